@@ -1,0 +1,4 @@
+CFLAGS += -O2 -Wall
+
+needle: src/buffer.o
+	$(CC) $(CFLAGS) -o $@ $^

@@ -1,0 +1,4 @@
+﻿import os
+import sys
+
+print(os.sep, file=sys.stderr)
