@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(harness VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HARNESS_TESTS "Build the tests" OFF)
+option(HARNESS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Most of a fresh build goes on reading the same headers again, so files are compiled in batches.
+# When editing, -DCMAKE_UNITY_BUILD=OFF rebuilds less.
+option(CMAKE_UNITY_BUILD "Compile files in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(HARNESS_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O0 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+
+# One library for each folder. What a folder may include is what it links to.
+function(harness_layer folder)
+  cmake_parse_arguments(LAYER "" "" "LINK;FOLDERS" ${ARGN})
+  list(TRANSFORM LAYER_FOLDERS REPLACE ".+" "${folder}/\\0/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${LAYER_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${folder}_layer STATIC ${sources})
+  target_link_libraries(${folder}_layer PUBLIC ${LAYER_LINK})
+endfunction()
+
+harness_layer(model LINK fmt::fmt tomlplusplus::tomlplusplus PkgConfig::UTF8PROC)
+target_include_directories(model_layer PUBLIC ${PROJECT_SOURCE_DIR})
+harness_layer(generators LINK model_layer rapidcheck)
+harness_layer(shrinkers LINK model_layer)
+harness_layer(oracles LINK model_layer ${CMAKE_DL_LIBS})
+target_include_directories(oracles_layer PUBLIC oracles/include)
+harness_layer(harness FOLDERS commands ledger reports run
+  LINK generators_layer shrinkers_layer oracles_layer CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(harness_layer PUBLIC HARNESS_VERSION="${PROJECT_VERSION}")
+
+add_executable(harness harness/main.cpp)
+target_link_libraries(harness PRIVATE harness_layer)
+add_executable(plugin-host oracles/plugin_host/main.cpp)
+target_link_libraries(plugin-host PRIVATE oracles_layer)
+add_dependencies(harness plugin-host)
+
+# The program finds its data beside itself, here as in an installed tree.
+foreach(data oracles/engines oracles/probes oracles/suites.toml seeds)
+  cmake_path(GET data FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${data} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+endforeach()
+
+include(oracles/plugins/plugins.cmake)
+if(HARNESS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,98 @@
+#include "generators/alphabet.hpp"
+
+#include <array>
+
+namespace harness {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr auto kSeparators = U"  --__..\n\n\n\r\t019"sv;
+constexpr auto kControls = U"\0\v\f\r\x1c\x7f\x01\x1b"sv;
+// The first and last code point of each UTF-8 width, and those beside the surrogates.
+constexpr auto kEdges = U"\x7f\x80\xff\x100\x7ff\x800\xd7ff\xe000\xfffd\xffff\x10000\x10ffff"sv;
+// A letter, a symbol, a digit, a blank and a mark, at several widths and on both sides of Latin-1.
+constexpr auto kWide =
+    U"éñÖøÿαΩжЯāあ日𐐀𝐀×¿€—😀²٣５\xa0\x85\u2003\u2028\u3000\u0301\u093f\u200d\ufeff"sv;
+
+bool is_forbidden(const Grammar& grammar, char32_t character) {
+  return holds(grammar.engine.forbidden, character) ||
+         holds(grammar.reference.forbidden, character);
+}
+
+char32_t draw_wide(Dice& dice, const Grammar& grammar) {
+  const Unicode& unicode = *grammar.unicode;
+  const uint32_t kind = dice.below(8);
+  if (kind < 4) return dice.pick(kWide);
+  if (kind == 4) return dice.pick(kEdges);
+  const char32_t character = dice.pick(kind == 5 ? unicode.axis() : unicode.odd_folders());
+  return unicode.newer_than(character, grammar.unicode_limit) ? U'é' : character;
+}
+
+char32_t draw_letter(Dice& dice) {
+  const char32_t first = dice.one_in(5) ? 'A' : 'a';
+  return first + dice.below(26);
+}
+
+}  // namespace
+
+char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide) {
+  const uint32_t kind = dice.below(32);
+  if (kind < 8) return draw_letter(dice);
+  if (kind < 18) return dice.pick(kSeparators);
+  if (kind < 21) return dice.between('!', '~');
+  if (kind < 22) return dice.pick(kControls);
+  if (wide) return draw_wide(dice, grammar);
+  return kind < 27 ? dice.between(0x80, 0xff) : draw_letter(dice);
+}
+
+char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide) {
+  const bool ascii_letter = (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
+  if (ascii_letter && (!wide || !dice.one_in(3))) return character ^ 0x20U;
+  const std::u32string_view group = unicode.fold_group(character);
+  const char32_t other = group.empty() ? character : dice.pick(group);
+  return wide || other <= 0xff ? other : character;
+}
+
+Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
+                       std::u32string given) {
+  Alphabet alphabet{std::move(given), {}, grammar.wide(query)};
+  const Unicode& unicode = *grammar.unicode;
+  const bool folding = grammar.on(query, "ignore-case");
+  std::u32string& own = alphabet.pattern;
+  own.reserve(8);
+  const bool letters_only = dice.one_in(3);
+  for (uint32_t left = own.empty() ? dice.between(1, 3) : 0; left > 0; --left) {
+    const char32_t drawn = letters_only || dice.one_in(3)
+                               ? draw_letter(dice)
+                               : draw_character(dice, grammar, alphabet.wide);
+    const char32_t character = is_forbidden(grammar, drawn) ? draw_letter(dice) : drawn;
+    own += character;
+    if (dice.one_in(6)) own += other_case(dice, unicode, character, alphabet.wide);
+    // What a character expands to, such as "st" for its ligature, is as telling as the character.
+    if (character >= 0x80 && alphabet.wide && folding && dice.one_in(2))
+      own += unicode.expansion(character);
+  }
+  alphabet.text.reserve(12);
+  alphabet.text = own;
+  if (folding || dice.one_in(4)) {
+    const char32_t character = dice.pick(own);
+    alphabet.text += other_case(dice, unicode, character, alphabet.wide);
+  }
+  for (uint32_t left = dice.below(3); left > 0; --left)
+    alphabet.text += draw_character(dice, grammar, alphabet.wide);
+  if (grammar.search() ? dice.one_in(16) : query.flags.has("invalid-utf")) {
+    const uint32_t byte = dice.one_in(2) ? dice.between(0x80, 0xbf) : dice.between(0xc0, 0xff);
+    alphabet.text += stray(static_cast<unsigned char>(byte));
+  }
+  // Flags about lines do nothing to a text of one line.
+  for (const std::string& flag : query.flags.names()) {
+    if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;
+    const char32_t line_end = dice.one_in(4) ? '\r' : '\n';
+    alphabet.text += line_end;
+    if (dice.one_in(3) && !is_forbidden(grammar, line_end)) own += line_end;
+  }
+  return alphabet;
+}
+
+}  // namespace harness

@@ -1,0 +1,34 @@
+// The few characters that one case is made of. With a tiny alphabet the parts of a pattern collide
+// with each other and with the text, which is where optimisers go wrong.
+#pragma once
+
+#include <string>
+
+#include "generators/dice.hpp"
+#include "model/grammar.hpp"
+
+namespace harness {
+
+struct Alphabet {
+  std::u32string pattern;
+  std::u32string text;  // those, their other cases, and an outsider or two
+  bool wide = false;    // otherwise each character is one byte
+
+  void write(std::string& bytes, char32_t character) const {
+    append(bytes, wide || character < 0x80 || character > 0xff
+                      ? character
+                      : stray(static_cast<unsigned char>(character)));
+  }
+};
+
+// `given` holds the characters of a pattern that already exists, if there is one.
+Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
+                       std::u32string given = {});
+
+// Any one character, from every kind that engines treat apart.
+char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide);
+
+// Another member of its folding group, or itself.
+char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide);
+
+}  // namespace harness

@@ -1,0 +1,247 @@
+#include "generators/generator.hpp"
+
+#include <rapidcheck/shrinkable/Create.h>
+
+#include <map>
+#include <utility>
+
+#include "generators/corpus_queries.hpp"
+#include "generators/texts.hpp"
+#include "model/laws.hpp"
+
+namespace harness {
+namespace {
+
+// One case in so many has the flag. Any other flag is an engine's own option.
+constexpr std::array<std::pair<std::string_view, uint32_t>, 10> kFlagOdds{{{"utf", 2},
+                                                                           {"ignore-case", 4},
+                                                                           {"ucp", 8},
+                                                                           {"multiline", 8},
+                                                                           {"dotall", 12},
+                                                                           {"extended", 14},
+                                                                           {"word", 6},
+                                                                           {"line", 16},
+                                                                           {"all", 16},
+                                                                           {"fixed", 8}}};
+
+// Our own shrinker does the shrinking, so a value has no shrinks here.
+template <typename Draw>
+rc::Gen<Case> from_dice(Draw draw) {
+  return [draw](const rc::Random& random, int size) {
+    return rc::shrinkable::lambda([draw, seeded = Dice(random), size] {
+      Dice dice = seeded;
+      return draw(dice, static_cast<uint32_t>(std::max(size, 1)));
+    });
+  };
+}
+
+std::u32string characters_of(const Query& query, bool wide) {
+  std::u32string characters;
+  for (const Node& pattern : query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      if (node.is(Shape::kCharacter) && (wide || node.value < 0x80) && !is_stray(node.value) &&
+          !has(characters, node.value))
+        characters += node.value;
+    });
+  }
+  return characters;
+}
+
+// Many copies of something small overflow tables of classes, groups or literals.
+Node many_times(Dice& dice, const Node& part) {
+  constexpr std::array<uint32_t, 6> kCopies{10, 17, 33, 65, 130, 258};
+  Node list = make(dice.one_in(4) ? Construct::kAlternation : Construct::kSequence);
+  list.children.assign(dice.pick(kCopies), part);
+  return list;
+}
+
+}  // namespace
+
+Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
+                     std::vector<Node> seeds, std::vector<const Corpus*> corpora)
+    : grammar_(grammar),
+      weighted_(weighted_constructs(grammar)),
+      seeds_(std::move(seeds)),
+      corpora_(std::move(corpora)) {
+  std::erase_if(seeds_, [&](const Node& seed) { return !grammar.admits(seed); });
+  for (const std::string& flag : grammar.flags) {
+    const auto* odds =
+        std::ranges::find(kFlagOdds, flag, &std::pair<std::string_view, uint32_t>::first);
+    if (odds == kFlagOdds.end()) {
+      options_.push_back(flag);
+    } else {
+      flag_odds_.emplace_back(flag, odds->second);
+    }
+  }
+  // Of every 16 cases. Real text finds the most in a search tool, and the grammar in a regex
+  // engine.
+  const std::array<size_t, 3> shares =
+      grammar.search() ? std::array<size_t, 3>{9, 1, 6} : std::array<size_t, 3>{14, 1, 1};
+  for (const Origin origin : {Origin::kGrammar, Origin::kSeeds, Origin::kCorpus}) {
+    by_origin_.push_back(cases(origin));
+    const bool dry = (origin == Origin::kSeeds && seeds_.empty()) ||
+                     (origin == Origin::kCorpus && corpora_.empty());
+    if (has(origins, origin) && !dry)
+      turns_.insert(turns_.end(), shares[static_cast<size_t>(origin)], origin);
+  }
+}
+
+rc::Gen<Case> Generator::cases(Origin origin) const {
+  return from_dice([this, origin](Dice& dice, uint32_t size) { return draw(dice, origin, size); });
+}
+
+rc::Gen<Case> Generator::mutations_of(Case original) const {
+  return from_dice([this, original = std::move(original)](Dice& dice, uint32_t size) {
+    Query query = original.query;
+    query.offset = 0;
+    query.reference_patterns.clear();
+    if (dice.one_in(6)) query.flags = draw_flags(dice).flags;
+    Case changed = mutated(dice, std::move(query), dice.skewed(4));
+    if (!grammar_.admits(changed.query) || !choose_law(dice, changed.query))
+      return draw(dice, Origin::kGrammar, size);
+    return changed;
+  });
+}
+
+Case Generator::at(uint64_t seed, uint64_t number) const {
+  // Small patterns are few, so the first cases cover them before sizes grow.
+  const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
+  const Origin origin = turns_[number % turns_.size()];
+  return by_origin_[static_cast<size_t>(origin)](rc::Random(rc::Random::Key{seed, number, 0, 0}),
+                                                 size)
+      .value();
+}
+
+Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
+  // Between dialects a draw may fall outside what both have. The last resort is a lone letter.
+  for (int tries = 0; tries < 64; ++tries) {
+    Case drawn;
+    if (origin == Origin::kGrammar) drawn = from_grammar(dice, size);
+    if (origin == Origin::kCorpus) drawn = from_corpus(dice);
+    if (origin == Origin::kSeeds) {
+      Query query = draw_flags(dice);
+      query.flags.remove("fixed");
+      query.patterns.push_back(dice.pick(seeds_));
+      drawn = mutated(dice, std::move(query), dice.below(4));
+    }
+    const bool anything_goes =
+        grammar_.same_dialect && grammar_.same_spelling && !grammar_.search();
+    if (!drawn.query.patterns.empty() && (anything_goes || grammar_.admits(drawn.query)) &&
+        choose_law(dice, drawn.query))
+      return drawn;
+  }
+  Query query{{literal('a')}, grammar_.forced};
+  const Alphabet alphabet = draw_alphabet(dice, grammar_, query, U"a");
+  return complete(dice, std::move(query), alphabet);
+}
+
+Query Generator::draw_flags(Dice& dice) const {
+  Query query{{}, grammar_.forced};
+  for (const auto& [flag, odds] : flag_odds_) {
+    if (dice.one_in(odds)) query.flags.add(flag);
+  }
+  // Options come in twos and threes too, since they interact.
+  if (options_.empty() || !dice.one_in(options_.size() > 4 ? 3 : 10)) return query;
+  for (uint32_t left = 1 + dice.skewed(3); left > 0; --left) {
+    const std::string& option = dice.pick(options_);
+    query.flags.add(option);
+    const auto needs = grammar_.engine.flag_needs.find(option);
+    if (needs == grammar_.engine.flag_needs.end()) continue;
+    for (const std::string& flag : needs->second) query.flags.add(flag);
+  }
+  return query;
+}
+
+Case Generator::from_grammar(Dice& dice, uint32_t size) const {
+  Query query = draw_flags(dice);
+  const Alphabet alphabet = draw_alphabet(dice, grammar_, query);
+  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  const bool fixed = grammar_.search() && query.flags.has("fixed");
+  const uint32_t count = grammar_.several_patterns && dice.one_in(6) ? dice.between(2, 3) : 1;
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t nodes =
+        dice.one_in(2) ? dice.between(1, std::min(size, 6U)) : dice.between(1, size);
+    Node pattern;
+    if (fixed) {
+      for (uint32_t left = nodes; left > 0; --left)
+        pattern.children.push_back(literal(dice.pick(alphabet.pattern)));
+    } else if (dice.one_in(grammar_.search() ? 100 : 2000)) {
+      pattern = many_times(dice, maker.part(1 + dice.skewed(2)));
+    } else {
+      pattern = maker.part(nodes);
+    }
+    maker.finish(pattern);
+    const bool blanks = grammar_.on(query, "extended") || any_node(pattern, [](const Node& node) {
+                          return node.sets_flags() && holds(node.text, 'x');
+                        });
+    if (grammar_.same_dialect && !grammar_.self && !fixed && pattern.children.size() < 10 &&
+        dice.one_in(blanks ? 3 : 24))
+      pattern = misspell(dice, grammar_, pattern);
+    query.patterns.push_back(std::move(pattern));
+  }
+  return complete(dice, std::move(query), alphabet);
+}
+
+Case Generator::mutated(Dice& dice, Query query, uint32_t edits) const {
+  const Alphabet alphabet =
+      draw_alphabet(dice, grammar_, query, characters_of(query, grammar_.wide(query)));
+  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  Node& pattern = query.patterns[dice.below(query.patterns.size())];
+  for (; edits > 0; --edits) maker.mutate(pattern);
+  maker.finish(pattern);
+  return complete(dice, std::move(query), alphabet);
+}
+
+Case Generator::from_corpus(Dice& dice) const {
+  const Corpus& corpus = *dice.pick(corpora_);
+  const std::u32string line = draw_line(dice, corpus);
+  if (line.empty()) return {};
+  std::u32string term = draw_term(dice, line);
+  if (grammar_.search() && !grammar_.self && !dice.one_in(6)) {
+    Query query{{literals(encode(recase(dice, *grammar_.unicode, std::move(term))))},
+                grammar_.forced};
+    query.flags.add("fixed");
+    if (has(grammar_.flags, "ignore-case") && !dice.one_in(3)) query.flags.add("ignore-case");
+    if (has(grammar_.flags, "word") && dice.one_in(3)) query.flags.add("word");
+    return {std::move(query), {}, &corpus};
+  }
+  Query query = draw_flags(dice);
+  query.flags.remove("fixed");
+  query.flags.remove("invert");
+  if (has(grammar_.flags, "utf") && std::ranges::max(line) >= 0x80) query.flags.add("utf");
+  term.resize(std::min<size_t>(term.size(), 12));
+  const Alphabet alphabet = draw_alphabet(dice, grammar_, query, term);
+  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  query.patterns.push_back(generalise(dice, grammar_, maker, term));
+  // A pattern that can explode takes years over real lines, by design.
+  const bool safe = !may_explode(query.patterns[0]);
+  if (grammar_.search() && safe) return {std::move(query), {}, &corpus};
+  Case drawn = complete(dice, std::move(query), alphabet);
+  if (safe) drawn.own_texts.back().content = encode(line);
+  return drawn;
+}
+
+Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) const {
+  std::vector<Text> texts = make_texts(dice, grammar_, query, alphabet);
+  if (grammar_.offsets && dice.one_in(24)) {
+    // One prefix on every subject keeps the offset inside each, and between characters.
+    std::string prefix;
+    for (uint32_t left = dice.between(1, 2); left > 0; --left)
+      alphabet.write(prefix, dice.pick(alphabet.text));
+    for (Text& text : texts) text.content.insert(0, prefix);
+    query.offset = prefix.size();
+  }
+  return {std::move(query), std::move(texts)};
+}
+
+bool Generator::choose_law(Dice& dice, Query& query) const {
+  if (!grammar_.self) return true;
+  for (int tries = 0; tries < 16; ++tries) {
+    query.law = laws()[dice.below(laws().size())].name;
+    Query rewritten = query;
+    if (rewrite(rewritten, query.law, grammar_)) return true;
+  }
+  return false;
+}
+
+}  // namespace harness

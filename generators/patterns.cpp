@@ -1,0 +1,425 @@
+#include "generators/patterns.hpp"
+
+#include <utility>
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+// Common constructs have the most optimisations behind them, and so the most bugs.
+size_t weight(Construct construct) {
+  switch (construct) {
+    case kSequence:
+    case kLiteral:
+    case kRaw: return 0;
+    case kRepeat: return 14;
+    case kAlternation:
+    case kCapture: return 10;
+    case kLazyRepeat:
+    case kClass: return 8;
+    case kPossessiveRepeat:
+    case kAtomic:
+    case kNotClass:
+    case kDot:
+    case kLookahead:
+    case kBackreference:
+    case kBoundary: return 5;
+    case kNotLookahead:
+    case kLookbehind:
+    case kNotBoundary:
+    case kStart:
+    case kEnd:
+    case kCall:
+    case kRange:
+    case kFlagSetting: return 3;
+    case kNotLookbehind:
+    case kGroup:
+    case kFlagGroup:
+    case kHexEscape:
+    case kCategory:
+    case kWord:
+    case kNotWord:
+    case kNotSpace:
+    case kNotDigit:
+    case kTextEnd:
+    case kLastLineEnd:
+    case kPosix: return 2;
+    default: return 1;
+  }
+}
+
+bool is_leaf(Construct construct) {
+  return shape(construct) != Shape::kList && shape(construct) < Shape::kGroup;
+}
+
+constexpr std::array<std::string_view, 4> kGroupNames{"n", "m", "a1", "long_name_of_a_group"};
+constexpr std::array<std::string_view, 4> kComments{"", "c", " # ", "(["};
+constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
+// Each is near where a counter, an unrolling or a table changes size.
+constexpr std::array<uint32_t, 12> kLargeCounts{4, 5, 8, 9, 16, 17, 32, 33, 64, 127, 255, 257};
+
+}  // namespace
+
+std::vector<Construct> weighted_constructs(const Grammar& grammar) {
+  std::vector<Construct> weighted;
+  for (const ConstructInfo& info : kConstructs) {
+    const bool nameless = positive(info.construct) == kProperty && grammar.properties.empty();
+    const bool letterless = make(info.construct).sets_flags() && grammar.inline_flags.empty();
+    if (grammar.has(info.construct) && !nameless && !letterless) {
+      weighted.insert(weighted.end(), weight(info.construct), info.construct);
+    }
+  }
+  return weighted;
+}
+
+PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
+                           const std::vector<Construct>& weighted, const Query& query,
+                           const Alphabet& alphabet)
+    : dice_(dice),
+      grammar_(grammar),
+      alphabet_(alphabet),
+      extended_(grammar.on(query, "extended")) {
+  if (grammar.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
+  if (grammar.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
+  for (uint32_t left = weighted.empty() ? 0 : dice.between(2, 8); left > 0; --left) {
+    const Construct construct = dice.pick(weighted);
+    if (shape(construct) == Shape::kCharacter) {
+      escapes_.add(construct);
+      continue;
+    }
+    if (fits_in_class(construct)) members_.add(construct);
+    if (shape(construct) != Shape::kMember) {
+      (is_leaf(construct) ? leaves_ : wrappers_).add(construct);
+    } else if (grammar.has(kClass)) {
+      leaves_.add(kClass);
+    }
+  }
+  // Classes are compiled by a path of their own for each mix of members.
+  if (!dice.one_in(3)) return;
+  for (uint32_t tries = weighted.empty() ? 0 : 16; tries > 0 && members_.size < 3; --tries) {
+    const Construct construct = dice.pick(weighted);
+    if (fits_in_class(construct) && shape(construct) != Shape::kCharacter) members_.add(construct);
+  }
+}
+
+Node PatternMaker::pattern(uint32_t size) {
+  Node root = part(size);
+  finish(root);
+  return root;
+}
+
+Construct PatternMaker::draw(bool leaf) {
+  const Palette& palette = leaf ? leaves_ : wrappers_;
+  return palette.items[dice_.below(palette.size)];
+}
+
+Node PatternMaker::part(uint32_t size) {
+  if (size <= 1) return atom();
+  if (wrappers_.size == 0 || dice_.below(size + 3) >= 4) return sequence(size);
+  return build(draw(false), size);
+}
+
+Node PatternMaker::atom() {
+  if (leaves_.size > 0 && dice_.below(5) < 2) return build(draw(true), 1);
+  return character(dice_.pick(alphabet_.pattern), false);
+}
+
+Node PatternMaker::spelt(Construct construct) {
+  const size_t spellings = grammar_.engine.syntax.of(construct).size();
+  const bool plain = spellings < 2 || !dice_.one_in(4);
+  return {.construct = construct,
+          .spelling = static_cast<uint8_t>(plain ? 0 : dice_.below(spellings))};
+}
+
+Node PatternMaker::character(char32_t value, bool in_class) {
+  // A byte past ASCII, or a blank that `extended` would drop, has to be escaped to be meant.
+  const bool must_escape =
+      (!alphabet_.wide && value >= 0x80) || (extended_ && holds("# \t\n\v\f\r", value));
+  if (!must_escape && (escapes_.size == 0 || dice_.one_in(2))) return literal(value);
+  Node node{.construct = must_escape ? kHexEscape : escapes_.items[dice_.below(escapes_.size)],
+            .value = value};
+  const Syntax& syntax = grammar_.engine.syntax;
+  const auto& spellings = syntax.of(node.construct);
+  std::string written;
+  for (size_t left = spellings.size(), first = dice_.below(left); left > 0; --left) {
+    node.spelling = static_cast<uint8_t>((first + left) % spellings.size());
+    if (syntax.write(spellings[node.spelling], node, in_class, written) &&
+        (grammar_.same_spelling || grammar_.reference.syntax.can_write(node, in_class))) {
+      return node;
+    }
+  }
+  return literal(must_escape ? 'a' : value);
+}
+
+Node PatternMaker::build(Construct construct, uint32_t size) {
+  switch (shape(construct)) {
+    case Shape::kList: return construct == kSequence ? sequence(size) : alternation(size);
+    case Shape::kSet: return set(construct);
+    case Shape::kClass: return bracket(construct);
+    case Shape::kCondition: return condition(construct, size);
+    case Shape::kGroup:
+    case Shape::kLook:
+    case Shape::kRepeat: {
+      if (positive(construct) == kLookbehind) return around(construct, lookbehind_body(size - 1));
+      const bool empty = dice_.one_in(16);
+      return around(construct, empty ? Node() : part(size - 1));
+    }
+    default: break;
+  }
+  Node node = spelt(construct);
+  has_references_ |= node.is(Shape::kReference);
+  if (construct == kFlagSetting) node.text = flag_letters();
+  if (construct == kComment) node.text = dice_.pick(kComments);
+  if (construct == kVerb) node.text = dice_.pick(kVerbs);
+  return node;
+}
+
+Node PatternMaker::around(Construct construct, Node body) {
+  if (shape(construct) == Shape::kRepeat) return repetition(construct, std::move(body));
+  Node group = construct == kOwnGroup ? set(construct) : spelt(construct);
+  if (construct == kFlagGroup) group.text = flag_letters();
+  group.children.push_back(std::move(body));
+  return group;
+}
+
+Node PatternMaker::sequence(uint32_t size) {
+  Node items;
+  items.children.reserve(std::min(size, 6U));
+  while (size > 0) {
+    const uint32_t share =
+        items.children.empty() ? dice_.between(1, std::max(size, 2U) - 1) : dice_.between(1, size);
+    size -= std::min(share, size);
+    // Neighbours that overlap are what possessification and merging of repeats look at.
+    const bool echo = !items.children.empty() && dice_.one_in(8);
+    items.children.push_back(echo ? variation(items.children.back()) : part(share));
+    if (extended_ && dice_.one_in(4)) items.children.push_back(literal(' '));
+  }
+  return items;
+}
+
+Node PatternMaker::alternation(uint32_t size) {
+  Node branches = make(kAlternation);
+  const uint32_t count = 2 + dice_.skewed(3);
+  branches.children.reserve(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t kind = dice_.below(10);
+    if (kind == 0) {
+      branches.children.emplace_back();
+    } else if (kind < 4 && i > 0) {
+      // Branches that share a prefix, a suffix or a character get factored or merged.
+      branches.children.push_back(variation(branches.children.back()));
+    } else {
+      branches.children.push_back(part(dice_.between(1, std::max(size - 1, 1U))));
+    }
+  }
+  return branches;
+}
+
+Node PatternMaker::variation(const Node& model) {
+  Node copy = model;
+  // A copy is a new group, so nothing refers to it yet.
+  walk(copy, [](Node& node) {
+    if (node.captures()) node.value = 0;
+  });
+  mutate(copy);
+  return copy;
+}
+
+void PatternMaker::mutate(Node& root) {
+  Node* place = &root;
+  while (!place->children.empty() && !place->is(Shape::kClass) && !place->is(kIfLook) &&
+         !dice_.one_in(4)) {
+    place = &place->children[dice_.below(place->children.size())];
+  }
+  Node& node = *place;
+  const uint32_t kind = dice_.below(8);
+  if (kind < 2) {
+    node = atom();
+  } else if (kind < 4) {
+    Node added = atom();
+    node = kind == 2 ? make(kSequence, std::move(node), std::move(added))
+                     : make(kSequence, std::move(added), std::move(node));
+  } else if (kind == 4 && node.is(kLiteral) && grammar_.has(kClass)) {
+    const char32_t other = other_case(dice_, *grammar_.unicode, node.value, alphabet_.wide);
+    node = make(kClass, std::move(node), character(other, true));
+  } else if (kind == 5 && node.is(Shape::kRepeat)) {
+    node = repetition(node.construct, std::move(node.body()));
+  } else if (kind == 5) {
+    node = Node();
+  } else if (wrappers_.size > 0) {
+    const Construct construct = draw(false);
+    if (construct == kAlternation) {
+      node = make(kAlternation, std::move(node), atom());
+    } else if (shape(construct) != Shape::kCondition) {
+      node = around(construct, std::move(node));
+    }
+  }
+}
+
+Node PatternMaker::set(Construct construct) {
+  Node node = spelt(construct);
+  if (positive(construct) == kCategory) {
+    const std::string_view own = category(dice_.pick(alphabet_.text));
+    node.text = dice_.one_in(2) || !has(kCategories, own)
+                    ? kCategories[dice_.skewed(kCategories.size())]
+                    : own.substr(0, dice_.between(1, 2));
+    if (!has(kCategories, node.text)) node.text = own;
+    if (node.text.size() > 1) node.spelling = 0;
+  } else if (positive(construct) == kProperty) {
+    node.text = dice_.pick(grammar_.properties);
+  } else if (positive(construct) == kPosix) {
+    node.text = dice_.pick(kPosixClasses);
+  } else if (construct == kOwnAtom || construct == kOwnGroup) {
+    uint32_t seen = 0;
+    for (const auto& [own_name, own] : grammar_.engine.syntax.own) {
+      if (own.group == (construct == kOwnGroup) && dice_.one_in(++seen)) node.text = own_name;
+    }
+  }
+  return node;
+}
+
+Node PatternMaker::member() {
+  const char32_t first = dice_.pick(alphabet_.pattern);
+  if (members_.size == 0 || dice_.below(5) < 2) return character(first, true);
+  const Construct construct = members_.items[dice_.below(members_.size)];
+  if (construct != kRange) return set(construct);
+  char32_t last = dice_.one_in(2) ? dice_.pick(alphabet_.pattern) : first + dice_.skewed(40);
+  if (category(last)[0] == 'C' || (!alphabet_.wide && last > 0xff)) last = first;
+  Node low = character(std::min(first, last), true);
+  return make(kRange, std::move(low), character(std::max(first, last), true));
+}
+
+Node PatternMaker::bracket(Construct construct) {
+  Node node = spelt(construct);
+  // A long class is searched, not scanned, and may outgrow a bitmap or a byte of length.
+  const bool many = dice_.one_in(40);
+  const uint32_t count = many ? dice_.between(6, 40) : 1 + dice_.skewed(4);
+  node.children.reserve(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    if (many && !dice_.one_in(4)) {
+      node.children.push_back(character(draw_character(dice_, grammar_, alphabet_.wide), true));
+    } else if (i > 0 && node.children.back().is(kLiteral) && dice_.one_in(4)) {
+      node.children.push_back(character(
+          other_case(dice_, *grammar_.unicode, node.children.back().value, alphabet_.wide), true));
+    } else {
+      node.children.push_back(member());
+    }
+  }
+  return node;
+}
+
+Node PatternMaker::repetition(Construct construct, Node body) {
+  // Most dialects refuse a count straight after these, which tests little.
+  if ((body.is(Shape::kAssertion) || body.is(Shape::kDirective) || body.is(Shape::kLook)) &&
+      !dice_.one_in(8)) {
+    body = make(grammar_.wrapper, std::move(body));
+  }
+  const uint32_t kind = dice_.below(8);
+  if (kind < 6)
+    return repeat(construct, std::move(body), kind % 3 == 2 ? 1 : 0,
+                  kind % 3 == 0 ? 1 : kUnbounded);
+  const bool large = body.children.empty() && dice_.one_in(24);
+  const uint32_t least = large && dice_.one_in(2) ? dice_.pick(kLargeCounts) : dice_.below(3);
+  const uint32_t extra = large ? dice_.pick(kLargeCounts) : dice_.between(1, 3);
+  const uint32_t form = dice_.below(4);
+  Node node = repeat(construct, std::move(body), least,
+                     form == 0   ? least
+                     : form == 1 ? kUnbounded
+                                 : least + extra);
+  // Only where the other spelling is another text.
+  const bool brief = least == node.limit || (least <= 1 && node.limit == kUnbounded) ||
+                     (least == 0 && node.limit == 1);
+  if (brief && dice_.one_in(4)) node.spelling = kFullCount;
+  if (least == 0 && node.limit != kUnbounded && dice_.one_in(6)) node.spelling = kOpenCount;
+  return node;
+}
+
+Node PatternMaker::lookbehind_body(uint32_t size) {
+  // Most engines want a fixed width, so a few draws are spent on finding one.
+  Node body = part(size);
+  for (int tries = dice_.one_in(6) ? 0 : 3; tries > 0 && width(body).least != width(body).most;
+       --tries) {
+    body = part(std::max(size / 2, 1U));
+  }
+  return body;
+}
+
+Node PatternMaker::condition(Construct construct, uint32_t size) {
+  has_references_ = true;
+  Node yes = make(kSequence, part(std::max(size / 2, 1U)));
+  if (construct == kIfLook) {
+    const auto look = static_cast<Construct>(index(kLookahead) + dice_.below(4));
+    yes.children.insert(yes.children.begin(), make(grammar_.has(look) ? look : kLookahead, atom()));
+  }
+  // Keeps a bare alternation in the branch from reading as the condition's own.
+  yes.children.emplace_back();
+  if (yes.children[yes.children.size() - 2].is(kAlternation))
+    yes = make(kSequence, std::move(yes), atom());
+  Node node = spelt(construct);
+  node.children.push_back(construct == kDefine || dice_.one_in(3)
+                              ? std::move(yes)
+                              : make(kAlternation, std::move(yes), atom()));
+  return node;
+}
+
+std::string PatternMaker::flag_letters() {
+  const std::string& letters = grammar_.inline_flags;
+  std::string text(1, dice_.one_in(2) && holds(letters, 'i') ? 'i' : dice_.pick(letters));
+  const uint32_t kind = dice_.below(6);
+  if (kind == 0) return "-" + text;
+  if (kind > 2) return text;
+  const char second = kind == 1 && text == "x" && grammar_.same_dialect ? 'x' : dice_.pick(letters);
+  if (second == text[0] && (kind == 2 || !grammar_.same_dialect)) return text;
+  return text + (kind == 2 ? "-" : "") + second;
+}
+
+void PatternMaker::finish(Node& root) {
+  tidy(root, grammar_.wrapper);
+  resolve_references(root);
+}
+
+void PatternMaker::resolve_references(Node& root) {
+  const auto dangles = [](const Node& node) {
+    return (node.refers_by_number() && node.value == 0) ||
+           (node.refers_by_name() && node.text.empty());
+  };
+  const auto captures = [](const Node& node) { return node.captures(); };
+  if (has_references_ && any_node(root, dangles) && !any_node(root, captures)) {
+    Node group = make(kCapture, part(dice_.between(1, 3)));
+    root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(group))
+                           : make(kSequence, std::move(group), std::move(root));
+    tidy(root, grammar_.wrapper);
+  }
+  if (!has_references_ && !any_node(root, [](const Node& node) { return node.is(kNamedCapture); }))
+    return;
+
+  std::vector<Node*> groups;
+  walk(root, [&](Node& node) {
+    if (node.captures()) groups.push_back(&node);
+  });
+  const auto name_group = [&](Node& group) {
+    if (!group.is(kNamedCapture)) group.spelling = 0;
+    group.construct = kNamedCapture;
+    if (!group.text.empty()) return;
+    group.text = kGroupNames[dice_.skewed(kGroupNames.size())];
+    if (!grammar_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
+  };
+  size_t opened = 0;
+  walk(root, [&](Node& node) {
+    if (node.captures()) ++opened;
+    if (node.is(kNamedCapture)) name_group(node);
+    if (!dangles(node)) return;
+    // Mostly a group that has been opened, since many dialects allow no other.
+    Node& group = *groups[dice_.below(opened == 0 || node.calls() || dice_.one_in(8) ? groups.size()
+                                                                                     : opened)];
+    if (node.refers_by_name()) {
+      name_group(group);
+      node.text = group.text;
+    } else {
+      node.value = group.value;
+    }
+  });
+}
+
+}  // namespace harness

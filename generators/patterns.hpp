@@ -1,0 +1,69 @@
+// Patterns from the grammar. Each case draws a small palette of constructs (swarm testing), so that
+// any two or three of them meet, and nest, far more often than they would by uniform choice.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "generators/alphabet.hpp"
+
+namespace harness {
+
+// The grammar's constructs, each as often as it should be drawn.
+std::vector<Construct> weighted_constructs(const Grammar& grammar);
+
+class PatternMaker {
+ public:
+  PatternMaker(Dice& dice, const Grammar& grammar, const std::vector<Construct>& weighted,
+               const Query& query, const Alphabet& alphabet);
+
+  // A whole pattern of about `size` nodes.
+  Node pattern(uint32_t size);
+  // Parts, to be passed through `finish` once they are put together.
+  Node part(uint32_t size);
+  Node build(Construct construct, uint32_t size);
+  Node around(Construct construct, Node body);
+  Node character(char32_t value, bool in_class);
+  // Changes, adds or removes something at one place.
+  void mutate(Node& root);
+  // Restores precedence, and points each new reference at a group.
+  void finish(Node& root);
+
+ private:
+  Construct draw(bool leaf);
+  Node atom();
+  Node sequence(uint32_t size);
+  Node alternation(uint32_t size);
+  Node set(Construct construct);
+  Node member();
+  Node bracket(Construct construct);
+  Node repetition(Construct construct, Node body);
+  Node lookbehind_body(uint32_t size);
+  Node condition(Construct construct, uint32_t size);
+  Node variation(const Node& model);
+  std::string flag_letters();
+  Node spelt(Construct construct);
+  void resolve_references(Node& root);
+
+  Dice& dice_;
+  const Grammar& grammar_;
+  const Alphabet& alphabet_;
+  bool extended_;
+  bool has_references_ = false;
+
+  struct Palette {
+    std::array<Construct, 16> items{};
+    uint32_t size = 0;
+    void add(Construct construct) { items[size++] = construct; }
+  };
+  Palette leaves_;
+  Palette wrappers_;
+  Palette members_;
+  Palette escapes_;
+};
+
+// Edits the printed pattern by a character or a token, to get one that is nearly valid, or valid in
+// a spelling that we do not know. Only for two sides of one dialect.
+Node misspell(Dice& dice, const Grammar& grammar, const Node& pattern);
+
+}  // namespace harness

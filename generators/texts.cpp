@@ -1,0 +1,250 @@
+#include "generators/texts.hpp"
+
+#include <array>
+#include <utility>
+
+#include "model/charset.hpp"
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+// Tried in turn for a set that holds nothing of the alphabet.
+constexpr std::u32string_view kSpares = U"a0 A-_\t\né€α日Ж\u0301٣\xa0+$²ǅʰ";
+// The sizes of vector registers, small counters and buffers.
+constexpr std::array<uint32_t, 12> kBoundaries{8,   16,  16,  32,   32,   64,
+                                               128, 256, 256, 1024, 1024, 4096};
+constexpr std::array<uint32_t, 4> kBufferSizes{8192, 32768, 65536, 262144};
+constexpr size_t kLongestWitness = 20000;
+
+class TextMaker {
+ public:
+  TextMaker(Dice& dice, const Grammar& grammar, const Query& query, const Alphabet& alphabet)
+      : dice_(dice),
+        grammar_(grammar),
+        query_(query),
+        alphabet_(alphabet),
+        folding_(grammar.on(query, "ignore-case")),
+        extended_(grammar.on(query, "extended")) {}
+
+  void subject(std::string& out, size_t number) {
+    switch (number % kSubjectsPerCase) {
+      case 0: return witness(out);
+      case 1:
+        noise(out, dice_.between(1, 2));
+        witness(out);
+        return noise(out, dice_.below(2));
+      case 2: witness(out); return noise(out, dice_.between(1, 2));
+      case 3:
+        // A false start that runs into a true one.
+        witness(out);
+        drop_last(out, dice_.below(3));
+        return witness(out);
+      case 4:
+      case 5: return near_miss(out);
+      case 6: return noise(out, dice_.below(3));
+      default: return noise(out, dice_.between(2, 6));
+    }
+  }
+
+  // Puts the match, or one repeat within it, across a size boundary.
+  void long_subject(std::string& out) {
+    const uint32_t size =
+        grammar_.search() && dice_.one_in(6) ? dice_.pick(kBufferSizes) : dice_.pick(kBoundaries);
+    const uint32_t length = size + dice_.below(6) - 3;
+    // Text that fails late would make a backtracking engine take years, which is by design. So a
+    // pattern that can explode gets only a long witness, which it matches at the first try.
+    const bool explosive = std::ranges::any_of(query_.patterns, may_explode);
+    if (explosive || dice_.one_in(2)) {
+      pump_ = std::min(length, 4100U);
+      witness(out);
+      pump_ = 0;
+      if (!explosive) noise(out, dice_.below(2));
+      return;
+    }
+    // Failing at each start after a long run of the pattern's own characters is quadratic.
+    const char32_t filler = length > 300 ? '~' : dice_.pick(alphabet_.text);
+    const bool mixed = length < 100 && dice_.one_in(3);
+    const bool after = dice_.one_in(4);
+    if (after) witness(out);
+    for (const size_t end = out.size() + length; out.size() < end;)
+      alphabet_.write(out, mixed ? dice_.pick(alphabet_.text) : filler);
+    if (!after) near_miss(out);
+  }
+
+  void file(std::string& out, uint32_t lines, bool long_line) {
+    const bool crlf = dice_.one_in(10);
+    if (dice_.one_in(16)) out = kByteOrderMark;
+    std::string line;
+    for (uint32_t i = 0; i < lines; ++i) {
+      line.clear();
+      if (long_line && i == lines / 2) {
+        long_subject(line);
+      } else {
+        subject(line, dice_.below(kSubjectsPerCase));
+      }
+      // A NUL makes a file binary, which each tool treats in its own way.
+      std::ranges::replace(line, '\0', ' ');
+      out += line;
+      if (i + 1 < lines || !dice_.one_in(5)) out += crlf ? "\r\n" : "\n";
+    }
+  }
+
+ private:
+  void noise(std::string& out, uint32_t length) {
+    for (; length > 0; --length) alphabet_.write(out, dice_.pick(alphabet_.text));
+  }
+
+  [[nodiscard]] size_t boundary_at(const std::string& text, size_t at) const {
+    while (alphabet_.wide && at < text.size() && is_continuation(text[at])) ++at;
+    return at;
+  }
+
+  void drop_last(std::string& out, uint32_t count) const {
+    for (; count > 0 && !out.empty(); --count) {
+      while (alphabet_.wide && out.size() > 1 && is_continuation(out.back())) out.pop_back();
+      out.pop_back();
+    }
+  }
+
+  void near_miss(std::string& out) {
+    const size_t start = out.size();
+    witness(out);
+    const size_t at = boundary_at(out, dice_.between(start, out.size()));
+    const size_t size = at == out.size() ? 0 : boundary_at(out, at + 1) - at;
+    const uint32_t kind = dice_.below(4);
+    std::string added = kind == 0 ? out.substr(at, size) : "";
+    if (kind > 1) noise(added, 1);
+    out.replace(at, kind % 2 == 1 ? size : 0, added);
+  }
+
+  void witness(std::string& out) {
+    root_ = &dice_.pick(query_.patterns);
+    calls_ = 3;
+    captured_.fill({});
+    emit(*root_, out);
+  }
+
+  void member(const Node& set, std::string& out) {
+    if (set.is(kClass) && !set.children.empty()) return emit(dice_.pick(set.children), out);
+    const std::u32string& own = alphabet_.text;
+    for (size_t i = 0, first = dice_.below(own.size()); i < own.size(); ++i) {
+      const char32_t character = own[(first + i) % own.size()];
+      if (contains(set, character)) return alphabet_.write(out, character);
+    }
+    for (const char32_t character : kSpares) {
+      if ((alphabet_.wide || character < 0x80) && contains(set, character))
+        return alphabet_.write(out, character);
+    }
+  }
+
+  void repetition(const Node& node, std::string& out) {
+    uint32_t count =
+        node.value + (node.limit - node.value > 3 && node.limit != kUnbounded && dice_.one_in(2)
+                          ? node.limit - node.value
+                          : dice_.below(3));
+    if (node.limit == kUnbounded && pump_ > 0) count = std::exchange(pump_, 0);
+    if (count > node.limit && !dice_.one_in(4)) count = node.limit;
+    for (count = std::min(count, 5000U); count > 0 && out.size() < kLongestWitness; --count)
+      emit(node.body(), out);
+  }
+
+  void reference(const Node& node, std::string& out) {
+    const Node* group = node.is(kRecursion) ? root_ : target(*root_, node);
+    if (group == nullptr) return;
+    if (!node.calls()) {
+      const auto [start, size] = captured_[group->value % captured_.size()];
+      if (start <= out.size() && out.size() < kLongestWitness) out += out.substr(start, size);
+    } else if (calls_ > 0) {
+      --calls_;
+      emit(*group, out);
+    }
+  }
+
+  void emit(const Node& node, std::string& out) {
+    switch (node.shape()) {
+      case Shape::kList:
+        if (node.is(kAlternation)) return emit(dice_.pick(node.children), out);
+        for (const Node& child : node.children) emit(child, out);
+        return;
+      case Shape::kCharacter:
+        if (extended_ && node.is(kLiteral) && node.value == ' ') return;
+        return alphabet_.write(
+            out, folding_ && dice_.one_in(2)
+                     ? other_case(dice_, *grammar_.unicode, node.value, alphabet_.wide)
+                     : node.value);
+      case Shape::kMember:
+        if (!node.is(kRange)) return member(node, out);
+        return alphabet_.write(out, inside(node.children[0].value, node.children[1].value));
+      case Shape::kSet:
+      case Shape::kClass: return member(node, out);
+      case Shape::kRepeat: return repetition(node, out);
+      case Shape::kReference: return reference(node, out);
+      case Shape::kRaw:
+        if (dice_.one_in(2))
+          out += dice_.one_in(2)
+                     ? node.text
+                     : node.text.substr(node.text.size() > 1 && node.text[0] == '\\' ? 1 : 0);
+        return;
+      case Shape::kAssertion:
+      case Shape::kDirective: folding_ |= node.sets_flags(); return;
+      case Shape::kLook:
+        // What it looks at may or may not also be what its neighbours consume.
+        if (dice_.one_in(2)) emit(node.body(), out);
+        return;
+      case Shape::kGroup:
+      case Shape::kCondition: {
+        folding_ |= node.sets_flags();
+        const size_t start = out.size();
+        emit(node.body(), out);
+        if (node.captures()) captured_[node.value % captured_.size()] = {start, out.size() - start};
+      }
+    }
+  }
+
+  char32_t inside(char32_t first, char32_t last) {
+    if (first >= last || dice_.one_in(2)) return dice_.one_in(2) ? first : last;
+    const char32_t drawn = dice_.between(first, last);
+    return category(drawn) == "Cs" ? first : drawn;
+  }
+
+  Dice& dice_;
+  const Grammar& grammar_;
+  const Query& query_;
+  const Alphabet& alphabet_;
+  bool folding_;
+  bool extended_;
+  const Node* root_ = nullptr;
+  uint32_t pump_ = 0;  // the count for the next endless repeat
+  int calls_ = 0;
+  std::array<std::pair<size_t, size_t>, 4> captured_{};
+};
+
+}  // namespace
+
+std::vector<Text> make_texts(Dice& dice, const Grammar& grammar, const Query& query,
+                             const Alphabet& alphabet) {
+  TextMaker maker(dice, grammar, query, alphabet);
+  if (grammar.search()) {
+    // A spawn costs far more than a line, so each one is given many.
+    std::vector<Text> files{
+        {"", std::string(kPlainFileName)}, {"", "b.txt"}, {"", "c.txt"}, {"", "d.txt"}};
+    maker.file(files[0].content, 1, false);
+    maker.file(files[1].content, dice.below(4), false);
+    maker.file(files[2].content, 40, false);
+    maker.file(files[3].content, 5, dice.one_in(3));
+    return files;
+  }
+  std::vector<Text> subjects(kSubjectsPerCase);
+  for (size_t i = 0; i < subjects.size(); ++i) {
+    if (i + 1 == subjects.size() && dice.one_in(48)) {
+      maker.long_subject(subjects[i].content);
+    } else {
+      maker.subject(subjects[i].content, i);
+    }
+  }
+  return subjects;
+}
+
+}  // namespace harness

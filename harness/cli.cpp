@@ -1,0 +1,232 @@
+#include "harness/cli.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <functional>
+
+#include "harness/commands/commands.hpp"
+#include "harness/suite.hpp"
+#include "model/error.hpp"
+
+namespace harness {
+namespace {
+
+// CLI11 would take "-1" for a huge number and "010" for eight.
+template <typename Target>
+CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, uint64_t least,
+                        uint64_t most, const std::string& help) {
+  const auto read = [flag, least, most, &target](const std::string& text) {
+    const auto number = to_number(text);
+    if (!number || *number < least || *number > most)
+      throw Error("{} takes a whole number from {} to {}, not {}", flag, least, most,
+                  in_quotes(text));
+    target = *number;
+  };
+  return app.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& target,
+                      const std::string& help) {
+  return app
+      .add_option_function<std::string>(
+          flag, [&target](const std::string& item) { target.push_back(item); }, help)
+      ->trigger_on_parse();
+}
+
+Shard read_shard(const std::string& text) {
+  const auto parts = split(text, "/");
+  const Shard shard{to_number(parts.front()).value_or(0), to_number(parts.back()).value_or(0)};
+  if (parts.size() != 2 || shard.number < 1 || shard.number > shard.count)
+    throw Error("--shard takes K/N with K from 1 to N, not {}", in_quotes(text));
+  return shard;
+}
+
+CLI::Validator not_blank() {
+  return {[](const std::string& text) {
+            return text.find_first_not_of(' ') == std::string::npos ? "it cannot be empty" : "";
+          },
+          ""};
+}
+
+void add_project(CLI::App& app, Options& options) {
+  app.add_option("--config", options.config, "The project file; ./harness.toml by default")
+      ->type_name("FILE");
+  app.add_option("--regressions", options.regressions, "The ledger; regressions/ by default")
+      ->type_name("DIR");
+}
+
+void add_sides(CLI::App& app, Options& options) {
+  app.add_option("--engine", options.engine, "The engine under test")
+      ->type_name("NAME[@PATH]")
+      ->check(not_blank());
+  app.add_option("--reference", options.reference,
+                 "What it is compared with; `self` for equivalent patterns")
+      ->type_name("NAME[@PATH]")
+      ->check(not_blank());
+  add_list(app, "--suite", options.suites, "Only this suite; repeatable")->type_name("NAME");
+  add_number(app, "--jobs", options.jobs, 1, 1024,
+             "Worker processes; one for each core by default");
+}
+
+void add_sources(CLI::App& app, Options& options) {
+  add_number(app, "--generate", options.generate, 0, UINT64_MAX,
+             "Generated cases for each suite; 500 by default");
+  const auto read_time = [&options](double seconds) {
+    if (!(seconds > 0 && seconds < 1e8)) throw Error("--time takes a number of seconds above 0");
+    options.time = seconds;
+  };
+  app.add_option_function<double>("--time", read_time, "Or explore each suite for this long")
+      ->type_name("SECONDS");
+  add_number(app, "--seed", options.seed, 0, UINT64_MAX,
+             "Any 64-bit number; a fresh one by default");
+  add_number(app, "--case", options.one_case, 0, UINT64_MAX - 1,
+             "Replay this one case of the seed");
+  app.add_option("--source", options.sources, "Only these of: " + join(source_names(), ", "))
+      ->delimiter(',')
+      ->type_name("LIST");
+  add_list(app, "--corpus", options.corpora, "Real files to take queries from; repeatable")
+      ->type_name("DIR");
+  app.add_option("--only", options.only, "Only patterns that contain this text")
+      ->type_name("TEXT")
+      ->check(not_blank());
+  app.add_option("--base", options.base,
+                 "Fail only on differences that this older build does not have")
+      ->type_name("NAME@PATH")
+      ->check(not_blank());
+  app.add_option_function<std::string>(
+         "--shard", [&options](const std::string& text) { options.shard = read_shard(text); },
+         "Only this share of the cases")
+      ->type_name("K/N");
+}
+
+void add_pin(CLI::App& app, Options& options) {
+  app.add_flag("--pin-versions", options.pin_versions,
+               "Limit new entries to the versions that were run");
+}
+
+void add_ledger_edits(CLI::App& app, Options& options) {
+  auto* save = app.add_flag("--save", options.save,
+                            "Add new findings to the ledger, as entries that must agree");
+  app.add_option("--accept", options.accept, "Add new findings to the ledger as known")
+      ->type_name("REASON")
+      ->check(not_blank())
+      ->excludes(save);
+  add_pin(app, options);
+}
+
+void add_reports(CLI::App& app, Options& options) {
+  app.add_option("--json", options.json, "Write a JSON report")->type_name("FILE");
+  app.add_option("--markdown", options.markdown, "Write a Markdown report")->type_name("FILE");
+  app.add_flag("--no-opinions", options.no_opinions,
+               "Do not ask other installed engines about findings");
+  app.add_flag("--verbose", options.verbose,
+               "Also show known findings in full, and what was exercised");
+}
+
+using Handler = int (*)(const Options&);
+
+class Definitions {
+ public:
+  Definitions() {
+    app_.set_version_flag("--version", "harness " HARNESS_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Exit status: 0 if nothing is new, changed or gone; 1 if something is; 2 if the run could "
+        "not be made.");
+    add_project(app_, options_);
+    add_sides(app_, options_);
+    add_sources(app_, options_);
+    add_ledger_edits(app_, options_);
+    app_.add_flag("--update", options_.update,
+                  "Refresh changed entries, and make gone ones entries that must agree");
+    add_reports(app_, options_);
+    define_replay();
+    define_accept();
+    define_shrink();
+  }
+
+  int run(int argc, char** argv) {
+    options_.program = argc > 0 ? argv[0] : "harness";
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ExtrasError&) {
+      throw unknown_word();
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      throw Error("{}; see --help", error.what());
+    }
+    return handler_(options_);
+  }
+
+ private:
+  CLI::App& command(const std::string& word, const std::string& help, Handler handler) {
+    CLI::App& sub = *app_.add_subcommand(word, help);
+    sub.callback([this, handler] { handler_ = handler; });
+    add_project(sub, options_);
+    return sub;
+  }
+
+  void define_replay() {
+    CLI::App& sub = command("replay", "Run a report's stored findings again", replay_command);
+    sub.add_option("REPORT", options_.report, "A JSON report")->required();
+    sub.add_option("ID", options_.ids, "Only these findings");
+    add_sides(sub, options_);
+    add_reports(sub, options_);
+  }
+
+  void define_accept() {
+    CLI::App& sub = command("accept", "Record findings of a report as known", accept_command);
+    sub.add_option("REPORT", options_.report, "A JSON report")->required();
+    sub.add_option("ID", options_.ids, "The findings")->required();
+    sub.add_option("--reason", options_.accept, "Why they are known")
+        ->required()
+        ->check(not_blank());
+    add_pin(sub, options_);
+  }
+
+  void define_shrink() {
+    CLI::App& sub =
+        command("shrink", "Minimise a difference that you already have", shrink_command);
+    add_list(sub, "--pattern", options_.patterns,
+             "In the engine's spelling; repeatable for a search tool")
+        ->required();
+    sub.add_option("--flags,--flag", options_.flags, "Such as ignore-case,utf")
+        ->delimiter(',')
+        ->type_name("LIST");
+    auto* subject = sub.add_option_function<std::string>(
+        "--subject", [this](const std::string& text) { options_.subject = text; },
+        "The subject, or a file's content");
+    sub.add_option("--subject-file", options_.subject_file, "Read it from this file")
+        ->type_name("FILE")
+        ->excludes(subject);
+    add_sides(sub, options_);
+    add_ledger_edits(sub, options_);
+    add_reports(sub, options_);
+  }
+
+  Error unknown_word() const {
+    const CLI::App* app = app_.get_subcommands().empty() ? &app_ : app_.get_subcommands().front();
+    const std::string word = app_.remaining(true).front();
+    Strings choices;
+    for (const CLI::App* sub : app->get_subcommands({})) choices.push_back(sub->get_name());
+    if (word.starts_with('-')) choices.clear();
+    for (const CLI::Option* option : app->get_options()) {
+      if (word.starts_with('-') && !option->get_lnames().empty())
+        choices.push_back("--" + option->get_lnames().front());
+    }
+    return Error("{} is not understood; {}", in_quotes(word),
+                 choices.empty() ? "see --help" : suggest(word, choices));
+  }
+
+  CLI::App app_{
+      "Finds the inputs on which a regex engine or a search tool differs from a reference.",
+      "harness"};
+  Options options_;
+  Handler handler_ = run_command;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) { return Definitions().run(argc, argv); }
+
+}  // namespace harness

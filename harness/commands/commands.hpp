@@ -1,0 +1,13 @@
+// One function for each command. Each gives the exit status, or throws Error for status 2.
+#pragma once
+
+#include "harness/options.hpp"
+
+namespace harness {
+
+int run_command(const Options& options);
+int replay_command(const Options& options);
+int accept_command(const Options& options);
+int shrink_command(const Options& options);
+
+}  // namespace harness

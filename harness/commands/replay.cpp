@@ -1,0 +1,62 @@
+#include "harness/commands/commands.hpp"
+#include "harness/commands/results.hpp"
+#include "harness/commands/stored.hpp"
+
+namespace harness {
+namespace {
+
+void note_other_build(const SideReport& then, const Engine& now, Strings& notes) {
+  if (then.build.version == now.build.version) return;
+  notes.push_back(fmt::format("the report was made with {} {}, and this is {}", then.name(),
+                              then.build.version, now.build.version));
+}
+
+// Each stored case is run as an entry that must agree, so one that still differs is reported again.
+SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport& old) {
+  SuiteSpec spec = project.suite_for(old.name, old.engine.label, old.reference.label);
+  spec.sources = {"regressions"};
+  Suite suite(project, spec);
+  note_other_build(old.engine, suite.sides.engine, suite.notes);
+  note_other_build(old.reference, suite.sides.reference, suite.notes);
+  if (stored.generator != kGeneratorVersion)
+    suite.notes.emplace_back(
+        "the report's seed gives other cases in this version, so only its stored cases replay");
+  std::vector<Entry> entries;
+  for (const Finding& finding : old.findings) {
+    Entry& entry = entries.emplace_back(entry_for(stored, old, finding));
+    entry.cases.resize(1);
+    entry.file = project.options().report;
+    if (finding.status == Status::kKnown && project.options().ids.empty())
+      entry.known = finding.reason;
+  }
+  SuiteRun run = run_suite(project, suite, std::move(entries), stored.seed);
+  for (const Finding& finding : old.findings) {
+    const auto again = std::ranges::find(run.report.findings, finding.id, &Finding::id);
+    if (again == run.report.findings.end()) {
+      run.report.notes.push_back(finding.id + " no longer differs");
+    } else if (again->status == Status::kNew) {
+      const Evidence evidence = again->form().evidence;
+      again->forms = {finding.form()};
+      again->forms[0].evidence = evidence;
+      again->forms[0].hits = 1;
+      again->entry = again->note = "";
+    }
+  }
+  return run;
+}
+
+}  // namespace
+
+int replay_command(const Options& options) {
+  const Report stored = read_selected(options);
+  if (stored.suites.empty()) {
+    say(fmt::format("{} has no findings to replay\n", visible(options.report)));
+    return 0;
+  }
+  Project project(options);
+  Results results(project, stored.seed);
+  for (const SuiteReport& suite : stored.suites) results.add(replay_suite(project, stored, suite));
+  return results.finish();
+}
+
+}  // namespace harness

@@ -1,0 +1,113 @@
+#include "harness/commands/results.hpp"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "harness/ledger/writer.hpp"
+
+namespace harness {
+namespace {
+
+struct Format {
+  std::string Options::*path;
+  std::string (*write)(const Report&);
+};
+constexpr std::array kFormats{Format{&Options::json, to_json},
+                              Format{&Options::markdown, to_markdown}};
+
+void require_writable(const Path& file) {
+  const Path folder = std::filesystem::absolute(file).parent_path();
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  if (std::filesystem::is_directory(file))
+    throw Error("cannot write a report to {}: it is a folder", file.string());
+  if (::access((std::filesystem::exists(file) ? file : folder).c_str(), W_OK) != 0)
+    throw Error("cannot write {}: {}", file.string(), std::strerror(errno));
+}
+
+}  // namespace
+
+void say(std::string_view text) {
+  // A reader that has gone, such as `head`, is no reason to lose the reports.
+  if ((std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+       std::fflush(stdout) != 0) &&
+      errno != EPIPE) {
+    throw Error("cannot write to stdout: {}", std::strerror(errno));
+  }
+}
+
+Results::Results(const Project& project, uint64_t seed)
+    : options_(project.options()),
+      ledger_folder_(project.ledger_folder()),
+      report_{.seed = seed, .generator = kGeneratorVersion, .shard = options_.shard} {
+  for (const Format& format : kFormats) {
+    if (!(options_.*format.path).empty()) require_writable(options_.*format.path);
+  }
+}
+
+void Results::add(SuiteRun run) {
+  say(to_text(
+      report_, run.report,
+      {options_.verbose || options_.one_case.has_value(), options_.verbose, options_.program}));
+  report_.suites.push_back(std::move(run.report));
+  entries_.push_back(std::move(run.entries));
+}
+
+bool Results::write_ledger() {
+  const bool adding = options_.save || !options_.accept.empty();
+  if (!report_.fails() || (!adding && !options_.update)) return !report_.fails();
+  LedgerWriter writer(ledger_folder_);
+  bool settled = true;
+  for (size_t i = 0; i < report_.suites.size(); ++i) {
+    const SuiteReport& suite = report_.suites[i];
+    for (const Finding& finding : suite.findings) {
+      if (finding.status != Status::kNew) {
+        settled = settled && (options_.update || !finding.fails());
+        continue;
+      }
+      Entry entry = entry_for(report_, suite, finding, options_.pin_versions);
+      entry.known = options_.accept;
+      const bool added = adding && finding.entry.empty() && writer.add(entry);
+      if (adding && !added && !options_.save) {
+        say(
+            fmt::format("{} is an entry that must agree, so --accept leaves it; `harness accept` "
+                        "can record it as known\n",
+                        visible(finding.id)));
+      }
+      settled = settled && added && !options_.save;
+    }
+    for (const EntryResult& result : entries_[i]) {
+      const auto finding = options_.update ? finding_for(result) : std::nullopt;
+      if (finding && finding->fails())
+        writer.update(result, suite.engine.build, suite.reference.build);
+    }
+  }
+  for (const Path& file : writer.commit()) say(fmt::format("wrote {}\n", visible(file.string())));
+  return settled;
+}
+
+int Results::finish() {
+  report_.interrupted = interrupted();
+  for (const Format& format : kFormats) {
+    if (!(options_.*format.path).empty())
+      replace_file(options_.*format.path, format.write(report_));
+  }
+  say("\n");
+  for (const std::string& text : report_.notes) say(visible(text) + "\n");
+  const bool settled = write_ledger();
+  say(report_.summary() + "\n");
+
+  for (const SuiteReport& suite : report_.suites) {
+    if (!suite.problems.empty() && settled)
+      throw Error("suite `{}`: {}", suite.name, suite.problems.front());
+  }
+  if (!settled) return 1;
+  if (report_.interrupted) throw Interrupted();
+  const auto ran = [](const SuiteReport& suite) { return suite.tally.cases.generated > 0; };
+  if (options_.shard.count == 1 && std::ranges::none_of(report_.suites, ran))
+    throw Error("no case was run{}", options_.only.empty() ? "" : ": --only selects none");
+  return 0;
+}
+
+}  // namespace harness

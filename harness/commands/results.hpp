@@ -1,0 +1,34 @@
+// What every command that runs suites does with the results: print them, write the reports and the
+// ledger, and choose the exit status.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "harness/run/campaign.hpp"
+
+namespace harness {
+
+// To stdout, at once. Throws Error if it cannot be written.
+void say(std::string_view text);
+
+class Results {
+ public:
+  // Fails now, and not after an hour's run, if a report could not be written.
+  Results(const Project& project, uint64_t seed);
+
+  void add(SuiteRun run);
+  void note(std::string text) { report_.notes.push_back(std::move(text)); }
+  int finish();
+
+ private:
+  // Gives whether every failing finding has been dealt with.
+  bool write_ledger();
+
+  const Options& options_;
+  Path ledger_folder_;
+  Report report_;
+  std::vector<std::vector<EntryResult>> entries_;
+};
+
+}  // namespace harness

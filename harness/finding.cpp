@@ -1,0 +1,71 @@
+#include "harness/finding.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <tuple>
+
+namespace harness {
+
+Evidence evidence_of(const Grammar& grammar, const Case& single, const Difference& difference) {
+  return {grammar.store(single),      difference.kind,           show(difference.engine),
+          show(difference.reference), difference.engine.message, difference.reference.message};
+}
+
+void Form::absorb(Form other) {
+  if (std::tuple(!other.shrunk, other.source, other.number) < std::tuple(!shrunk, source, number))
+    std::swap(*this, other);
+  hits += other.hits;
+  std::ranges::move(other.fixed, std::back_inserter(fixed));
+}
+
+Form as_flaky(Form form) {
+  form.evidence.kind = Kind::kFlaky;
+  form.cause = {{Kind::kFlaky, {}, {"*"}}};
+  form.shrunk = true;
+  return form;
+}
+
+uint64_t Finding::hits() const {
+  uint64_t total = 0;
+  for (const Form& each : forms) total += each.hits;
+  return total;
+}
+
+std::string finding_id(std::string_view engine, std::string_view reference,
+                       const StoredCase& stored) {
+  const uint64_t whole = digest(fmt::format("{} {} {}", engine, reference, stored.key()));
+  return fmt::format("{:08x}", static_cast<uint32_t>(whole ^ (whole >> 32U)));
+}
+
+std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
+                                    std::string_view reference) {
+  std::map<std::string, Form> distinct;
+  for (Form& form : forms) {
+    const auto [place, fresh] = distinct.try_emplace(form.key());
+    fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
+  }
+  forms.clear();
+  for (auto& [key, form] : distinct) {
+    std::ranges::sort(form.fixed, {},
+                      [](const Evidence& evidence) { return evidence.stored.key(); });
+    forms.push_back(std::move(form));
+  }
+  std::ranges::stable_sort(forms, [](const Form& left, const Form& right) {
+    return std::tie(right.shrunk, left.size) < std::tie(left.shrunk, right.size);
+  });
+
+  std::vector<Finding> findings;
+  for (Form& form : forms) {
+    const Features features{form.telling, form.telling};
+    auto home = std::ranges::find_if(findings, [&](const Finding& finding) {
+      return finding.form().cause.cover.covers(form.evidence.kind, features);
+    });
+    if (home == findings.end())
+      home = findings.insert(home, {finding_id(engine, reference, form.evidence.stored)});
+    home->forms.push_back(std::move(form));
+  }
+  return findings;
+}
+
+}  // namespace harness

@@ -1,0 +1,84 @@
+// From differences to findings. Shrinking takes each difference to a form, and the forms that share
+// a cause make one finding.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "shrinkers/cause.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+
+// An exact case, and what each side said of it.
+struct Evidence {
+  StoredCase stored;
+  Kind kind = Kind::kMiss;
+  std::string engine_answer{};
+  std::string reference_answer{};
+  std::string engine_message{};  // an error's wording, or a crash's stderr
+  std::string reference_message{};
+  bool operator==(const Evidence&) const = default;
+};
+
+Evidence evidence_of(const Grammar& grammar, const Case& single, const Difference& difference);
+
+struct Form {
+  Evidence evidence;
+  Cause cause{};
+  Strings telling{};  // its features
+  Size size{};
+  std::string source{};  // with `number`, the first case that shrank to it
+  uint64_t number = 0;
+  uint64_t hits = 0;
+  uint64_t evaluations = 0;       // that shrinking that case took
+  bool shrunk = true;             // false if the budget or the time ran out first
+  std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
+
+  [[nodiscard]] std::string key() const {
+    return std::string(name(family(evidence.kind))) + evidence.stored.key();
+  }
+  // Takes in another sighting of the same form. The order of arrival does not matter.
+  void absorb(Form other);
+};
+
+// All flaky differences are one cause, since no experiment on them means anything.
+Form as_flaky(Form form);
+
+enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };
+inline constexpr std::array<std::string_view, 4> kStatusNames{"new", "known", "changed", "gone"};
+constexpr std::string_view name(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
+
+// What another engine says of a finding.
+struct Opinion {
+  std::string engine;
+  std::string answer;
+  std::string sides_with;  // "engine", "reference" or "neither"
+};
+
+struct Finding {
+  std::string id;
+  Status status = Status::kNew;
+  std::vector<Form> forms{};  // the smallest first, which stands for them all
+  std::string entry{};        // "FILE:LINE", if the finding is about a ledger entry
+  std::string reason{};       // why it is known
+  std::string note{};
+  std::vector<Opinion> opinions{};
+  std::string replay{};
+
+  [[nodiscard]] const Form& form() const { return forms.front(); }
+  [[nodiscard]] uint64_t hits() const;
+  [[nodiscard]] bool fails() const { return status != Status::kKnown; }
+};
+
+// Short, and the same in every run that finds the case.
+std::string finding_id(std::string_view engine, std::string_view reference,
+                       const StoredCase& stored);
+
+// One finding for each cause, smallest first. The result does not depend on the order of the forms,
+// or on how they were split among workers and shards.
+std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
+                                    std::string_view reference);
+
+}  // namespace harness

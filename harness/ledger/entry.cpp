@@ -1,0 +1,201 @@
+#include "harness/ledger/entry.hpp"
+
+#include "model/laws.hpp"
+#include "oracles/catalog.hpp"
+
+namespace harness {
+namespace {
+
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+EntryCase read_case(Fields& fields) {
+  EntryCase read;
+  Evidence& evidence = read.evidence;
+  StoredCase& stored = evidence.stored;
+  const bool has_pattern =
+      fields.read_bytes("pattern", stored.patterns) && !stored.patterns.empty();
+  const bool has_subject = fields.read_bytes("subject", stored.text.content);
+  if (!has_pattern) fields.required("pattern");
+  if (!has_subject) fields.required("subject");
+  fields.read_bytes("reference_pattern", stored.reference_patterns);
+  Strings flags;
+  fields.read("flags", flags);
+  stored.flags = Flags(flags);
+  fields.read("offset", stored.offset);
+  if (stored.offset > stored.text.content.size())
+    throw fields.error("offset", "`offset` lies past the end of the subject");
+  Strings law_names;
+  for (const Law& law : laws()) law_names.emplace_back(law.name);
+  fields.read_choice("law", law_names, stored.law);
+  fields.read("native", stored.native);
+  fields.read("globs", stored.globs);
+  fields.read_bytes("file", stored.text.name);
+  if (std::string kind; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, kind))
+    evidence.kind = kind_named(kind).value_or(Kind::kMiss);
+  fields.read("engine_answer", evidence.engine_answer);
+  fields.read("reference_answer", evidence.reference_answer);
+  fields.read("agrees", read.agrees);
+  return read;
+}
+
+EntrySide read_side(Fields& fields, const std::string& key) {
+  EntrySide side{fields.required(key)};
+  if (has(side.name, '@'))
+    throw fields.error(
+        key, "an entry belongs to an engine's name, whatever its @PATH: take the path out");
+  fields.read(key + "_versions", side.versions);
+  if (!in_range("0", side.versions))
+    throw fields.error(key + "_versions",
+                       fmt::format("`{}` is not a range like \">=1.2, <2\"", side.versions));
+  if (auto build = fields.table(key + "_build")) {
+    side.build.version = build->required("version");
+    build->read("unicode", side.build.unicode);
+    build->read("offsets", side.build.offsets);
+    build->read("tables", side.build.tables);
+    build->finish();
+  }
+  return side;
+}
+
+Cause read_cause(Fields& fields, Kind kind) {
+  Cause cause{{family(kind), read_condition(fields, "needs"), {}}};
+  fields.read("allows", cause.cover.allows);
+  for (const std::string& word : cause.cover.allows) {
+    if (word != "*" && !is_feature(word))
+      throw fields.error("allows",
+                         fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
+  }
+  Strings law_names;
+  for (const Law& law : laws()) law_names.emplace_back(law.name);
+  fields.read_choice("avoided_by", law_names, cause.avoided_by);
+  fields.finish();
+  return cause;
+}
+
+// TOML strings cannot hold invalid UTF-8.
+void add_bytes(const std::string& key, Strings values, Pairs& pairs) {
+  const bool hex = !std::ranges::all_of(values, is_utf8);
+  if (hex) std::ranges::transform(values, values.begin(), to_hex);
+  pairs.emplace_back(hex ? key + "_hex" : key,
+                     values.size() == 1 ? toml_string(values[0]) : toml_strings(values));
+}
+
+void add_text(const std::string& key, const std::string& value, Pairs& pairs) {
+  if (!value.empty()) pairs.emplace_back(key, toml_string(lossy(value)));
+}
+
+Pairs pairs_of(const EntryCase& entry_case, bool whole) {
+  const Evidence& evidence = entry_case.evidence;
+  const StoredCase& stored = evidence.stored;
+  Pairs pairs;
+  if (whole) add_text("kind", std::string(name(evidence.kind)), pairs);
+  add_bytes("pattern", stored.patterns, pairs);
+  if (!stored.reference_patterns.empty())
+    add_bytes("reference_pattern", stored.reference_patterns, pairs);
+  add_text("law", stored.law, pairs);
+  add_text("native", stored.native, pairs);
+  if (whole || !stored.flags.names().empty())
+    pairs.emplace_back("flags", toml_strings(stored.flags.names()));
+  if (!stored.globs.empty()) pairs.emplace_back("globs", toml_strings(stored.globs));
+  if (stored.offset > 0) pairs.emplace_back("offset", std::to_string(stored.offset));
+  if (!stored.text.name.empty()) add_bytes("file", {stored.text.name}, pairs);
+  add_bytes("subject", {stored.text.content}, pairs);
+  add_text("engine_answer", evidence.engine_answer, pairs);
+  add_text("reference_answer", evidence.reference_answer, pairs);
+  if (entry_case.agrees) pairs.emplace_back("agrees", "true");
+  return pairs;
+}
+
+std::string inline_table(const Pairs& pairs) {
+  Strings parts;
+  for (const auto& [key, value] : pairs) parts.push_back(key + " = " + value);
+  return "{ " + join(parts, ", ") + " }";
+}
+
+std::string one_a_line(const Strings& items) { return "[\n  " + join(items, ",\n  ") + ",\n]"; }
+
+}  // namespace
+
+Entry read_entry(Fields& fields) {
+  Entry entry;
+  entry.engine = read_side(fields, "engine");
+  entry.reference = read_side(fields, "reference");
+  entry.cases.push_back(read_case(fields));
+  for (Fields& also : fields.tables("also")) {
+    entry.cases.push_back(read_case(also));
+    also.finish();
+  }
+  const Evidence& evidence = entry.cases.front().evidence;
+  for (Fields& cover : fields.tables("covers"))
+    entry.causes.push_back(read_cause(cover, evidence.kind));
+  if (!fields.read("id", entry.id))
+    entry.id = finding_id(entry.engine.name, entry.reference.name, evidence.stored);
+  fields.read("why", entry.why);
+  if (uint64_t seed = 0; fields.source()["seed"].is_integer() && fields.read("seed", seed)) {
+    entry.seed = std::to_string(seed);
+  } else {
+    fields.read("seed", entry.seed);
+  }
+  if (fields.read("known", entry.known) && entry.known.empty())
+    throw fields.error("known", "`known` must give the reason");
+  fields.finish();
+  entry.file = fields.file();
+  entry.line = fields.source().source().begin.line;
+  return entry;
+}
+
+std::string write_inline_case(const EntryCase& entry_case) {
+  return inline_table(pairs_of(entry_case, false));
+}
+
+std::string write_inline_cause(const Cause& cause) {
+  Pairs pairs{{"needs", toml_strings(cause.cover.needs.written())}};
+  if (!cause.cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cause.cover.allows));
+  add_text("avoided_by", cause.avoided_by, pairs);
+  return inline_table(pairs);
+}
+
+std::string write_build(const Build& build) {
+  const Build usual;
+  Pairs pairs;
+  add_text("version", build.version, pairs);
+  add_text("unicode", build.unicode, pairs);
+  if (build.offsets != usual.offsets) add_text("offsets", build.offsets, pairs);
+  if (build.tables != usual.tables) add_text("tables", build.tables, pairs);
+  return inline_table(pairs);
+}
+
+std::string write_entry(const Entry& entry, size_t most_cases) {
+  Pairs pairs;
+  add_text("id", entry.id, pairs);
+  add_text("engine", entry.engine.name, pairs);
+  add_text("reference", entry.reference.name, pairs);
+  add_text("engine_versions", entry.engine.versions, pairs);
+  add_text("reference_versions", entry.reference.versions, pairs);
+  std::ranges::move(pairs_of(entry.cases.front(), true), std::back_inserter(pairs));
+  add_text("why", entry.why, pairs);
+  add_text("known", entry.known, pairs);
+  add_text("seed", entry.seed, pairs);
+  if (!entry.engine.build.version.empty())
+    pairs.emplace_back("engine_build", write_build(entry.engine.build));
+  if (!entry.reference.build.version.empty())
+    pairs.emplace_back("reference_build", write_build(entry.reference.build));
+  Strings covers;
+  std::ranges::transform(entry.causes, std::back_inserter(covers), write_inline_cause);
+  if (!covers.empty())
+    pairs.emplace_back("covers", covers.size() == 1 ? "[" + covers[0] + "]" : one_a_line(covers));
+  const size_t shown = std::min(entry.cases.size(), most_cases);
+  Strings also;
+  std::ranges::transform(std::span(entry.cases).subspan(1, shown - 1), std::back_inserter(also),
+                         write_inline_case);
+  if (!also.empty()) pairs.emplace_back("also", one_a_line(also));
+
+  std::string text = "[[entry]]\n";
+  for (const auto& [key, value] : pairs) text += fmt::format("{} = {}\n", key, value);
+  if (shown < entry.cases.size())
+    text += fmt::format("# {} more, which --save and --accept write in full\n",
+                        entry.cases.size() - shown);
+  return text;
+}
+
+}  // namespace harness

@@ -1,0 +1,47 @@
+// A ledger entry, and its TOML. docs/ledger.md describes the format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/finding.hpp"
+#include "model/fields.hpp"
+
+namespace harness {
+
+struct EntryCase {
+  Evidence evidence;    // the answers are empty if a person left them out
+  bool agrees = false;  // fixed, while others of the same entry are not
+};
+
+struct EntrySide {
+  std::string name;
+  std::string versions{};  // a range; empty for all
+  Build build{};           // that gave the recorded answers; `version` is empty if unrecorded
+};
+
+struct Entry {
+  std::string id;
+  EntrySide engine;
+  EntrySide reference;
+  std::vector<EntryCase> cases{};  // the shrunk case, then those of fixed sources
+  std::vector<Cause> causes{};
+  std::string why{};
+  std::string seed{};
+  std::string known{};  // the reason; without one, the entry must agree
+
+  Path file{};
+  size_t line = 0;
+  [[nodiscard]] std::string place() const { return fmt::format("{}:{}", file.string(), line); }
+};
+
+Entry read_entry(Fields& fields);
+
+// From the `[[entry]]` line on. Past `most_cases`, a comment says how many were left out.
+std::string write_entry(const Entry& entry, size_t most_cases = SIZE_MAX);
+// The pieces of that, for editing an entry in place.
+std::string write_inline_case(const EntryCase& entry_case);
+std::string write_inline_cause(const Cause& cause);
+std::string write_build(const Build& build);
+
+}  // namespace harness

@@ -1,0 +1,147 @@
+#include "harness/ledger/writer.hpp"
+
+namespace harness {
+namespace {
+
+bool takes_in(const EntrySide& recorded, const EntrySide& now) {
+  return in_range(now.build.version, recorded.versions).value_or(false);
+}
+
+}  // namespace
+
+LedgerWriter::LedgerWriter(Path folder) : folder_(std::move(folder)), lock_(lock_folder(folder_)) {
+  for (const Path& path : files_in(folder_, ".toml")) open(path);
+}
+
+LedgerWriter::File& LedgerWriter::open(const Path& path) {
+  if (!files_.contains(path)) {
+    const std::string text = std::filesystem::exists(path) ? read_file(path) : "";
+    files_.emplace(path, File{TomlEditor(text, path), parse_ledger(text, path)});
+  }
+  return files_.at(path);
+}
+
+template <typename Test>
+LedgerWriter::Found LedgerWriter::find(const Entry& like, const Test& test) {
+  for (auto& [path, file] : files_) {
+    for (size_t i = 0; i < file.entries.size(); ++i) {
+      const Entry& entry = file.entries[i];
+      if (entry.id != like.id || entry.engine.name != like.engine.name ||
+          entry.reference.name != like.reference.name || !test(entry))
+        continue;
+      return {&file, &entry, file.editor.table()["entry"][i].as_table()};
+    }
+  }
+  return {};
+}
+
+bool LedgerWriter::add(const Entry& entry, bool bless) {
+  // Two suites of one pair may find the same thing.
+  if (has(added_, entry.id)) return true;
+  const auto [file, old, table] = find(entry, [&](const Entry& other) {
+    return takes_in(other.engine, entry.engine) && takes_in(other.reference, entry.reference);
+  });
+  if (old != nullptr && old->known.empty() && !entry.known.empty() && !bless) return false;
+  added_.push_back(entry.id);
+  // Cases that must agree cannot join an entry whose cases are known.
+  if (old == nullptr || (!old->known.empty() && entry.known.empty())) {
+    std::string stem = entry.engine.name + "-vs-" + entry.reference.name;
+    std::ranges::replace(stem, '/', '-');
+    File& target = open(folder_ / (stem + ".toml"));
+    Entry added = entry;
+    if (old != nullptr) {
+      if (added.cases.size() == 1) return true;
+      added.cases.erase(added.cases.begin());
+      added.id =
+          finding_id(entry.engine.name, entry.reference.name, added.cases.front().evidence.stored);
+    }
+    target.editor.append(write_entry(added));
+    target.edited = true;
+    return true;
+  }
+  file->edited = true;
+  if (bless) {
+    const Evidence& evidence = entry.cases.front().evidence;
+    file->editor.set(*table, "known", toml_string(lossy(entry.known)));
+    if (evidence.stored == old->cases.front().evidence.stored) {
+      file->editor.set(*table, "engine_answer", toml_string(evidence.engine_answer));
+      file->editor.set(*table, "reference_answer", toml_string(evidence.reference_answer));
+    }
+  }
+  Strings covers;
+  for (const Cause& cause : entry.causes) {
+    if (std::ranges::find(old->causes, cause.cover, &Cause::cover) == old->causes.end())
+      covers.push_back(write_inline_cause(cause));
+  }
+  file->editor.add_items(*table, "covers", covers);
+  Strings also;
+  for (const EntryCase& added : std::span(entry.cases).subspan(1)) {
+    const auto same = [&](const EntryCase& other) {
+      return other.evidence.stored == added.evidence.stored;
+    };
+    if (std::ranges::none_of(old->cases, same)) also.push_back(write_inline_case(added));
+  }
+  file->editor.add_items(*table, "also", also);
+  return true;
+}
+
+void LedgerWriter::update(const EntryResult& result, const Build& engine, const Build& reference) {
+  const Entry& seen = result.entry;
+  const auto [file, entry, table] = find(seen, [&](const Entry& other) {
+    return other.engine.versions == seen.engine.versions &&
+           other.reference.versions == seen.reference.versions;
+  });
+  // Another run may have dealt with it since we read it.
+  if (entry == nullptr || entry->known.empty() || entry->cases.size() != result.cases.size())
+    return;
+  TomlEditor& editor = file->editor;
+  file->edited = true;
+  const bool all_gone = std::ranges::all_of(
+      result.cases, [](const Replayed& now) { return now.state == Replayed::State::kAgrees; });
+  for (size_t i = 0; i < result.cases.size(); ++i) {
+    const auto status = status_of(*entry, entry->cases[i], result.cases[i]);
+    if (status != Status::kChanged && status != Status::kGone) continue;
+    const Evidence& now = result.cases[i].evidence;
+    const bool agrees = status == Status::kGone && !all_gone;
+    const toml::table& place = i == 0 ? *table : *(*table)["also"][i - 1].as_table();
+    if (place.is_inline()) {
+      editor.replace(place, write_inline_case({{entry->cases[i].evidence.stored, now.kind,
+                                                now.engine_answer, now.reference_answer},
+                                               agrees}));
+      continue;
+    }
+    if (status == Status::kChanged) editor.set(place, "kind", toml_string(name(now.kind)));
+    // A cover for a wrong answer must not come to stand for a crash.
+    if (i == 0 && status == Status::kChanged &&
+        family(now.kind) != family(entry->cases[0].evidence.kind) && table->contains("covers"))
+      editor.comment_out(*table, "covers");
+    editor.set(place, "engine_answer", toml_string(now.engine_answer));
+    editor.set(place, "reference_answer", toml_string(now.reference_answer));
+    if (agrees) editor.set(place, "agrees", "true");
+  }
+  if (all_gone) editor.comment_out(*table, "known");
+  if (table->contains("engine_build")) editor.set(*table, "engine_build", write_build(engine));
+  if (table->contains("reference_build"))
+    editor.set(*table, "reference_build", write_build(reference));
+}
+
+std::vector<Path> LedgerWriter::commit() {
+  std::vector<Path> written;
+  for (const auto& [path, file] : files_) {
+    if (!file.edited) continue;
+    const std::string text = file.editor.result();
+    try {
+      parse_ledger(text, path);
+    } catch (const Error& error) {
+      throw Error(
+          "{} is laid out in a way that cannot be edited safely, and was left as it is; write each "
+          "entry under [[entry]] ({})",
+          path.string(), error.what());
+    }
+    replace_file(path, text);
+    written.push_back(path);
+  }
+  return written;
+}
+
+}  // namespace harness

@@ -1,0 +1,48 @@
+// Every change to the ledger. It holds a lock on the folder, reads the files afresh, and replaces
+// each one whole, so that two runs at once, a full disk or a kill lose nothing.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/ledger/ledger.hpp"
+#include "harness/ledger/toml_editor.hpp"
+
+namespace harness {
+
+class LedgerWriter {
+ public:
+  explicit LedgerWriter(Path folder);
+
+  // Adds the entry. If a known one for the same case is there, that gains its covers and fixed
+  // cases. One that is there and must agree becomes known only with `bless`; otherwise this returns
+  // false.
+  bool add(const Entry& entry, bool bless = false);
+  // Refreshes what has changed, and makes what is gone a case that must agree.
+  void update(const EntryResult& result, const Build& engine, const Build& reference);
+  // Gives the files written.
+  std::vector<Path> commit();
+
+ private:
+  struct File {
+    TomlEditor editor;
+    std::vector<Entry> entries;
+    bool edited = false;
+  };
+  struct Found {
+    File* file = nullptr;
+    const Entry* entry = nullptr;
+    const toml::table* table = nullptr;
+  };
+  File& open(const Path& path);
+  template <typename Test>
+  Found find(const Entry& like, const Test& test);
+
+  Path folder_;
+  Descriptor lock_;
+  std::map<Path, File> files_;
+  Strings added_;
+};
+
+}  // namespace harness

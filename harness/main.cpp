@@ -1,0 +1,25 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "harness/cli.hpp"
+#include "model/text.hpp"
+#include "oracles/interrupt.hpp"
+
+int main(int argc, char** argv) {
+  harness::catch_interrupts();
+  try {
+    return harness::run_command_line(argc, argv);
+  } catch (const harness::Interrupted&) {
+    (void)std::fputs("harness: interrupted\n", stderr);
+  } catch (const std::exception& error) {
+    // A message may quote an engine's output or a user's file.
+    std::string message = "harness: ";
+    for (const std::string_view line : harness::split(error.what(), "\n")) {
+      if (!line.empty()) message += harness::visible(line) + '\n';
+    }
+    (void)std::fputs(message.c_str(), stderr);
+  }
+  return 2;
+}

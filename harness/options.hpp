@@ -1,0 +1,60 @@
+// Everything that the command line can say.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/text.hpp"
+
+namespace harness {
+
+struct Shard {
+  uint64_t number = 1;  // from 1
+  uint64_t count = 1;
+  [[nodiscard]] bool owns(uint64_t item) const { return item % count == number - 1; }
+  bool operator==(const Shard&) const = default;
+};
+
+struct Options {
+  std::string program = "harness";  // as it was typed
+
+  std::string config;
+  Strings suites;
+  std::string engine;
+  std::string reference;
+  std::string base;
+  Strings corpora;
+  Strings sources;
+  std::string only;
+
+  std::optional<uint64_t> generate;
+  std::optional<double> time;
+  std::optional<uint64_t> seed;
+  std::optional<uint64_t> one_case;
+  unsigned jobs = 0;  // 0 for every core
+  Shard shard;
+
+  std::string regressions;
+  bool save = false;
+  std::string accept;  // the reason
+  bool update = false;
+  bool pin_versions = false;
+
+  std::string json;
+  std::string markdown;
+  bool no_opinions = false;
+  bool verbose = false;
+
+  // Of `replay` and `accept`.
+  std::string report;
+  Strings ids;
+
+  // Of `shrink`.
+  Strings patterns;
+  Strings flags;
+  std::optional<std::string> subject;
+  std::string subject_file;
+};
+
+}  // namespace harness

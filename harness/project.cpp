@@ -1,0 +1,172 @@
+#include "harness/project.hpp"
+
+#include "harness/corpus.hpp"
+#include "harness/suite.hpp"
+
+namespace harness {
+namespace {
+
+std::string name_of(const std::string& label) { return label.substr(0, label.find('@')); }
+
+// In a file, NAME@PATH is relative to that file.
+void read_label(Fields& fields, std::string_view key, const Catalog& catalog, std::string& label) {
+  if (!fields.read(key, label)) return;
+  const std::string engine = name_of(label);
+  const Strings names = catalog.engine_names();
+  if (!has(names, engine) && (key != "reference" || label != kSelf)) {
+    throw fields.error(key,
+                       fmt::format("there is no engine `{}`; {}", engine, suggest(engine, names)));
+  }
+  if (label.find('/') != std::string::npos)
+    label = engine + "@" + (fields.file().parent_path() / label.substr(engine.size() + 1)).string();
+}
+
+void read_paths(Fields& fields, std::string_view key, Strings& paths) {
+  fields.read(key, paths);
+  for (std::string& path : paths) path = fields.file().parent_path() / path;
+}
+
+SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
+  SuiteSpec spec;
+  fields.required("engine");
+  read_label(fields, "engine", catalog, spec.engine);
+  read_label(fields, "reference", catalog, spec.reference);
+  fields.read("name", spec.name);
+  fields.read("sources", spec.sources);
+  for (const std::string& source : spec.sources) {
+    if (!has(source_names(), source))
+      throw fields.error("sources", fmt::format("there is no source `{}`; {}", source,
+                                                suggest(source, source_names())));
+  }
+  read_paths(fields, "corpus", spec.corpora);
+  read_paths(fields, "seeds", spec.seed_files);
+  if (fields.read("unicode", spec.unicode))
+    spec.unicode = fields.file().parent_path() / spec.unicode;
+  if (uint64_t cases = 0; fields.read("generate", cases)) spec.generate = cases;
+  if (double seconds = 0; fields.read("time", seconds)) spec.time = seconds;
+  fields.finish();
+  if (spec.reference.empty())
+    spec.reference = catalog.engine(name_of(spec.engine)).description.reference;
+  if (spec.reference.empty())
+    throw fields.error("reference",
+                       "this suite needs a `reference`: an engine's name, or \"self\"");
+  if (spec.name.empty()) spec.name = name_of(spec.engine) + "-vs-" + name_of(spec.reference);
+  return spec;
+}
+
+}  // namespace
+
+Project::Project(const Options& options) : options_(options), catalog_(program_home()) {
+  if (!options.config.empty() || std::filesystem::exists("harness.toml")) {
+    read_config(options.config.empty() ? "harness.toml" : options.config, true);
+  } else {
+    read_config(catalog_.home() / "suites.toml", false);
+  }
+  if (!options.regressions.empty()) ledger_folder_ = options.regressions;
+  for (const std::string& source : options.sources) {
+    if (!has(source_names(), source))
+      throw Error("--source: there is no source `{}`; {}", source, suggest(source, source_names()));
+  }
+}
+
+void Project::read_config(const Path& path, bool own) {
+  Fields file(files_.emplace_back(read_toml(path)));
+  catalog_.add(file);
+  std::string ledger = "regressions";
+  file.read("regressions", ledger);
+  if (own) ledger_folder_ = path.parent_path() / ledger;
+  std::vector<Fields> suites = file.tables("suite");
+  file.finish();
+  // A mistake shows now, even in a description that this run does not use.
+  if (auto engines = file.table("engine")) {
+    for (const std::string& name : engines->keys()) (void)catalog_.engine(name);
+  }
+  if (auto dialects = file.table("dialect")) {
+    for (const std::string& name : dialects->keys()) (void)catalog_.dialect(name);
+  }
+  for (Fields& fields : suites) {
+    SuiteSpec spec = read_suite(fields, catalog_);
+    spec.declared = own;
+    if (std::ranges::find(suites_, spec.name, &SuiteSpec::name) != suites_.end()) {
+      throw fields.error(
+          "name", fmt::format("two suites are called `{}`; give each its own `name`", spec.name));
+    }
+    suites_.push_back(std::move(spec));
+  }
+}
+
+SuiteSpec Project::overridden(SuiteSpec spec) const {
+  if (!options_.engine.empty()) spec.engine = options_.engine;
+  if (!options_.reference.empty()) spec.reference = options_.reference;
+  if (!options_.corpora.empty()) spec.corpora = options_.corpora;
+  if (!options_.sources.empty()) spec.sources = options_.sources;
+  if (name_of(options_.base) == name_of(spec.engine)) spec.base = options_.base;
+  if (options_.generate || options_.time) {
+    spec.generate = options_.generate;
+    spec.time = options_.time;
+  }
+  if (spec.reference.empty()) spec.reference = catalog_.engine(spec.engine).description.reference;
+  if (spec.reference.empty())
+    throw Error("engine `{}` has no usual reference: name one with --reference", spec.engine);
+  if (spec.name.empty()) spec.name = name_of(spec.engine) + "-vs-" + name_of(spec.reference);
+  return spec;
+}
+
+std::vector<SuiteSpec> Project::selected_suites() const {
+  Strings names;
+  for (const SuiteSpec& spec : suites_) names.push_back(spec.name);
+  for (const std::string& name : options_.suites) {
+    if (!has(names, name))
+      throw Error("--suite: there is no suite `{}`; {}", name, suggest(name, names));
+  }
+  std::vector<SuiteSpec> selected;
+  if (options_.suites.empty() && !options_.engine.empty()) {
+    selected.push_back(overridden({}));
+  } else {
+    if (options_.suites.empty() && !options_.reference.empty() && suites_.size() != 1)
+      throw Error("--reference needs --engine or --suite");
+    for (const SuiteSpec& spec : suites_) {
+      if (options_.suites.empty() || has(options_.suites, spec.name))
+        selected.push_back(overridden(spec));
+    }
+  }
+  if (selected.empty())
+    throw Error("{} has no [[suite]]: add one, or name an engine with --engine",
+                files_.back().source().path->c_str());
+  if (!options_.base.empty() &&
+      std::ranges::all_of(selected, &std::string::empty, &SuiteSpec::base)) {
+    throw Error("--base must be another build of a suite's engine, as in {}@PATH",
+                name_of(selected.front().engine));
+  }
+  return selected;
+}
+
+SuiteSpec Project::suite_for(const std::string& name, const std::string& engine,
+                             const std::string& reference) const {
+  const auto declared = std::ranges::find(suites_, name, &SuiteSpec::name);
+  SuiteSpec spec = declared == suites_.end() ? SuiteSpec() : *declared;
+  spec.name = name;
+  spec.engine = engine;
+  spec.reference = reference;
+  return overridden(std::move(spec));
+}
+
+const Engine& Project::engine(const std::string& label) {
+  if (!engines_.contains(label)) engines_.emplace(label, prepare_engine(catalog_, label, venue()));
+  return engines_.at(label);
+}
+
+const Corpus& Project::corpus(const Path& folder) {
+  if (!corpora_.contains(folder)) corpora_.emplace(folder, load_corpus(folder));
+  return corpora_.at(folder);
+}
+
+std::shared_ptr<const Unicode> Project::unicode(const std::string& table) {
+  auto& loaded = unicodes_[table];
+  if (!loaded)
+    loaded = std::make_shared<Unicode>(table.empty() ? catalog_.home() / "seeds/unicode.txt"
+                                                     : Path(table));
+  return loaded;
+}
+
+}  // namespace harness

@@ -1,0 +1,67 @@
+// What every command starts from: the catalog, harness.toml, and the engines and corpora that its
+// suites share, each prepared once.
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/options.hpp"
+#include "oracles/adapter.hpp"
+#include "oracles/catalog.hpp"
+
+namespace harness {
+
+// A `[[suite]]` table, with the command line's overrides.
+struct SuiteSpec {
+  std::string name;
+  std::string engine;
+  std::string reference;
+  std::string base;
+  Strings sources;  // empty for all that fit
+  Strings corpora;
+  Strings seed_files;
+  std::string unicode;  // a table to use in place of the bundled one
+  std::optional<uint64_t> generate;
+  std::optional<double> time;
+  bool declared = false;  // in harness.toml, so a replay command names it
+};
+
+class Project {
+ public:
+  explicit Project(const Options& options);
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const Path& ledger_folder() const { return ledger_folder_; }
+  [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
+
+  // The suites that the options ask for.
+  [[nodiscard]] std::vector<SuiteSpec> selected_suites() const;
+  // The suite of this name, or else a plain one for the pair, with the options applied.
+  [[nodiscard]] SuiteSpec suite_for(const std::string& name, const std::string& engine,
+                                    const std::string& reference) const;
+
+  const Engine& engine(const std::string& label);
+  const Corpus& corpus(const Path& folder);
+  std::shared_ptr<const Unicode> unicode(const std::string& table);
+
+ private:
+  void read_config(const Path& path, bool own);
+  [[nodiscard]] SuiteSpec overridden(SuiteSpec spec) const;
+
+  Options options_;
+  std::list<toml::table> files_;
+  Catalog catalog_;
+  Scratch scratch_;
+  Path ledger_folder_ = "regressions";
+  std::vector<SuiteSpec> suites_;
+  std::map<std::string, Engine> engines_;
+  std::map<Path, Corpus> corpora_;
+  std::map<std::string, std::shared_ptr<const Unicode>> unicodes_;
+};
+
+}  // namespace harness

@@ -1,0 +1,255 @@
+#include "harness/reports/json.hpp"
+
+#include <fmt/format.h>
+
+namespace harness {
+namespace {
+
+// One string, or a list of several. The exact bytes stand beside it if they are not UTF-8.
+void put_bytes(Json& json, const std::string& key, const Strings& values) {
+  const auto put = [&](const std::string& place, const auto& convert) {
+    Strings converted;
+    std::ranges::transform(values, std::back_inserter(converted), convert);
+    json[place] = converted.size() == 1 ? Json(converted[0]) : Json(converted);
+  };
+  put(key, lossy);
+  if (!std::ranges::all_of(values, is_utf8)) put(key + "_hex", to_hex);
+}
+
+Strings get_bytes(const Json& json, const std::string& key) {
+  const bool hex = json.contains(key + "_hex");
+  const Json value = json.value(hex ? key + "_hex" : key, Json::array());
+  Strings values = value.is_array() ? value.get<Strings>() : Strings{value.get<std::string>()};
+  for (std::string& item : values) {
+    if (hex) item = from_hex(item).value();
+  }
+  return values;
+}
+
+void put_text(Json& json, const char* key, const std::string& value) {
+  if (!value.empty()) json[key] = value;
+}
+
+Json exercise_json(const Exercise& row) {
+  return {{"generated", row.generated}, {"compiled", row.compiled}, {"matched", row.matched}};
+}
+
+Json build_json(const Build& build) {
+  return {{"file", build.file},       {"version", build.version}, {"unicode", build.unicode},
+          {"offsets", build.offsets}, {"tables", build.tables},   {"answers", build.answers}};
+}
+
+SideReport read_side(const Json& suite, const std::string& key) {
+  const Json& build = suite.at(key + "_build");
+  return {suite.at(key),
+          {build.at("file"), build.at("version"), build.at("unicode"), build.at("offsets"),
+           build.at("tables"), build.at("answers")}};
+}
+
+Json finding_json(const Report& report, const SuiteReport& suite, const Finding& finding) {
+  Json json{{"id", finding.id}, {"status", name(finding.status)}};
+  json.update(Json(finding.form().evidence));
+  json["hits"] = finding.hits();
+  json["replay"] = finding.replay;
+  json["cause"] = describe(finding.form().cause);
+  put_text(json, "entry", finding.entry);
+  put_text(json, "reason", finding.reason);
+  put_text(json, "note", finding.note);
+  if (finding.entry.empty()) json["toml"] = write_entry(entry_for(report, suite, finding));
+  for (const Opinion& opinion : finding.opinions) {
+    json["opinions"].push_back({{"engine", opinion.engine},
+                                {"answer", opinion.answer},
+                                {"sides_with", opinion.sides_with}});
+  }
+  json["forms"] = finding.forms;
+  return json;
+}
+
+Finding read_finding(const Json& json) {
+  const auto* status = std::ranges::find(kStatusNames, json.at("status").get<std::string>());
+  if (status == kStatusNames.end() || json.at("forms").empty())
+    throw Error("a finding has no known status, or no forms");
+  Finding finding{json.at("id"),
+                  static_cast<Status>(status - kStatusNames.begin()),
+                  json.at("forms"),
+                  json.value("entry", ""),
+                  json.value("reason", ""),
+                  json.value("note", "")};
+  finding.replay = json.at("replay");
+  for (const Json& opinion : json.value("opinions", Json::array())) {
+    finding.opinions.push_back(
+        {opinion.at("engine"), opinion.at("answer"), opinion.at("sides_with")});
+  }
+  return finding;
+}
+
+Json suite_json(const Report& report, const SuiteReport& suite) {
+  Json json{
+      {"name", suite.name}, {"engine", suite.engine.label}, {"reference", suite.reference.label}};
+  json.update(Json(suite.tally));
+  json.update({{"seconds", suite.seconds},
+               {"engine_build", build_json(suite.engine.build)},
+               {"reference_build", build_json(suite.reference.build)},
+               {"corpus_digest", suite.corpus_digest},
+               {"replay", suite.replay},
+               {"notes", suite.notes},
+               {"problems", suite.problems},
+               {"findings", Json::array()}});
+  for (const Finding& finding : suite.findings)
+    json["findings"].push_back(finding_json(report, suite, finding));
+  return json;
+}
+
+SuiteReport read_suite_report(const Json& json) {
+  SuiteReport suite{
+      json.at("name"),          read_side(json, "engine"), read_side(json, "reference"),
+      json.at("corpus_digest"), json.at("replay"),         json.at("seconds"),
+      json.get<Tally>()};
+  for (const Json& finding : json.at("findings")) suite.findings.push_back(read_finding(finding));
+  json.at("notes").get_to(suite.notes);
+  json.at("problems").get_to(suite.problems);
+  return suite;
+}
+
+}  // namespace
+
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void to_json(Json& json, const Evidence& evidence) {
+  const StoredCase& stored = evidence.stored;
+  json = {{"kind", name(evidence.kind)}};
+  put_bytes(json, "pattern", stored.patterns);
+  json["flags"] = stored.flags.names();
+  put_bytes(json, "subject", {stored.text.content});
+  if (!stored.reference_patterns.empty())
+    put_bytes(json, "reference_pattern", stored.reference_patterns);
+  if (!stored.text.name.empty()) put_bytes(json, "file", {stored.text.name});
+  if (stored.offset > 0) json["offset"] = stored.offset;
+  if (!stored.globs.empty()) json["globs"] = stored.globs;
+  put_text(json, "law", stored.law);
+  put_text(json, "native", stored.native);
+  json["engine_answer"] = evidence.engine_answer;
+  json["reference_answer"] = evidence.reference_answer;
+  put_text(json, "engine_message", evidence.engine_message);
+  put_text(json, "reference_message", evidence.reference_message);
+}
+
+void from_json(const Json& json, Evidence& evidence) {
+  evidence = {{get_bytes(json, "pattern"),
+               get_bytes(json, "reference_pattern"),
+               Flags(json.at("flags").get<Strings>()),
+               json.value("offset", uint64_t{0}),
+               json.value("law", ""),
+               json.value("native", ""),
+               json.value("globs", Strings()),
+               {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")}},
+              kind_named(json.at("kind").get<std::string>()).value(),
+              json.at("engine_answer"),
+              json.at("reference_answer"),
+              json.value("engine_message", ""),
+              json.value("reference_message", "")};
+}
+
+void to_json(Json& json, const Cause& cause) {
+  json = {{"family", name(cause.cover.family)},
+          {"needs", cause.cover.needs.written()},
+          {"allows", cause.cover.allows}};
+  put_text(json, "avoided_by", cause.avoided_by);
+  put_text(json, "varies", cause.varies);
+}
+
+void from_json(const Json& json, Cause& cause) {
+  cause = {{kind_named(json.at("family").get<std::string>()).value(),
+            Condition(json.at("needs").get<Strings>()), json.at("allows")},
+           json.value("avoided_by", ""),
+           json.value("varies", "")};
+}
+
+void to_json(Json& json, const Form& form) {
+  json = form.evidence;
+  json.update({{"hits", form.hits},
+               {"source", form.source},
+               {"case", form.number},
+               {"shrunk", form.shrunk},
+               {"evaluations", form.evaluations},
+               {"cover", form.cause},
+               {"features", form.telling},
+               {"size", fmt::format("{:x}", fmt::join(form.size, " "))},
+               {"also", form.fixed}});
+}
+
+void from_json(const Json& json, Form& form) {
+  form = {json.get<Evidence>(), json.at("cover"), json.at("features"), {},
+          json.at("source"),    json.at("case"),  json.at("hits"),     json.at("evaluations"),
+          json.at("shrunk"),    json.at("also")};
+  for (const std::string_view number : split(json.at("size").get_ref<const std::string&>(), " ")) {
+    if (!number.empty()) form.size.push_back(static_cast<uint32_t>(to_number(number, 16).value()));
+  }
+}
+
+void to_json(Json& json, const Tally& tally) {
+  json = {{"cases", tally.cases.generated}, {"checks", tally.checks},
+          {"skipped", tally.skipped()},     {"compiled", tally.cases.compiled},
+          {"matched", tally.cases.matched}, {"sources", Json::object()},
+          {"skips", tally.skips},           {"constructs", Json::object()}};
+  for (const auto& [source, counts] : tally.sources)
+    json["sources"][source] = {{"cases", counts.cases}, {"checks", counts.checks}};
+  for (const ConstructInfo& info : kConstructs) {
+    const Exercise& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0) json["constructs"][std::string(info.name)] = exercise_json(row);
+  }
+}
+
+void from_json(const Json& json, Tally& tally) {
+  tally = {{json.at("cases"), json.at("compiled"), json.at("matched")},
+           json.at("checks"),
+           {},
+           json.at("skips")};
+  for (const auto& [source, counts] : json.at("sources").items())
+    tally.sources[source] = {counts.at("cases"), counts.at("checks")};
+  for (const auto& [construct, row] : json.at("constructs").items()) {
+    const auto* info = std::ranges::find(kConstructs, construct, &ConstructInfo::name);
+    if (info != kConstructs.end())
+      tally.constructs[index(info->construct)] = {row.at("generated"), row.at("compiled"),
+                                                  row.at("matched")};
+  }
+}
+
+std::string to_json(const Report& report) {
+  Json json{{"format", 1},
+            {"seed", std::to_string(report.seed)},
+            {"version", report.version},
+            {"generator", report.generator},
+            {"shard", {report.shard.number, report.shard.count}},
+            {"interrupted", report.interrupted},
+            {"summary", report.summary()},
+            {"notes", report.notes},
+            {"suites", Json::array()}};
+  for (const SuiteReport& suite : report.suites)
+    json["suites"].push_back(suite_json(report, suite));
+  return dump(json, 1) + '\n';
+}
+
+Report read_report(const Path& path) {
+  const std::string text = read_file(path);
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("format") != 1)
+      throw Error("it has format {}, and this harness reads format 1", dump(json.at("format")));
+    Report report{to_number(json.at("seed").get<std::string>()).value(),
+                  json.at("version"),
+                  json.at("generator"),
+                  {json.at("shard").at(0), json.at("shard").at(1)},
+                  json.at("interrupted"),
+                  {},
+                  json.at("notes")};
+    for (const Json& suite : json.at("suites")) report.suites.push_back(read_suite_report(suite));
+    return report;
+  } catch (const std::exception& error) {
+    throw Error("{} is not a report as --json writes it: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace harness

@@ -1,0 +1,115 @@
+#include "harness/reports/markdown.hpp"
+
+#include <utility>
+
+#include "harness/reports/report.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kCasesShown = 20;
+
+std::string fence_for(std::string_view text, size_t least) {
+  std::string fence(least, '`');
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fence;
+}
+
+std::string finding_section(const Report& report, const SuiteReport& suite,
+                            const Finding& finding) {
+  std::string details;
+  for (auto [label, value] : details_of(suite, finding)) {
+    for (const std::string_view line : split(value, "\n"))
+      details += fmt::format("{:18} {}\n", std::exchange(label, ""), line);
+  }
+  std::string text = fmt::format("### {} {}: {}, {}\n\n{}", name(finding.status),
+                                 markdown_code(finding.id), name(finding.form().evidence.kind),
+                                 counted(finding.hits(), "hit"), markdown_block(details));
+  if (!finding.replay.empty()) text += markdown_block(finding.replay + "\n", "sh");
+  if (finding.entry.empty())
+    text += markdown_block(write_entry(entry_for(report, suite, finding), kCasesShown), "toml");
+  return text;
+}
+
+std::string folded(const std::string& title, const std::string& header, const std::string& rows) {
+  return rows.empty() ? ""
+                      : fmt::format("<details><summary>{}</summary>\n\n{}{}\n</details>\n\n", title,
+                                    header, rows);
+}
+
+std::string suite_section(const Report& report, const SuiteReport& suite) {
+  const Tally& tally = suite.tally;
+  std::string text = fmt::format(
+      "## {}\n\n{} against {}: {}, {}, {} skipped.\n\n", markdown_text(suite.name),
+      markdown_text(describe(suite.engine)), markdown_text(describe(suite.reference)),
+      counted(tally.cases.generated, "case"), counted(tally.checks, "check"), tally.skipped());
+  for (const std::string& problem : suite.problems)
+    text += "**Problem:** " + markdown_text(problem) + "\n\n";
+  for (const std::string& note : suite.notes) text += "Note: " + markdown_text(note) + "\n\n";
+  std::string known;
+  for (const Finding& finding : suite.findings) {
+    if (finding.fails()) {
+      text += finding_section(report, suite, finding);
+      continue;
+    }
+    known += fmt::format("| {} | {} | {} | {} |\n", markdown_code(finding.id),
+                         markdown_code(join(finding.form().evidence.stored.patterns, " ")),
+                         finding.hits(), markdown_text(finding.reason));
+  }
+  std::string skips;
+  for (const auto& [reason, number] : tally.skips)
+    skips += fmt::format("| {} | {} |\n", number, markdown_text(reason));
+  std::string constructs;
+  for (const ConstructInfo& info : kConstructs) {
+    const Exercise& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0)
+      constructs += fmt::format("| {} | {} | {} | {} |\n", info.name, row.generated, row.compiled,
+                                row.matched);
+  }
+  return text +
+         folded("Known differences", "| id | pattern | hits | reason |\n|---|---|--:|---|\n",
+                known) +
+         folded("Skipped", "| checks | why |\n|--:|---|\n", skips) +
+         folded("Constructs exercised",
+                "| construct | generated | compiled | matched |\n|---|--:|--:|--:|\n", constructs);
+}
+
+}  // namespace
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char byte : visible(text)) {
+    if (byte == '<' || byte == '&') {
+      escaped += byte == '<' ? "&lt;" : "&amp;";
+      continue;
+    }
+    if (holds("\\`*_[]>|#~$!", static_cast<unsigned char>(byte))) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
+std::string markdown_code(std::string_view text) {
+  const std::string shown = visible(text);
+  // A table is split at bars before code spans are read, and renderers disagree on escaping one.
+  if (shown.empty() || has(shown, '|')) return "<code>" + markdown_text(text) + "</code>";
+  const std::string fence = fence_for(shown, 1);
+  const std::string pad = holds("` ", static_cast<unsigned char>(shown.front())) ||
+                                  holds("` ", static_cast<unsigned char>(shown.back()))
+                              ? " "
+                              : "";
+  return fence + pad + shown + pad + fence;
+}
+
+std::string markdown_block(std::string_view text, std::string_view language) {
+  return fmt::format("{0}{1}\n{2}{0}\n\n", fence_for(text, 3), language, text);
+}
+
+std::string to_markdown(const Report& report) {
+  std::string text = fmt::format("# harness: {}\n\nSeed {}.\n\n", report.summary(), report.seed);
+  for (const std::string& note : report.notes) text += "Note: " + markdown_text(note) + "\n\n";
+  for (const SuiteReport& suite : report.suites) text += suite_section(report, suite);
+  return text;
+}
+
+}  // namespace harness

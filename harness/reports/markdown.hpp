@@ -1,0 +1,14 @@
+// Users' text in Markdown stays text: it is never read as markup or HTML.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace harness {
+
+// Either is safe in a table's cell.
+std::string markdown_text(std::string_view text);
+std::string markdown_code(std::string_view text);
+std::string markdown_block(std::string_view text, std::string_view language = "text");
+
+}  // namespace harness

@@ -1,0 +1,72 @@
+#include <utility>
+
+#include "harness/reports/report.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kCasesShown = 6;
+
+std::string headline(const Finding& finding) {
+  std::string status(name(finding.status));
+  if (finding.fails()) std::ranges::transform(status, status.begin(), toupper);
+  return fmt::format("{} {} {}, {}", status, visible(finding.id),
+                     name(finding.form().evidence.kind), counted(finding.hits(), "hit"));
+}
+
+std::string in_full(const Report& report, const SuiteReport& suite, const Finding& finding,
+                    const TextStyle& style) {
+  auto details = details_of(suite, finding);
+  // The command should run as it stands, wherever the program is.
+  if (!finding.replay.empty())
+    details.emplace_back(
+        "replay", shell_word(style.program) + finding.replay.substr(finding.replay.find(' ')));
+  size_t width = 0;
+  for (const auto& [label, value] : details) width = std::max(width, label.size());
+  std::string text = "\n" + headline(finding) + "\n";
+  for (auto& [label, value] : details) {
+    for (const std::string_view line : split(value, "\n"))
+      text += fmt::format("  {:{}}  {}\n", std::exchange(label, ""), width, line);
+  }
+  if (!finding.entry.empty()) return text;
+  text += "\n";
+  const std::string entry = write_entry(entry_for(report, suite, finding), kCasesShown);
+  for (const std::string_view line : lines_of(entry)) text.append("  ").append(line);
+  return text;
+}
+
+std::string exercise_table(const Tally& tally) {
+  std::string text =
+      fmt::format("  {:22}{:>12}{:>12}{:>12}\n", "construct", "generated", "compiled", "matched");
+  for (const ConstructInfo& info : kConstructs) {
+    const Exercise& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0)
+      text += fmt::format("  {:22}{:>12}{:>12}{:>12}\n", info.name, row.generated, row.compiled,
+                          row.matched);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Report& report, const SuiteReport& suite, const TextStyle& style) {
+  const Tally& tally = suite.tally;
+  std::string text = fmt::format("\n{}: {} against {}\n  {}, {}, {} skipped, in {:.1f} s\n",
+                                 visible(suite.name), describe(suite.engine),
+                                 describe(suite.reference), counted(tally.cases.generated, "case"),
+                                 counted(tally.checks, "check"), tally.skipped(), suite.seconds);
+  std::vector<std::pair<std::string, uint64_t>> skips(tally.skips.begin(), tally.skips.end());
+  std::ranges::stable_sort(skips, std::greater(), &std::pair<std::string, uint64_t>::second);
+  if (!style.verbose && skips.size() > 3) skips.resize(3);
+  for (const auto& [reason, number] : skips)
+    text += fmt::format("  skipped {}: {}\n", number, visible(reason));
+  for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";
+  for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
+  if (style.verbose) text += exercise_table(tally);
+  for (const Finding& finding : suite.findings) {
+    if (finding.fails() || style.known) text += in_full(report, suite, finding, style);
+  }
+  return text;
+}
+
+}  // namespace harness

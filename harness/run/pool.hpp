@@ -1,0 +1,69 @@
+// Worker processes. Each is a fork of the supervisor, so it starts with the suite and the corpus in
+// memory, and trades one line of text with the supervisor for each task.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracles/adapter.hpp"
+
+namespace harness {
+
+// Shared with one worker, and on a cache line of its own.
+struct alignas(128) Post {
+  Pulse pulse;
+  // The cases in hand, which have to be run again if the worker dies.
+  std::atomic<uint64_t> begin{0};
+  std::atomic<uint64_t> end{0};
+};
+
+class Pool {
+ public:
+  using Perform = std::function<std::string(const std::string& task)>;
+  // Called once in each new worker.
+  using Setup = std::function<Perform(Post&)>;
+
+  Pool(size_t jobs, Setup setup);
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool();
+
+  [[nodiscard]] std::optional<size_t> idle() const;
+  [[nodiscard]] bool busy() const;
+  // False until its first task, and again after it dies.
+  [[nodiscard]] bool alive(size_t worker) const { return workers_[worker].pid != 0; }
+  [[nodiscard]] Post& post(size_t worker) const { return posts_[worker]; }
+  void assign(size_t worker, const std::string& task);
+
+  struct Event {
+    size_t worker;
+    std::optional<std::string> result;  // nothing if the worker died
+    std::string death{};                // how, unless we killed it for being stuck
+  };
+  // Returns within a few hundredths of a second. Throws Error if a task did.
+  std::optional<Event> wait();
+
+ private:
+  struct Worker {
+    pid_t pid = 0;
+    Descriptor channel;
+    std::string received;
+    bool busy = false;
+    uint64_t beats = 0;
+    Clock::time_point last_beat;
+  };
+  void spawn(size_t number);
+  [[noreturn]] void serve(const Descriptor& channel, Post& own) const;
+  bool is_stuck(size_t number);
+  Event bury(size_t number, bool killed);
+
+  Setup setup_;
+  std::vector<Worker> workers_;
+  Post* posts_;
+};
+
+}  // namespace harness

@@ -1,0 +1,32 @@
+// The causes that a run already knows of, from the ledger or from earlier cases.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "shrinkers/cause.hpp"
+
+namespace harness {
+
+class SeenCauses {
+ public:
+  void add(Cause cause);
+  [[nodiscard]] size_t size() const { return causes_.size(); }
+  [[nodiscard]] const Cause& operator[](size_t number) const { return causes_[number]; }
+  [[nodiscard]] bool any_hang() const { return any_hang_; }
+
+  // Those of this family whose needs the features meet, in the order added.
+  [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
+  // The first that covers a case with these features.
+  [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;
+
+ private:
+  std::vector<Cause> causes_;
+  // Each cause is filed under the choices of one of its needs, so a large ledger costs little.
+  std::unordered_map<std::string, std::vector<size_t>> by_feature_;
+  std::vector<size_t> unfiled_;
+  bool any_hang_ = false;
+};
+
+}  // namespace harness

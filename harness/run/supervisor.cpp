@@ -1,0 +1,209 @@
+#include "harness/run/supervisor.hpp"
+
+#include <sched.h>
+
+#include <utility>
+
+#include "harness/run/worker.hpp"
+
+namespace harness {
+namespace {
+
+// Long enough that messages cost nothing, and short enough that little is lost with a worker.
+constexpr Seconds kTaskTime{0.06};
+
+size_t jobs_for(const Options& options) {
+  cpu_set_t allowed{};
+  ::sched_getaffinity(0, sizeof allowed, &allowed);
+  return options.jobs > 0 ? options.jobs : static_cast<size_t>(std::max(1, CPU_COUNT(&allowed)));
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Plan& plan, std::vector<Entry> entries,
+                       std::function<void(const Harvest&)> observe)
+    : plan_(plan),
+      observe_(std::move(observe)),
+      assignments_(jobs_for(plan.options)),
+      pool_(assignments_.size(), [this](Post& post) -> Pool::Perform {
+        return [worker = std::make_shared<Worker>(plan_, seen_, post)](const std::string& task) {
+          return write_result(worker->perform(read_task(task)));
+        };
+      }) {
+  for (Entry& entry : entries) {
+    harvest_.entries.push_back({std::move(entry), {}});
+    take_entry(harvest_.entries.size() - 1);
+  }
+  if (!plan_.ledger_cases.empty())
+    plan_.phases.insert(plan_.phases.begin(),
+                        {Phase::Role::kLedger, "regressions", 0, plan_.ledger_cases.size()});
+}
+
+void Supervisor::take_entry(size_t number) {
+  EntryResult& result = harvest_.entries[number];
+  Entry& entry = result.entry;
+  const Suite& suite = plan_.suite;
+  const Grammar& grammar = suite.grammar();
+  const Evidence& first = entry.cases.front().evidence;
+  try {
+    // An entry written by hand covers what is just like it.
+    if (entry.causes.empty())
+      entry.causes.push_back(
+          plain_cause(first.kind, grammar.features(grammar.restore(first.stored))));
+  } catch (const Error& error) {
+    throw Error("{}: {}", entry.place(), error.what());
+  }
+  for (const Cause& cause : entry.known.empty() ? std::vector<Cause>() : entry.causes) {
+    seen_.add(cause);
+    owners_.push_back({number});
+  }
+  const Options& options = plan_.options;
+  // A listed case is not reported from its source, so it has to be judged here.
+  const bool listed_source = std::ranges::any_of(suite.fixed, &FixedSource::exact);
+  const bool selected = join(first.stored.patterns, "\n").find(options.only) != std::string::npos;
+  const bool replayed = (suite.uses("regressions") || listed_source) && selected &&
+                        !options.one_case && options.shard.number == 1;
+  for (size_t i = 0; i < entry.cases.size(); ++i) {
+    if (!entry.known.empty() || !options.one_case)
+      plan_.listed.emplace(entry.cases[i].evidence.stored.key(), number);
+    if (!replayed) continue;
+    plan_.ledger_cases.push_back(entry.cases[i].evidence.stored);
+    ledger_places_.emplace_back(number, i);
+    result.cases.emplace_back();
+  }
+}
+
+Harvest Supervisor::run() {
+  for (size_t phase = 0; phase < plan_.phases.size(); ++phase) {
+    task_size_ = 1;
+    if (plan_.phases[phase].role == Phase::Role::kGenerated) {
+      run_generated(phase);
+    } else {
+      run_range(phase, plan_.phases[phase].begin, plan_.phases[phase].end);
+    }
+  }
+  // A shard has the forms that all shards learn from, whether or not its own cases met them.
+  std::erase_if(harvest_.forms, [](const auto& item) { return item.second.hits == 0; });
+  return std::move(harvest_);
+}
+
+void Supervisor::run_generated(size_t phase) {
+  uint64_t begin = plan_.phases[phase].begin;
+  for (uint64_t lesson = 16; begin < plan_.shared_cases; lesson *= 2) {
+    run_range(phase, begin, std::min(lesson, plan_.shared_cases));
+    begin = std::min(lesson, plan_.shared_cases);
+    teach();
+  }
+  run_range(phase, begin, plan_.phases[phase].end);
+}
+
+void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
+  const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
+  const auto open = [&] {
+    return begin < end && !interrupted() && (!generated || Clock::now() < plan_.last_start);
+  };
+  while (open() || pool_.busy() || (!again_.empty() && !interrupted())) {
+    for (auto worker = pool_.idle(); worker && !interrupted() && (!again_.empty() || open());
+         worker = pool_.idle()) {
+      if (!again_.empty()) {
+        assign(*worker, again_.front());
+        again_.pop_front();
+        continue;
+      }
+      // Towards the end, tasks get smaller, so that the workers finish together.
+      const uint64_t size =
+          std::clamp<uint64_t>((end - begin) / assignments_.size(), 1, task_size_);
+      assign(*worker, {phase, begin, begin + size});
+      begin += size;
+    }
+    if (auto event = pool_.wait()) {
+      event->result ? collect(event->worker, read_result(*event->result)) : redo(*event);
+      if (generated && plan_.last_start != Clock::time_point::max()) teach();
+    }
+    observe_(harvest_);
+  }
+}
+
+void Supervisor::assign(size_t worker, Task task) {
+  Assignment& assignment = assignments_[worker];
+  if (!pool_.alive(worker)) assignment.told = seen_.size();
+  assignment.task = task;
+  assignment.started = Clock::now();
+  for (; assignment.told < seen_.size(); ++assignment.told)
+    task.learned.push_back(seen_[assignment.told]);
+  task.common = common_;
+  pool_.post(worker).begin = task.begin;
+  pool_.post(worker).end = task.end;
+  pool_.assign(worker, write_task(task));
+}
+
+void Supervisor::redo(const Pool::Event& event) {
+  if (interrupted()) return;
+  const Task& task = assignments_[event.worker].task;
+  const uint64_t begin = pool_.post(event.worker).begin;
+  const uint64_t end = pool_.post(event.worker).end;
+  if (task.careful)
+    throw Error("a worker died ({}) outside any engine, on cases {} to {} of {}", event.death,
+                begin, end - 1, plan_.phases[task.phase].name);
+  // The dead worker's results went with it, so the cases before the fatal ones are run again too.
+  again_.push_back({task.phase, begin, end, true, event.death});
+  if (task.begin < begin) again_.push_back({task.phase, task.begin, begin});
+  if (end < task.end) again_.push_back({task.phase, end, task.end});
+  task_size_ = std::max<uint64_t>(task_size_ / 4, 1);
+}
+
+void Supervisor::collect(size_t worker, TaskResult result) {
+  const Task& task = assignments_[worker].task;
+  const Seconds taken = Clock::now() - assignments_[worker].started;
+  if (taken < kTaskTime / 2 && task.end - task.begin >= task_size_) task_size_ *= 4;
+  if (taken > kTaskTime * 3 && !task.careful) task_size_ = std::max<uint64_t>(task_size_ / 2, 1);
+
+  const bool generated = plan_.phases[task.phase].role == Phase::Role::kGenerated;
+  const bool counts =
+      !generated || task.begin >= plan_.shared_cases || plan_.options.shard.number == 1;
+  if (counts) harvest_.tally.add(result.tally);
+  if (generated) generated_ += task.end - task.begin;
+  for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
+  for (const auto& [entry, hits] : result.listed) harvest_.entries[entry].hits += hits;
+  for (size_t i = 0; i < result.replayed.size(); ++i) {
+    const auto [entry, number] = ledger_places_[task.begin + i];
+    harvest_.entries[entry].cases[number] = std::move(result.replayed[i]);
+  }
+  for (Form& form : result.forms) {
+    const std::string key = form.key();
+    // A shard runs only some of the fixed cases, so those teach nothing.
+    if (generated && form.shrunk) untaught_[key] += form.hits;
+    if (!counts) form.hits = 0;
+    const auto [place, fresh] = harvest_.forms.try_emplace(key);
+    fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
+  }
+}
+
+void Supervisor::credit(size_t cause, uint64_t hits, bool counts) {
+  Owner& owner = owners_[cause];
+  owner.hits += hits;
+  if (!counts) return;
+  const size_t* entry = std::get_if<size_t>(&owner.place);
+  (entry != nullptr ? harvest_.entries[*entry].hits
+                    : harvest_.forms.at(std::get<std::string>(owner.place)).hits) += hits;
+}
+
+void Supervisor::teach() {
+  std::vector<const Form*> fresh;
+  for (const auto& [key, hits] : untaught_) fresh.push_back(&harvest_.forms.at(key));
+  std::ranges::stable_sort(fresh, {}, &Form::size);
+  for (const Form* form : fresh) {
+    if (seen_.covering(form->evidence.kind, {form->telling, form->telling})) continue;
+    seen_.add(form->cause);
+    owners_.push_back({form->key(), untaught_.at(form->key())});
+  }
+  untaught_.clear();
+  // Below one hit in a few thousand cases, shrinking every repeat costs nothing worth saving.
+  common_.clear();
+  for (size_t cause = 0; cause < owners_.size(); ++cause) {
+    if (owners_[cause].hits >= 16 && owners_[cause].hits >= generated_ / 4000)
+      common_.push_back(cause);
+  }
+}
+
+}  // namespace harness

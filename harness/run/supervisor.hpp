@@ -1,0 +1,71 @@
+// Runs one suite's plan on a pool of workers, and gathers what they find. It never runs an engine.
+//
+// Workers recognise repeats by the causes that they have been told of. With a fixed number of
+// cases, new causes are passed on only at fixed case numbers, when no task is running, so the
+// findings and their counts are the same for any number of jobs or shards. Against the clock they
+// are passed on at once.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "harness/run/pool.hpp"
+#include "harness/run/seen.hpp"
+#include "harness/run/task.hpp"
+
+namespace harness {
+
+struct Harvest {
+  Tally tally;
+  std::map<std::string, Form> forms;  // by key
+  std::vector<EntryResult> entries;
+};
+
+class Supervisor {
+ public:
+  // `observe` is called many times a second with all that has been gathered.
+  Supervisor(Plan& plan, std::vector<Entry> entries, std::function<void(const Harvest&)> observe);
+
+  Harvest run();
+
+ private:
+  void take_entry(size_t number);
+  void run_generated(size_t phase);
+  void run_range(size_t phase, uint64_t begin, uint64_t end);
+  void assign(size_t worker, Task task);
+  void redo(const Pool::Event& event);
+  void collect(size_t worker, TaskResult result);
+  void credit(size_t cause, uint64_t hits, bool counts);
+  void teach();
+
+  struct Assignment {
+    Task task;
+    Clock::time_point started;
+    size_t told = 0;  // how many causes the worker knows
+  };
+  // Where the hits of a seen cause go: to a ledger entry, or to a form.
+  struct Owner {
+    std::variant<size_t, std::string> place;
+    uint64_t hits = 0;
+  };
+
+  Plan& plan_;
+  std::function<void(const Harvest&)> observe_;
+  Harvest harvest_;
+  SeenCauses seen_;
+  std::vector<Owner> owners_;
+  std::vector<size_t> common_;
+  std::map<std::string, uint64_t> untaught_;  // hits, by the form's key
+  uint64_t generated_ = 0;
+  std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
+  std::deque<Task> again_;
+  uint64_t task_size_ = 1;
+  std::vector<Assignment> assignments_;
+  Pool pool_;
+};
+
+}  // namespace harness

@@ -1,0 +1,31 @@
+#include "harness/run/task.hpp"
+
+#include "harness/reports/json.hpp"
+
+namespace harness {
+
+std::string write_task(const Task& task) {
+  return dump(Json::array(
+      {task.phase, task.begin, task.end, task.careful, task.death, task.learned, task.common}));
+}
+
+Task read_task(const std::string& text) {
+  const Json json = Json::parse(text);
+  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6]};
+}
+
+std::string write_result(const TaskResult& result) {
+  Json replayed = Json::array();
+  for (const Replayed& each : result.replayed)
+    replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
+  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed}));
+}
+
+TaskResult read_result(const std::string& text) {
+  const Json json = Json::parse(text);
+  TaskResult result{json[0], json[1], json[2], json[3], {}};
+  for (const Json& each : json[4]) result.replayed.push_back({each[0], each[1], each[2]});
+  return result;
+}
+
+}  // namespace harness

@@ -1,0 +1,65 @@
+// What a supervisor and its workers agree on: the plan of a suite's run, which a worker inherits,
+// and the tasks and results that they send each other.
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "harness/ledger/ledger.hpp"
+#include "harness/suite.hpp"
+#include "harness/tally.hpp"
+
+namespace harness {
+
+// A numbered run of cases.
+struct Phase {
+  enum class Role : uint8_t { kLedger, kFixed, kGenerated };
+  Role role;
+  std::string name;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  const FixedSource* fixed = nullptr;
+};
+
+struct Plan {
+  const Suite& suite;
+  const Options& options;
+  Venue venue;
+  uint64_t seed = 0;
+  std::vector<Phase> phases{};
+  std::vector<StoredCase> ledger_cases{};
+  std::unordered_map<std::string, size_t> listed{};  // the entry of each case that a ledger lists
+  // Every shard runs the generated cases below this, to learn the same causes; the first counts
+  // them.
+  uint64_t shared_cases = 0;
+  Clock::time_point last_start = Clock::time_point::max();  // of a case
+  Clock::time_point last_step = Clock::time_point::max();   // of a shrink
+};
+
+struct Task {
+  size_t phase = 0;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  // A worker died on these cases, so plugins get processes of their own.
+  bool careful = false;
+  std::string death{};
+  std::vector<Cause> learned{};  // since this worker's last task
+  std::vector<size_t> common{};
+};
+
+struct TaskResult {
+  Tally tally;
+  std::vector<Form> forms;
+  std::map<size_t, uint64_t> repeats;  // hits for each seen cause
+  std::map<size_t, uint64_t> listed;   // hits for each entry
+  std::vector<Replayed> replayed;
+};
+
+std::string write_task(const Task& task);
+Task read_task(const std::string& text);
+std::string write_result(const TaskResult& result);
+TaskResult read_result(const std::string& text);
+
+}  // namespace harness

@@ -1,0 +1,206 @@
+#include "harness/run/triage.hpp"
+
+#include <utility>
+
+namespace harness {
+namespace {
+
+constexpr size_t kMostRememberedBytes = size_t{8} << 20U;
+constexpr size_t kMostProjections = 4;
+// A spawn costs a thousand times what a call does.
+constexpr uint64_t kSearchBudget = 800;
+
+std::string key_of(const Grammar& grammar, const Case& candidate) {
+  std::string key = grammar.store({candidate.query, {Text()}}).key() + candidate.query.law;
+  for (const Text& text : candidate.own_texts)
+    key.append(std::to_string(text.content.size()))
+        .append(text.name)
+        .append(":")
+        .append(text.content);
+  return key;
+}
+
+}  // namespace
+
+Triage::Triage(Pair& pair, const SeenCauses& seen, std::function<bool()> out_of_time)
+    : pair_(pair),
+      grammar_(pair.grammar()),
+      seen_(seen),
+      out_of_time_(std::move(out_of_time)),
+      evaluate_([this](std::span<const Case> candidates) { return evaluate(candidates); }) {}
+
+std::vector<Differences> Triage::evaluate(std::span<const Case> candidates) {
+  std::vector<Differences> outcomes(candidates.size());
+  std::vector<Case> unknown;
+  std::vector<std::pair<size_t, std::string>> places;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    std::string key = key_of(grammar_, candidates[i]);
+    if (const auto known = answers_.find(key); known != answers_.end()) {
+      outcomes[i] = known->second;
+    } else {
+      unknown.push_back(candidates[i]);
+      places.emplace_back(i, std::move(key));
+    }
+  }
+  if (unknown.empty() || interrupted()) return outcomes;
+  try {
+    const auto verdicts = pair_.run(unknown);
+    for (size_t i = 0; i < places.size(); ++i) {
+      auto& [place, key] = places[i];
+      outcomes[place] = verdicts[i].differences;
+      if ((answer_bytes_ += key.size() + 100 + 300 * outcomes[place].size()) >
+          kMostRememberedBytes) {
+        answers_.clear();
+        answer_bytes_ = 0;
+      }
+      answers_.emplace(std::move(key), outcomes[place]);
+    }
+  } catch (const Interrupted&) {
+    // The shrinker then sees that time is up, and keeps its best so far.
+    return outcomes;
+  }
+  return outcomes;
+}
+
+const Difference* Triage::differs(const Case& single, Kind kind) {
+  last_ = std::move(evaluate({&single, 1}).front());
+  return find_family(last_, kind);
+}
+
+std::vector<Resolution> Triage::examine(const Sighting& sighting, Effort effort,
+                                        const std::vector<size_t>& common) {
+  isolated_.reset();
+  if (effort == Effort::kGlance) {
+    if (const auto cause = glance(sighting, common)) return {Repeat{*cause}};
+  }
+  std::vector<Sighting> met;
+  std::vector<Resolution> resolutions{resolve(sighting, effort, met)};
+  std::optional<Failure> own = isolated_;
+  for (const Sighting& other : met) {
+    std::vector<Sighting> further;
+    Resolution resolution = resolve(other, Effort::kUsual, further);
+    if (std::holds_alternative<Form>(resolution) && !out_of_time_())
+      resolutions.push_back(std::move(resolution));
+  }
+  isolated_ = std::move(own);
+  return resolutions;
+}
+
+// The surest single experiment is a rewrite that keeps the meaning and avoids the cause. Failing
+// that, the part of the case that the cause needs must differ by itself.
+std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector<size_t>& common) {
+  if (common.empty() || sighting.question.corpus != nullptr) return std::nullopt;
+  const Kind kind = sighting.difference.kind;
+  const Case single = sighting.question.only(sighting.difference.text);
+  for (const size_t number : seen_.suspects(kind, grammar_.features(single))) {
+    if (!has(common, number)) continue;
+    const Cause& cause = seen_[number];
+    if (Case avoided = single;
+        !cause.avoided_by.empty() && rewrite(avoided.query, cause.avoided_by, grammar_)) {
+      const Verdict& verdict = pair_.run(avoided);
+      if (verdict.checks == 1 && verdict.differences.empty()) return number;
+    } else if (const auto part = project(single, cause, grammar_);
+               part && differs(*part, kind) != nullptr) {
+      return number;
+    }
+  }
+  return std::nullopt;
+}
+
+Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met) {
+  const Kind kind = sighting.difference.kind;
+  isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
+  if (!isolated_) {
+    if (kind == Kind::kHang) return Dropped{"a side was slow to answer"};
+    const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
+    if (out_of_time_()) return form_of({seen});
+    if (const auto cause = seen_.covering(Kind::kFlaky, grammar_.features(seen.single)))
+      return Repeat{*cause};
+    return as_flaky(unshrunk(seen));
+  }
+  const Failure failure = *isolated_;
+  if (effort != Effort::kAudit) {
+    if (const auto cause = by_projection(failure)) return Repeat{*cause};
+  }
+  Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
+  met = std::move(shrunk.met);
+  const auto cause = covering(shrunk.best);
+  Resolution resolution = cause ? Resolution(Repeat{*cause}) : form_of(shrunk);
+  const Form* form = std::get_if<Form>(&resolution);
+  if (effort == Effort::kAudit && (cause || form != nullptr))
+    look_behind(failure, cause ? seen_[*cause] : form->cause, met);
+  return resolution;
+}
+
+// Anything that this does not put down to a seen cause is shrunk from the start, so a new form
+// never depends on what was seen before, and its case replays alone.
+std::optional<size_t> Triage::by_projection(const Failure& failure) {
+  const Kind kind = failure.difference.kind;
+  if (failure.single.text().content.size() > 4096) return std::nullopt;
+  std::vector<size_t> suspects = seen_.suspects(kind, grammar_.features(failure.single));
+  suspects.resize(std::min(suspects.size(), kMostProjections));
+  for (const size_t number : suspects) {
+    auto part = project(failure.single, seen_[number], grammar_);
+    const Difference* difference = part ? differs(*part, kind) : nullptr;
+    if (difference != nullptr)
+      return covering(shrink_from({std::move(*part), *difference}, true).best);
+  }
+  return std::nullopt;
+}
+
+Shrunk Triage::shrink_from(Failure start, bool stop_when_seen) {
+  // Each candidate that hangs costs a deadline, so none is run on speculation.
+  ShrinkOptions options{
+      .batch = start.difference.kind == Kind::kHang ? 1 : std::min<size_t>(pair_.batch_size(), 16),
+      .out_of_time = out_of_time_};
+  if (grammar_.search()) options.budget = kSearchBudget;
+  if (stop_when_seen && seen_.size() > 0)
+    options.recognised = [this](const Failure& best) { return covering(best).has_value(); };
+  return shrink(std::move(start), grammar_, evaluate_, options);
+}
+
+std::optional<size_t> Triage::covering(const Failure& failure) const {
+  return seen_.covering(failure.difference.kind, grammar_.features(failure.single));
+}
+
+Form Triage::unshrunk(const Failure& failure) const {
+  const Features features = grammar_.features(failure.single);
+  Size size = size_of(failure.single);
+  size.resize(std::min<size_t>(size.size(), 64));
+  return {.evidence = evidence_of(grammar_, failure.single, failure.difference),
+          .cause = plain_cause(failure.difference.kind, features),
+          .telling = features.telling,
+          .size = std::move(size),
+          .shrunk = false};
+}
+
+Resolution Triage::form_of(const Shrunk& shrunk) {
+  const Failure& best = shrunk.best;
+  // After Ctrl-C nobody wants to read half-shrunk repeats of what they have already been shown.
+  if (interrupted() &&
+      !seen_.suspects(best.difference.kind, grammar_.features(best.single)).empty())
+    return Dropped{"interrupted before it was examined"};
+  Form form = unshrunk(best);
+  form.evaluations = shrunk.evaluations;
+  form.shrunk = shrunk.complete;
+  if (const auto known = causes_.find(form.key()); known != causes_.end()) {
+    form.cause = known->second;
+    return form;
+  }
+  if (best.difference.kind == Kind::kHang &&
+      (interrupted() ||
+       find_family(pair_.run(best.single, Patience::kLong).differences, Kind::kHang) == nullptr)) {
+    return Dropped{"a side was slow to answer"};
+  }
+  if (shrunk.complete) form.cause = causes_[form.key()] = find_cause(best, grammar_, evaluate_);
+  return form;
+}
+
+void Triage::look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met) {
+  Case avoided = failure.single;
+  if (cause.avoided_by.empty() || !rewrite(avoided.query, cause.avoided_by, grammar_)) return;
+  if (const Difference* difference = differs(avoided, failure.difference.kind))
+    met.push_back({std::move(avoided), *difference});
+}
+
+}  // namespace harness

@@ -1,0 +1,71 @@
+// Takes a difference to its cause. The outcome depends only on the case, the seen causes and the
+// effort, so it is the same in any worker.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "harness/finding.hpp"
+#include "harness/run/seen.hpp"
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+enum class Effort : uint8_t {
+  // One experiment may put it down to a common cause. Otherwise as below.
+  kGlance,
+  // Shrinks it until a seen cause covers it, trying first the parts that could hold one.
+  kUsual,
+  // Shrinks it to the end, then steps around the cause to see if another lies behind it.
+  kAudit,
+};
+
+struct Repeat {
+  size_t cause;  // among the seen
+};
+struct Dropped {
+  std::string reason;
+};
+using Resolution = std::variant<Repeat, Form, Dropped>;
+
+class Triage {
+ public:
+  Triage(Pair& pair, const SeenCauses& seen, std::function<bool()> out_of_time);
+
+  // The first resolution is of the sighting. Any others are new forms met on the way.
+  std::vector<Resolution> examine(const Sighting& sighting, Effort effort,
+                                  const std::vector<size_t>& common = {});
+
+  // The text that the last sighting was narrowed to, with the answers on it.
+  [[nodiscard]] const std::optional<Failure>& isolated() const { return isolated_; }
+
+ private:
+  std::vector<Differences> evaluate(std::span<const Case> candidates);
+  [[nodiscard]] const Difference* differs(const Case& single, Kind kind);
+  std::optional<size_t> glance(const Sighting& sighting, const std::vector<size_t>& common);
+  Resolution resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met);
+  std::optional<size_t> by_projection(const Failure& failure);
+  Shrunk shrink_from(Failure start, bool stop_when_seen);
+  [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
+  Resolution form_of(const Shrunk& shrunk);
+  [[nodiscard]] Form unshrunk(const Failure& failure) const;
+  void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);
+
+  Pair& pair_;
+  const Grammar& grammar_;
+  const SeenCauses& seen_;
+  std::function<bool()> out_of_time_;
+  Evaluate evaluate_;
+  std::optional<Failure> isolated_;
+  Differences last_;
+  // Small candidates recur from one shrink to the next.
+  std::unordered_map<std::string, Differences> answers_;
+  size_t answer_bytes_ = 0;
+  std::map<std::string, Cause> causes_;
+};
+
+}  // namespace harness

@@ -1,0 +1,52 @@
+// The loop inside a worker process: make a batch of cases, run both sides, and triage what differs.
+// While the sides agree, it sends no message and makes no system call of its own.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "harness/run/pool.hpp"
+#include "harness/run/task.hpp"
+#include "harness/run/triage.hpp"
+
+namespace harness {
+
+class Worker {
+ public:
+  Worker(const Plan& plan, SeenCauses seen, Post& post)
+      : plan_(plan), seen_(std::move(seen)), post_(post) {}
+
+  TaskResult perform(const Task& task);
+
+ private:
+  // A pair, and the triage that uses it.
+  struct Bench {
+    Bench(const Plan& plan, const Venue& venue, const SeenCauses& seen);
+    Pair pair;
+    Triage triage;
+    // No cover absorbs a fixed case, so those are shrunk with no cause taken as seen.
+    SeenCauses none;
+    Triage fixed_triage;
+  };
+
+  Bench& bench(bool careful);
+  void replay(const Task& task, uint64_t begin, uint64_t end);
+  void explore(const Task& task, uint64_t begin, uint64_t end);
+  [[nodiscard]] bool wanted(const Case& question);
+  void examine(const Task& task, uint64_t number, const Case& question,
+               const Differences& differences);
+  void record(const Task& task, uint64_t number, Resolution resolution, uint64_t hits);
+  void examine_fixed(const Task& task, uint64_t number, const Case& question,
+                     const std::vector<const Difference*>& alike);
+
+  const Plan& plan_;
+  SeenCauses seen_;
+  Post& post_;
+  std::unique_ptr<Bench> fast_;
+  std::unique_ptr<Bench> careful_;
+  TaskResult result_;
+  std::vector<Case> cases_;
+  std::vector<uint64_t> numbers_;
+};
+
+}  // namespace harness

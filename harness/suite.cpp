@@ -1,0 +1,96 @@
+#include "harness/suite.hpp"
+
+#include "generators/axes.hpp"
+
+namespace harness {
+namespace {
+
+Sides sides_of(Project& project, const SuiteSpec& spec) {
+  const bool self = spec.reference == kSelf;
+  const Engine& engine = project.engine(spec.engine);
+  return {engine, self ? engine : project.engine(spec.reference), project.catalog().rules(),
+          project.unicode(spec.unicode), self};
+}
+
+// A tool that fails on everything is a broken set-up, not five hundred findings.
+void require_an_answer(const Engine& engine, const Grammar& grammar, const Venue& venue) {
+  const Case trivial = grammar.restore({.patterns = {"b"}, .text = {"abc\n"}});
+  Side side(engine, venue);
+  const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
+  if (answer.decided()) return;
+  throw Error("engine `{}` cannot search for `b` in \"abc\": it answers `{}`\n{}", engine.label,
+              show(answer), answer.message);
+}
+
+std::vector<Node> seeds_for(const Project& project, const Suite& suite) {
+  std::vector<Node> seeds;
+  for (const std::string& pattern : read_list(project.catalog().home() / "seeds/patterns.txt")) {
+    Node seed = parse(pattern, project.catalog().notation());
+    // What PCRE's notation leaves as raw text would mean something else in another dialect.
+    if (!any_node(seed, [](const Node& node) { return node.is(Construct::kRaw); }))
+      seeds.push_back(std::move(seed));
+  }
+  Strings own = suite.sides.engine.description.additions.seeds;
+  for (const std::string& file : suite.spec.seed_files)
+    std::ranges::copy(read_list(file), std::back_inserter(own));
+  // A project's few seeds should not be lost among the bundled ones.
+  const size_t copies = own.empty() ? 0 : std::max<size_t>(1, seeds.size() / own.size());
+  for (const std::string& pattern : own)
+    seeds.insert(seeds.end(), copies, parse(pattern, suite.grammar().engine.syntax));
+  return seeds;
+}
+
+void load_fixed(Suite& suite) {
+  const Grammar& grammar = suite.grammar();
+  if (grammar.search() || grammar.self) return;
+  if (suite.uses("axes")) {
+    const AxisLists lists = axis_lists(suite.sides.engine.description.additions.axes);
+    check_axis_shape(lists);
+    suite.fixed.push_back({"axes", axis_cases(grammar, lists)});
+  }
+  if (suite.uses("characters")) {
+    CharacterCases made = character_cases(grammar);
+    suite.fixed.push_back({"characters", std::move(made.cases)});
+    if (made.held_back > 0)
+      suite.notes.push_back(counted(made.held_back, "character") +
+                            " held back, as newer than one side's Unicode");
+  }
+}
+
+}  // namespace
+
+const Strings& source_names() {
+  static const Strings kNames{"regressions", "axes", "characters", "grammar", "seeds", "corpus"};
+  return kNames;
+}
+
+Suite::Suite(Project& project, SuiteSpec suite_spec)
+    : spec(std::move(suite_spec)), sides(sides_of(project, spec)) {
+  if (!spec.base.empty()) sides.base = project.engine(spec.base);
+  require_an_answer(sides.engine, grammar(), project.venue());
+  if (!grammar().self) require_an_answer(sides.reference, grammar(), project.venue());
+  if (sides.base) require_an_answer(*sides.base, grammar(), project.venue());
+}
+
+void Suite::load_sources(Project& project) {
+  load_fixed(*this);
+  std::vector<Origin> origins;
+  if (uses("grammar")) origins.push_back(Origin::kGrammar);
+  if (uses("seeds")) origins.push_back(Origin::kSeeds);
+  if (uses("corpus")) {
+    origins.push_back(Origin::kCorpus);
+    for (const std::string& folder : spec.corpora) corpora.push_back(&project.corpus(folder));
+    if (corpora.empty())
+      corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
+  }
+  for (const Corpus* corpus : corpora) {
+    if (corpus->left_out > 0)
+      notes.push_back(fmt::format("{} left out of {}, as unreadable or too large",
+                                  counted(corpus->left_out, "file"), corpus->root.string()));
+  }
+  generator.emplace(grammar(), origins,
+                    uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora);
+  if (generator->empty()) generator.reset();
+}
+
+}  // namespace harness

@@ -1,0 +1,52 @@
+// A suite that is ready to run: its two sides, and the sources of its cases.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "generators/generator.hpp"
+#include "harness/project.hpp"
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+// As a reference: the engine itself, on equivalent patterns.
+constexpr std::string_view kSelf = "self";
+
+const Strings& source_names();
+
+// Cases that are listed, not generated, and so run whole.
+struct FixedSource {
+  std::string name;
+  std::vector<Case> cases;
+  bool exact = true;  // the ledger lists each case that differs, and no cover stands in for that
+};
+
+// Workers and generators point into it, so it stays where it is.
+struct Suite {
+  // Builds and starts both sides, and throws Error unless each answers a trivial question.
+  Suite(Project& project, SuiteSpec suite_spec);
+  Suite(const Suite&) = delete;
+  Suite& operator=(const Suite&) = delete;
+  ~Suite() = default;
+
+  void load_sources(Project& project);
+  [[nodiscard]] bool uses(std::string_view source) const {
+    return spec.sources.empty() || has(spec.sources, source);
+  }
+  [[nodiscard]] const Grammar& grammar() const { return sides.grammar; }
+  // The name that the ledger knows the reference by.
+  [[nodiscard]] std::string reference_name() const {
+    return grammar().self ? std::string(kSelf) : sides.reference.name;
+  }
+
+  SuiteSpec spec;
+  Sides sides;
+  std::vector<const Corpus*> corpora;
+  std::vector<FixedSource> fixed;
+  std::optional<Generator> generator;
+  Strings notes;  // what a reader of the report should know about the sources
+};
+
+}  // namespace harness

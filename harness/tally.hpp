@@ -1,0 +1,42 @@
+// How much a suite looked at, so that a quiet run can be told from one that stopped looking.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+struct Exercise {
+  uint64_t generated = 0;
+  uint64_t compiled = 0;
+  uint64_t matched = 0;
+
+  void add(const Exercise& other) {
+    generated += other.generated;
+    compiled += other.compiled;
+    matched += other.matched;
+  }
+};
+
+struct SourceCount {
+  uint64_t cases = 0;
+  uint64_t checks = 0;
+};
+
+struct Tally {
+  Exercise cases;
+  uint64_t checks = 0;
+  std::map<std::string, SourceCount> sources;
+  std::map<std::string, uint64_t> skips;  // by reason
+  std::array<Exercise, kConstructs.size()> constructs{};
+
+  void count(const Query& query, const Verdict& verdict);
+  void add(const Tally& other);
+  [[nodiscard]] uint64_t skipped() const;
+};
+
+}  // namespace harness

@@ -1,0 +1,96 @@
+// A case is a query and the text that it runs on: a few subjects, a few named files, or a corpus.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/files.hpp"
+#include "model/pattern.hpp"
+
+namespace harness {
+
+// A sorted set of flag names. Engines declare their own, so the names are open-ended.
+class Flags {
+ public:
+  Flags() = default;
+  explicit Flags(const Strings& names) {
+    for (const std::string& flag : names) add(flag);
+  }
+  [[nodiscard]] bool has(std::string_view flag) const { return harness::has(names_, flag); }
+  void add(std::string_view flag) {
+    if (!has(flag)) names_.emplace(std::ranges::upper_bound(names_, flag), flag);
+  }
+  void remove(std::string_view flag) { std::erase(names_, flag); }
+  [[nodiscard]] const Strings& names() const { return names_; }
+  bool operator==(const Flags&) const = default;
+
+ private:
+  Strings names_;
+};
+
+// A subject, or a file if it has a name.
+struct Text {
+  std::string content;
+  std::string name{};
+  bool operator==(const Text&) const = default;
+};
+
+// What a file is called unless its name matters.
+constexpr std::string_view kPlainFileName = "a.txt";
+
+// Real files under one folder, named relative to it and sorted by name.
+struct Corpus {
+  Path root;
+  std::vector<Text> files;
+  uint64_t left_out = 0;  // unreadable, or over the size limit
+};
+
+struct Query {
+  std::vector<Node> patterns;  // several match where any one does
+  Flags flags{};
+  uint64_t offset = 0;           // where the search starts, in bytes
+  std::string law{};             // the reference gets the patterns rewritten by this law
+  Strings reference_patterns{};  // or, in a stored case, exactly these bytes
+  std::string native{};          // the engine's own query text, sent in place of patterns and flags
+  Strings globs{};               // the files that the query is limited to; `!` excludes
+
+  bool operator==(const Query&) const = default;
+};
+
+struct Case {
+  Query query;
+  std::vector<Text> own_texts{};
+  const Corpus* corpus = nullptr;  // searched in their place if set
+
+  bool operator==(const Case&) const = default;
+  [[nodiscard]] std::span<const Text> texts() const {
+    return corpus != nullptr ? corpus->files : own_texts;
+  }
+  // Of a case that has been cut down to one.
+  [[nodiscard]] const Text& text() const { return own_texts.front(); }
+  Text& text() { return own_texts.front(); }
+  [[nodiscard]] Case only(size_t number) const { return {query, {texts()[number]}}; }
+};
+
+// One query on one text as the exact bytes that each side is given. This is what reports and
+// ledgers hold, so it replays whatever later becomes of the generators and the parser.
+struct StoredCase {
+  Strings patterns;
+  Strings reference_patterns{};  // empty if they are the same
+  Flags flags{};
+  uint64_t offset = 0;
+  std::string law{};
+  std::string native{};
+  Strings globs{};
+  Text text{};
+
+  bool operator==(const StoredCase&) const = default;
+  // Equal only for equal cases.
+  [[nodiscard]] std::string key() const;
+};
+
+}  // namespace harness

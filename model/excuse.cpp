@@ -1,0 +1,113 @@
+// Differences by design. They are looked for only after two answers have differed, so a rule costs
+// nothing while the engines agree, and never keeps a case from being run.
+#include <map>
+
+#include "model/charset.hpp"
+#include "model/grammar.hpp"
+
+namespace harness {
+namespace {
+
+bool waives(Waiver waiver, const Difference& difference) {
+  const Kind kind = difference.kind;
+  const bool refusal = kind == Kind::kRefused || kind == Kind::kAccepted;
+  switch (waiver) {
+    case Waiver::kCaptures: return kind == Kind::kCapture;
+    case Waiver::kEnd:
+      return (kind == Kind::kCapture || kind == Kind::kSpan) &&
+             difference.engine.places[0] == difference.reference.places[0];
+    case Waiver::kAnswer: return family(kind) == Kind::kMiss;
+    case Waiver::kRefusal: return refusal;
+    case Waiver::kAll: return refusal || family(kind) == Kind::kMiss || kind == Kind::kError;
+  }
+  return false;
+}
+
+// The names of the declared sets that the query's meaning depends on.
+Strings sets_used(const Query& query, const Features& features) {
+  using enum Construct;
+  Strings used;
+  if (query.flags.has("word")) used.emplace_back("boundary");
+  for (const Node& pattern : query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      const Construct construct = positive(node.construct);
+      if (construct == kPosix) {
+        used.push_back("posix-" + node.text);
+      } else if (construct == kWordStart || construct == kWordEnd) {
+        used.emplace_back("boundary");
+      } else if (construct == kStart || construct == kEnd || construct == kLastLineEnd) {
+        used.emplace_back("line-end");
+      } else if (construct != kDot || !features.has("dotall throughout")) {
+        used.emplace_back(name(construct));
+      }
+    });
+  }
+  return used;
+}
+
+const Node* declared(const Dialect& dialect, const std::string& set, bool ucp) {
+  if (const auto found = dialect.ucp_sets.find(set); ucp && found != dialect.ucp_sets.end())
+    return &found->second;
+  const auto found = dialect.sets.find(set);
+  return found == dialect.sets.end() ? nullptr : &found->second;
+}
+
+bool sets_disagree(const Grammar& grammar, const Query& query, const Features& features,
+                   std::u32string characters) {
+  if (features.has("ignore-case somewhere")) {
+    for (const char32_t character : std::u32string(characters))
+      characters += grammar.unicode->fold_group(character);
+  }
+  const bool ucp = grammar.on(query, "ucp");
+  const bool wide = grammar.wide(query);
+  return std::ranges::any_of(sets_used(query, features), [&](const std::string& set) {
+    const Node* ours = declared(grammar.engine, set, ucp);
+    const Node* theirs = declared(grammar.reference, set, ucp);
+    if (ours == nullptr || theirs == nullptr || *ours == *theirs) return false;
+    return std::ranges::any_of(characters, [&](char32_t character) {
+      if (!wide && character >= 0x80) return false;
+      // A character too new for utf8proc might be in either.
+      return contains(*ours, character) != contains(*theirs, character) ||
+             (!is_stray(character) && category(character) == "Cn");
+    });
+  });
+}
+
+}  // namespace
+
+std::string_view excuse(const Grammar& grammar, const Query& query, const Text& text,
+                        const Difference& difference) {
+  if (!waives(Waiver::kAll, difference)) return {};
+  const bool answers = family(difference.kind) == Kind::kMiss;
+  std::u32string characters = decode(text.content);
+  std::ranges::sort(characters);
+  characters.erase(std::unique(characters.begin(), characters.end()), characters.end());
+
+  if (answers && grammar.wide(query) && !grammar.self) {
+    const auto too_new = [&](char32_t character) {
+      return grammar.unicode->newer_than(character, grammar.unicode_limit);
+    };
+    const auto names_too_new = [&](const Node& pattern) {
+      return any_node(pattern, [&](const Node& node) {
+        return node.is(Shape::kCharacter) && too_new(node.value);
+      });
+    };
+    if (std::ranges::any_of(characters, too_new) ||
+        std::ranges::any_of(query.patterns, names_too_new)) {
+      return "a character is newer than one side's Unicode";
+    }
+  }
+  const bool same_sets = grammar.engine.sets == grammar.reference.sets &&
+                         grammar.engine.ucp_sets == grammar.reference.ucp_sets;
+  if (grammar.rules.empty() && same_sets) return {};
+  const Features features = grammar.features(query, text);
+  for (const Rule& rule : grammar.rules) {
+    if (waives(rule.waives, difference) && rule.when.met_by(features)) return rule.reason;
+  }
+  if (answers && !same_sets && sets_disagree(grammar, query, features, std::move(characters))) {
+    return "the dialects declare different sets, and the text has a character that is in only one";
+  }
+  return {};
+}
+
+}  // namespace harness

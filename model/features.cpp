@@ -1,0 +1,322 @@
+#include "model/features.hpp"
+
+#include <set>
+#include <utility>
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+constexpr auto kCharacterFeatures = std::to_array<std::string_view>({"capital",
+                                                                     "digit",
+                                                                     "underscore",
+                                                                     "blank",
+                                                                     "newline",
+                                                                     "carriage return",
+                                                                     "NUL",
+                                                                     "control",
+                                                                     "punctuation",
+                                                                     "hash",
+                                                                     "invalid byte",
+                                                                     "BOM",
+                                                                     "mark",
+                                                                     "odd fold",
+                                                                     "non-ASCII letter",
+                                                                     "non-ASCII digit",
+                                                                     "non-ASCII blank",
+                                                                     "non-ASCII symbol",
+                                                                     "beyond Latin-1",
+                                                                     "astral",
+                                                                     "non-ASCII",
+                                                                     "long fold",
+                                                                     "dotless i",
+                                                                     "bracket syntax"});
+
+constexpr auto kTraits =
+    std::to_array<std::string_view>({"any repeat",         "any capture",
+                                     "any class",          "any lookaround",
+                                     "any lookbehind",     "any reference",
+                                     "any call",           "any set",
+                                     "empty loop",         "counted repeat",
+                                     "exact count",        "open count",
+                                     "zero count",         "count over 255",
+                                     "count over 1000",    "repeated assertion",
+                                     "several repeats",    "empty branch",
+                                     "empty group",        "empty pattern",
+                                     "can match empty",    "variable lookbehind",
+                                     "uneven lookbehind",  "late flag-setting",
+                                     "forward reference",  "optional reference",
+                                     "missing group",      "duplicate name",
+                                     "several patterns",   "start offset",
+                                     "long pattern",       "long text",
+                                     "empty text",         "final newline",
+                                     "unended line",       "file name",
+                                     "lazy exact count",   "counted possessive",
+                                     "range crosses case", "flag turned off",
+                                     "blank as operand",   "globs"});
+
+// Rules speak of whole kinds of construct, where causes tell each one apart.
+std::string_view kind_of(const Node& node) {
+  if (node.is(Shape::kRepeat)) return "any repeat";
+  if (node.captures()) return "any capture";
+  if (node.is(Shape::kClass)) return "any class";
+  if (positive(node.construct) == kLookbehind) return "any lookbehind";
+  if (node.calls()) return "any call";
+  if (node.refers_by_name() || node.refers_by_number()) return "any reference";
+  return node.is(Shape::kSet) || node.is(kPosix) || node.is(kNotPosix) ? "any set" : "";
+}
+
+std::string word_for(const Node& node) {
+  const bool own = node.is(kOwnAtom) || node.is(kOwnGroup);
+  if (own || node.is(kRaw) || node.is(kVerb)) return "`" + visible(node.text) + "`";
+  return std::string(name(node.construct));
+}
+
+bool may_skip(const Node* node) {
+  return node->is(kAlternation) || node->is(Shape::kCondition) || node->is(kNotLookahead) ||
+         node->is(kNotLookbehind) || (node->is(Shape::kRepeat) && node->value == 0);
+}
+
+class Collector {
+ public:
+  explicit Collector(const FeatureContext& context) : context_(context) {}
+
+  Features run(const Query& query, const Text& text) {
+    for (const Node& pattern : query.patterns) root(pattern);
+    flags(query.flags);
+    tell("several patterns", query.patterns.size() > 1);
+    tell("start offset", query.offset > 0);
+    tell("globs", !query.globs.empty());
+    if (!query.native.empty()) tell("`" + visible(query.native) + "`");
+    tell("several repeats", repeats_ > 1);
+    tell("long pattern", nodes_ >= 2 * kLongText);
+    subject(text);
+    for (Strings* list : {&found_.all, &found_.telling}) {
+      std::ranges::sort(*list);
+      list->erase(std::unique(list->begin(), list->end()), list->end());
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void note(std::string_view feature, bool present = true) {
+    if (present) found_.all.emplace_back(feature);
+  }
+  void tell(std::string_view feature, bool present = true) {
+    note(feature, present);
+    if (present) found_.telling.emplace_back(feature);
+  }
+
+  void flags(const Flags& given) {
+    for (const Flags* set : {&given, context_.constant}) {
+      for (const std::string& flag : set->names()) {
+        context_.constant->has(flag) ? note("flag " + flag) : tell("flag " + flag);
+        note(flag + " somewhere");
+        note(flag + " throughout", !has(inline_flags_, flag));
+      }
+    }
+    for (const std::string_view flag : inline_flags_) note(std::string(flag) + " somewhere");
+  }
+
+  void character(char32_t value, std::string_view place) {
+    if ((value >= 'a' && value <= 'z') || !seen_.insert(value).second) return;
+    const auto in = [&](std::string_view what) { return std::string(what).append(place); };
+    tell(in(character_class(value, *context_.unicode)));
+    if (value == '#') note(in("hash"));
+    if (value < 0x80) return;
+    note(in("non-ASCII"));
+    if (is_stray(value)) return;
+    if (value > 0xff) tell(in(value > 0xffff ? "astral" : "beyond Latin-1"));
+    note(in("long fold"), !context_.unicode->expansion(value).empty());
+    note(in("dotless i"), value == U'ı' || value == U'İ');
+  }
+
+  void subject(const Text& text) {
+    seen_.clear();
+    std::string_view rest = text.content;
+    const bool final_newline = rest.ends_with('\n');
+    note("final newline", final_newline);
+    if (context_.search) {
+      tell("unended line", !rest.empty() && !final_newline);
+      tell("file name", text.name != kPlainFileName);
+      if (final_newline) rest.remove_suffix(1);
+    }
+    tell("empty text", rest.empty());
+    size_t length = 0;
+    for (; !rest.empty(); ++length) character(take_character(rest), " in text");
+    tell("long text", length >= kLongText);
+  }
+
+  void root(const Node& pattern) {
+    root_ = &pattern;
+    tell("empty pattern", pattern.empty());
+    note("can match empty", width(pattern).least == 0);
+    visit(pattern);
+  }
+
+  void visit(const Node& node) {
+    ++nodes_;
+    if (!node.is(kSequence)) construct(node);
+    if (node.is(Shape::kCharacter)) pattern_character(node);
+    if (node.is(Shape::kRepeat)) repetition(node);
+    if (node.refers_by_name() || node.refers_by_number()) reference(node);
+    if (node.sets_flags()) flag_setting(node);
+    if (positive(node.construct) == kLookbehind) lookbehind(node.body());
+    if (node.is(kAlternation))
+      tell("empty branch", std::ranges::any_of(node.children, &Node::empty));
+    note("empty group", node.children.size() == 1 && node.body().empty());
+    if (node.is(kRange)) range(node.children[0].value, node.children[1].value);
+    if (node.is(kNamedCapture)) tell("duplicate name", !names_.insert(node.text).second);
+    ancestors_.push_back(&node);
+    for (const Node& child : node.children) visit(child);
+    ancestors_.pop_back();
+    if (node.captures()) closed_.emplace_back(&node, std::ranges::any_of(ancestors_, may_skip));
+  }
+
+  void construct(const Node& node) {
+    if (node.is(kLiteral)) return;
+    const std::string word = word_for(node);
+    const std::string_view kind = kind_of(node);
+    // A plain group is there for precedence, unless it stands where nothing needs one.
+    const bool plain = node.is(kGroup) && !node.body().empty() && !ancestors_.empty() &&
+                       (node.body().is(Shape::kList) || node.body().is(Shape::kRepeat));
+    plain ? note(word) : tell(word);
+    if (word[0] == '`') note(name(node.construct));
+    note(kind, !kind.empty());
+    note("any lookaround", node.is(Shape::kLook));
+    if (plain) return;
+    bool nearest = true;
+    for (auto outer = ancestors_.rbegin(); outer != ancestors_.rend(); ++outer) {
+      if ((*outer)->is(kSequence) || (*outer)->is(kGroup) || (*outer)->is(kRange)) continue;
+      const std::string nested = word + " inside " + word_for(**outer);
+      std::exchange(nearest, false) ? tell(nested) : note(nested);
+      const std::string outer_kind((*outer)->is(Shape::kLook) ? "any lookaround"
+                                                              : kind_of(**outer));
+      if (outer_kind.empty()) continue;
+      note(word + " inside " + outer_kind);
+      if (kind.empty()) continue;
+      note(std::string(kind) + " inside " + outer_kind);
+      note(std::string(kind) + " inside any lookbehind", kind_of(**outer) == "any lookbehind");
+    }
+  }
+
+  void pattern_character(const Node& node) {
+    character(node.value, " in pattern");
+    if (ancestors_.empty()) return;
+    const Node& parent = *ancestors_.back();
+    const bool in_class = parent.is(Shape::kClass) || parent.is(kRange);
+    note("bracket syntax in pattern", in_class && holds("\\[]^-&|~", node.value));
+    const bool blank = node.is(kLiteral) && holds(" \t\n\v\f\r", node.value);
+    note("blank as operand", blank && (in_class || parent.is(Shape::kRepeat)));
+  }
+
+  void range(char32_t first, char32_t last) {
+    const auto letter_case = [](char32_t value) {
+      return category(value)[0] == 'L' ? category(value) : "";
+    };
+    note("range crosses case", letter_case(first) != letter_case(last));
+  }
+
+  void repetition(const Node& node) {
+    ++repeats_;
+    const bool counted = node.is_counted();
+    tell("counted repeat", counted);
+    tell("zero count", node.limit == 0);
+    tell("open count", node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded);
+    note("exact count", node.value == node.limit);
+    note("lazy exact count", node.is(kLazyRepeat) && node.value == node.limit);
+    note("counted possessive", node.is(kPossessiveRepeat) && counted);
+    const uint32_t count = node.limit == kUnbounded ? node.value : node.limit;
+    tell("count over 255", count > 255);
+    tell("count over 1000", count > 1000);
+    tell("empty loop", width(node.body()).least == 0 && node.limit > 0);
+    const Node* operand = &node.body();
+    while (operand->is(kGroup)) operand = &operand->body();
+    note("repeated assertion", width(*operand).most == 0 && !operand->empty());
+  }
+
+  void reference(const Node& node) {
+    const Node* group = target(*root_, node);
+    tell("missing group", group == nullptr);
+    if (group == nullptr || node.calls()) return;
+    const auto closed = std::ranges::find(closed_, group, &std::pair<const Node*, bool>::first);
+    tell("forward reference", closed == closed_.end());
+    note("optional reference", closed == closed_.end() || closed->second);
+  }
+
+  void flag_setting(const Node& node) {
+    for (const auto& [letter, flag] : kInlineFlags) {
+      if (node.text.find(letter) == std::string::npos) continue;
+      inline_flags_.push_back(flag);
+      tell("inline " + std::string(flag));
+    }
+    note("flag turned off", node.text.find('-') != std::string::npos);
+    const Node* first = root_;
+    while (first->is(Shape::kList) && !first->empty()) first = &first->body();
+    note("late flag-setting", node.is(kFlagSetting) && &node != first);
+  }
+
+  void lookbehind(const Node& body) {
+    const auto varies = [](const Node& node) { return width(node).least != width(node).most; };
+    const bool each_fixed = body.is(kAlternation) && std::ranges::none_of(body.children, varies);
+    if (varies(body)) tell(each_fixed ? "uneven lookbehind" : "variable lookbehind");
+  }
+
+  const FeatureContext& context_;
+  Features found_;
+  const Node* root_ = nullptr;
+  std::vector<const Node*> ancestors_;
+  std::vector<std::pair<const Node*, bool>> closed_;  // each capture, and whether it may be skipped
+  std::vector<std::string_view> inline_flags_;
+  std::set<std::string> names_;
+  std::set<char32_t> seen_;
+  size_t nodes_ = 0;
+  size_t repeats_ = 0;
+};
+
+bool is_construct_word(std::string_view word) {
+  return word.starts_with('`') || has(kTraits, word) ||
+         std::ranges::find(kConstructs, word, &ConstructInfo::name) != kConstructs.end();
+}
+
+}  // namespace
+
+Features features_of(const Query& query, const Text& text, const FeatureContext& context) {
+  return Collector(context).run(query, text);
+}
+
+std::string_view character_class(char32_t character, const Unicode& unicode) {
+  if (is_stray(character)) return "invalid byte";
+  const std::string_view general = category(character);
+  if (character < 0x80) {
+    if (general[0] == 'L') return general == "Lu" ? "capital" : "";
+    if (general[0] == 'N') return "digit";
+    if (character == '_') return "underscore";
+    if (character == ' ') return "blank";
+    if (general[0] != 'C') return "punctuation";
+    if (holds("\n\r", character)) return character == '\n' ? "newline" : "carriage return";
+    return character == 0 ? "NUL" : "control";
+  }
+  if (character == 0xfeff) return "BOM";
+  if (unicode.folds_oddly(character)) return "odd fold";
+  switch (general[0]) {
+    case 'L': return "non-ASCII letter";
+    case 'M': return "mark";
+    case 'N': return "non-ASCII digit";
+    default: return general[0] == 'Z' || character == 0x85 ? "non-ASCII blank" : "non-ASCII symbol";
+  }
+}
+
+bool is_feature(std::string_view word) {
+  if (word.starts_with("flag ") || word.starts_with("inline ") || word.ends_with(" somewhere") ||
+      word.ends_with(" throughout") || word.find('`') != std::string_view::npos) {
+    return true;
+  }
+  if (word.ends_with(" in text") || word.ends_with(" in pattern")) {
+    return has(kCharacterFeatures, word.substr(0, word.rfind(" in ")));
+  }
+  return std::ranges::all_of(split(word, " inside "), is_construct_word);
+}
+
+}  // namespace harness

@@ -1,0 +1,44 @@
+// The words in which a case is described: "lazy-repeat inside atomic", "flag utf", "newline in
+// text". Dialect rules and the covers of known causes are both conditions over them, so people
+// learn one vocabulary. docs/ledger.md lists it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/case.hpp"
+#include "model/unicode.hpp"
+
+namespace harness {
+
+// Both lists are sorted.
+struct Features {
+  Strings all;
+  // Those that tell one cause from another when they survive shrinking. The others are implied by
+  // these, or are too common to mean anything.
+  Strings telling;
+
+  [[nodiscard]] bool has(std::string_view feature) const {
+    return std::ranges::binary_search(all, feature);
+  }
+};
+
+struct FeatureContext {
+  const Unicode* unicode;
+  const Flags* constant;  // on in every case of the suite, so they tell nothing
+  bool search;
+};
+
+Features features_of(const Query& query, const Text& text, const FeatureContext& context);
+
+// "capital", "mark", "invalid byte"; empty for an ASCII lower-case letter.
+std::string_view character_class(char32_t character, const Unicode& unicode);
+
+// Whether the word could ever be a feature, to catch a misspelling in a rule or a cover.
+bool is_feature(std::string_view word);
+
+// A text or pattern of this many characters, or more, is "long".
+constexpr size_t kLongText = 16;
+
+}  // namespace harness

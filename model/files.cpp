@@ -1,0 +1,124 @@
+#include "model/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "model/error.hpp"
+
+namespace harness {
+namespace {
+
+Error file_error(std::string_view verb, const Path& path) {
+  return Error("cannot {} {}: {}", verb, path.string(), std::strerror(errno));
+}
+
+Descriptor create(const Path& path) {
+  return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+}
+
+}  // namespace
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  const Descriptor old(std::exchange(number_, std::exchange(other.number_, -1)));
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+bool Descriptor::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(number_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+  }
+  return true;
+}
+
+bool Descriptor::read_into(std::string& buffer) const {
+  std::array<char, 65536> chunk;  // NOLINT(*-member-init): zeroing it costs more than the read
+  errno = 0;
+  const ssize_t size = ::read(number_, chunk.data(), chunk.size());
+  if (size > 0) buffer.append(chunk.data(), static_cast<size_t>(size));
+  return size > 0 || errno == EINTR || errno == EAGAIN;
+}
+
+std::string read_file(const Path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw file_error("read", path);
+  std::string content;
+  while (file.read_into(content)) {
+  }
+  if (errno != 0) throw file_error("read", path);
+  return content;
+}
+
+void write_file(const Path& path, std::string_view content) {
+  const Descriptor file = create(path);
+  if (!file || !file.write(content)) throw file_error("write", path);
+}
+
+void replace_file(const Path& path, std::string_view content) {
+  struct stat old {};
+  const bool existed = ::stat(path.c_str(), &old) == 0;
+  // Renaming over /dev/stdout or a pipe would replace it, not write to it.
+  if (existed && !S_ISREG(old.st_mode)) return write_file(path, content);
+  const Path target = std::filesystem::weakly_canonical(path);
+  const Path draft = fmt::format("{}.{}.tmp", target.string(), ::getpid());
+  const Descriptor file = create(draft);
+  if (!file || !file.write(content) || (existed && ::fchmod(file.get(), old.st_mode) != 0) ||
+      ::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    ::unlink(draft.c_str());
+    errno = cause;
+    throw file_error("write", path);
+  }
+}
+
+Strings read_list(const Path& path) {
+  const std::string content = read_file(path);
+  std::string_view text = content;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    throw Error("{}: holds a NUL at byte {}; save it as UTF-8", path.string(), nul);
+  }
+  Strings entries;
+  for (std::string_view line : split(text, "\n")) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    const bool blank = line.find_first_not_of(" \t") == std::string_view::npos;
+    if (!blank && line != "#" && !line.starts_with("# ")) entries.emplace_back(line);
+  }
+  return entries;
+}
+
+std::vector<Path> files_in(const Path& folder, std::string_view extension) {
+  std::vector<Path> files;
+  if (!std::filesystem::exists(folder)) return files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Descriptor lock_folder(const Path& folder) {
+  std::filesystem::create_directories(folder);
+  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock) throw file_error("open", folder);
+  while (::flock(lock.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) throw file_error("lock", folder);
+  }
+  return lock;
+}
+
+}  // namespace harness

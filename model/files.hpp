@@ -1,0 +1,50 @@
+// Reading and writing whole files, with errors that name the file.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/text.hpp"
+
+namespace harness {
+
+using Path = std::filesystem::path;
+
+std::string read_file(const Path& path);
+void write_file(const Path& path, std::string_view content);
+// Readers see the old content or the new, whenever the writer dies and however full the disk is.
+void replace_file(const Path& path, std::string_view content);
+
+// The entries of a list that people edit: one a line, without blank lines and "# " comments.
+Strings read_list(const Path& path);
+// The files in and below `folder` with this extension, sorted. A missing folder has none.
+std::vector<Path> files_in(const Path& folder, std::string_view extension);
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+  // False if it cannot all be written; errno then says why.
+  [[nodiscard]] bool write(std::string_view bytes) const;
+  // Appends what one read gives. False at the end of the input.
+  bool read_into(std::string& buffer) const;
+
+ private:
+  int number_ = -1;
+};
+
+// Creates `folder` if need be, and holds an exclusive lock on it until the result is destroyed.
+Descriptor lock_folder(const Path& folder);
+
+}  // namespace harness

@@ -1,0 +1,258 @@
+#include "model/laws.hpp"
+
+#include <utility>
+
+#include "model/error.hpp"
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+// Copying or reordering these would change which group holds what.
+bool holds_group(const Node& node) {
+  return any_node(node, [](const Node& part) { return part.captures(); });
+}
+
+// Engines stop a loop on an empty iteration in different ways, so unrolling one is not safe.
+bool is_solid_repeat(const Node& node, const Site& site) {
+  return node.is(kRepeat) && !site.in_lookbehind && width(node.body()).least > 0 &&
+         !holds_group(node);
+}
+
+bool consumes_one(const Node& node) {
+  return node.is(Shape::kCharacter) || node.is(Shape::kSet) || node.is(Shape::kClass);
+}
+
+// Each law is one function. `become` is its last line.
+bool become(Node& node, Node rewritten) {
+  node = std::move(rewritten);
+  return true;
+}
+
+bool regroup(Node& node, const Site& site) {
+  return consumes_one(node) && become(node, make(site.grammar->wrapper, node));
+}
+
+bool respell(Node& node, const Site& /*site*/) {
+  if (!node.is(Shape::kCharacter) || node.value >= 0x80) return false;
+  return become(node,
+                {.construct = node.is(kLiteral) ? kHexEscape : kLiteral, .value = node.value});
+}
+
+bool character_as_class(Node& node, const Site& site) {
+  // Ignoring case, a dialect may fold a character to several, or a set in a class but not outside.
+  const bool set = node.is(Shape::kSet) && fits_in_class(node.construct);
+  const bool plain =
+      node.is(kLiteral) && node.value < 0x80 && isalnum(static_cast<int>(node.value)) != 0;
+  return (plain || (set && !site.folding)) && become(node, make(kClass, node));
+}
+
+bool complement_as_class(Node& node, const Site& site) {
+  if (!node.is(Shape::kSet) || positive(node.construct) == node.construct || site.folding)
+    return false;
+  node.construct = positive(node.construct);
+  node.spelling = 0;
+  return become(node, make(kNotClass, node));
+}
+
+Node members_as_branches(const Node& set) {
+  Node branches = make(kAlternation);
+  for (const Node& member : set.children) {
+    branches.children.push_back(member.is(kLiteral) ? member : make(kClass, member));
+  }
+  return branches;
+}
+
+bool class_as_branches(Node& node, const Site& /*site*/) {
+  return node.is(kClass) && become(node, members_as_branches(node));
+}
+
+bool negated_class_as_lookahead(Node& node, const Site& site) {
+  if (!node.is(kNotClass) || site.folding) return false;
+  Node anything = make(kClass, make(kSpace), make(kNotSpace));
+  return become(
+      node, make(kSequence, make(kNotLookahead, members_as_branches(node)), std::move(anything)));
+}
+
+bool boundary_as_negation(Node& node, const Site& /*site*/) {
+  return positive(node.construct) == kBoundary &&
+         become(node, make(kNotLookahead, make(node.is(kBoundary) ? kNotBoundary : kBoundary)));
+}
+
+bool assertion_as_lookahead(Node& node, const Site& /*site*/) {
+  return node.is(Shape::kAssertion) && become(node, make(kLookahead, node));
+}
+
+bool double_negation(Node& node, const Site& /*site*/) {
+  if (!node.is(Shape::kLook) || holds_group(node)) return false;
+  const bool negative = positive(node.construct) != node.construct;
+  const bool ahead = positive(node.construct) == kLookahead;
+  node.construct = negative ? positive(node.construct) : ahead ? kNotLookahead : kNotLookbehind;
+  node.spelling = 0;
+  return become(node, make(kNotLookahead, node));
+}
+
+bool possessive_as_atomic(Node& node, const Site& /*site*/) {
+  if (!node.is(kPossessiveRepeat)) return false;
+  node.construct = kRepeat;
+  return become(node, make(kAtomic, node));
+}
+
+bool exact_as_lazy(Node& node, const Site& /*site*/) {
+  if (!node.is(kRepeat) || node.value != node.limit) return false;
+  node.construct = kLazyRepeat;
+  node.spelling = kFullCount;  // in some dialects `{n}?` is an optional `{n}`
+  return true;
+}
+
+bool unroll(Node& node, const Site& site) {
+  if (!is_solid_repeat(node, site) || node.value == 0) return false;
+  const uint32_t most = node.limit == kUnbounded ? kUnbounded : node.limit - 1;
+  return become(node,
+                make(kSequence, node.body(), repeat(kRepeat, node.body(), node.value - 1, most)));
+}
+
+bool optional_as_branch(Node& node, const Site& site) {
+  const bool lazy = node.is(kLazyRepeat);
+  if (!(lazy || node.is(kRepeat)) || node.value != 0 || node.limit == 0 || site.in_lookbehind ||
+      width(node.body()).least == 0)
+    return false;
+  Node taken = node.limit == 1 ? node.body() : repeat(node.construct, node.body(), 1, node.limit);
+  return become(node, lazy ? make(kAlternation, Node(), std::move(taken))
+                           : make(kAlternation, std::move(taken), Node()));
+}
+
+bool repeat_as_group(Node& node, const Site& site) {
+  return node.is(Shape::kRepeat) && become(node, make(site.grammar->wrapper, node));
+}
+
+bool distribute(Node& node, const Site& site) {
+  if (!node.is(kSequence) || node.empty() || site.in_lookbehind || holds_group(node)) return false;
+  if (!node.body().is(kGroup) || !node.body().body().is(kAlternation)) return false;
+  Node branches = node.body().body();
+  for (Node& branch : branches.children) {
+    Node whole = node;
+    whole.body() = std::move(branch);
+    branch = std::move(whole);
+  }
+  return become(node, std::move(branches));
+}
+
+bool duplicate_branch(Node& node, const Site& site) {
+  return site.root && !holds_group(node) && become(node, make(kAlternation, node, node));
+}
+
+bool dead_branch(Node& node, const Site& site) {
+  return site.root && become(node, make(kAlternation, make(kNotLookahead, Node()), node));
+}
+
+bool guard(Node& node, const Site& site) {
+  return site.root && !holds_group(node) &&
+         become(node, make(kSequence, make(kLookahead, node), node));
+}
+
+bool swap_branches(Node& node, const Site& site) {
+  if (!node.is(kAlternation) || site.committed || holds_group(node)) return false;
+  std::ranges::reverse(node.children);
+  return true;
+}
+
+bool swap_greed(Node& node, const Site& site) {
+  if ((!node.is(kRepeat) && !node.is(kLazyRepeat)) || site.committed || node.value == node.limit)
+    return false;
+  node.construct = node.is(kRepeat) ? kLazyRepeat : kRepeat;
+  return true;
+}
+
+// Those that touch the least come first, since triage takes the first that avoids a cause.
+constexpr std::array kLaws{
+    Law{"complement-as-class", Keeps::kCaptures, complement_as_class},
+    Law{"class-as-branches", Keeps::kCaptures, class_as_branches},
+    Law{"negated-class-as-lookahead", Keeps::kCaptures, negated_class_as_lookahead},
+    Law{"boundary-as-negation", Keeps::kCaptures, boundary_as_negation},
+    Law{"assertion-as-lookahead", Keeps::kCaptures, assertion_as_lookahead},
+    Law{"double-negation", Keeps::kCaptures, double_negation},
+    Law{"possessive-as-atomic", Keeps::kCaptures, possessive_as_atomic},
+    Law{"exact-as-lazy", Keeps::kCaptures, exact_as_lazy},
+    Law{"unroll", Keeps::kCaptures, unroll},
+    Law{"optional-as-branch", Keeps::kCaptures, optional_as_branch},
+    Law{"distribute", Keeps::kCaptures, distribute},
+    Law{"repeat-as-group", Keeps::kCaptures, repeat_as_group},
+    Law{"character-as-class", Keeps::kCaptures, character_as_class},
+    Law{"respell", Keeps::kCaptures, respell},
+    Law{"regroup", Keeps::kCaptures, regroup},
+    Law{"duplicate-branch", Keeps::kCaptures, duplicate_branch},
+    Law{"dead-branch", Keeps::kCaptures, dead_branch},
+    Law{"guard", Keeps::kCaptures, guard},
+    Law{"swap-branches", Keeps::kStart, swap_branches},
+    Law{"swap-greed", Keeps::kStart, swap_greed},
+};
+
+bool apply_below(Node& node, const Law& law, Site site) {
+  Site inner = site;
+  inner.root = false;
+  inner.in_lookbehind |= positive(node.construct) == kLookbehind;
+  inner.committed |= node.is(kAtomic) || node.is(kPossessiveRepeat) || node.is(Shape::kLook);
+  bool changed = false;
+  if (!node.is(Shape::kClass)) {
+    for (Node& child : node.children) changed = apply_below(child, law, inner) || changed;
+  }
+  return law.apply(node, site) || changed;
+}
+
+// Whether the pattern's meaning depends on more than its tree shows, or on its exact shape.
+bool is_lawless(const Query& query, const Node& pattern, const Law& law, const Grammar& grammar) {
+  const bool extended = grammar.on(query, "extended");
+  // A reference makes the captures, and so the order of trying, decide whether there is a match.
+  const bool order_matters = law.keeps == Keeps::kStart || grammar.wrapper == kCapture;
+  return any_node(pattern, [&](const Node& node) {
+    return node.is(kRaw) || node.is(Shape::kDirective) || node.is(Shape::kCondition) ||
+           node.calls() || node.is(kSearchStart) || node.is(kBranchReset) || node.is(kOwnGroup) ||
+           node.is(kOwnAtom) || (order_matters && node.is(Shape::kReference)) ||
+           (node.is(kFlagGroup) && node.text.find_first_of("xU") != std::string::npos) ||
+           (extended && node.is(Shape::kCharacter) &&
+            (holds("# \t\n\v\f\r", node.value) || node.value >= 0x80));
+  });
+}
+
+}  // namespace
+
+std::span<const Law> laws() { return kLaws; }
+
+const Law& law_named(std::string_view name) {
+  const auto* found = std::ranges::find(kLaws, name, &Law::name);
+  if (found != kLaws.end()) return *found;
+  Strings names;
+  for (const Law& law : kLaws) names.emplace_back(law.name);
+  throw Error("there is no law `{}`; {}", name, suggest(name, names));
+}
+
+Keeps kept_by(std::string_view law, const Grammar& grammar) {
+  // Where every group captures, a rewrite may add captures.
+  return std::min(law_named(law).keeps,
+                  grammar.wrapper == kGroup ? Keeps::kCaptures : Keeps::kSpan);
+}
+
+bool rewrite(Query& query, std::string_view law, const Grammar& grammar) {
+  const Law& chosen = law_named(law);
+  if (query.flags.has("fixed") || query.flags.has("ungreedy") || !query.native.empty())
+    return false;
+  for (const Dialect* side : {&grammar.engine, &grammar.reference}) {
+    if (side->broken_laws.contains(std::string(law))) return false;
+  }
+  Query rewritten = query;
+  bool changed = false;
+  for (Node& pattern : rewritten.patterns) {
+    if (is_lawless(query, pattern, chosen, grammar)) continue;
+    const bool folding = grammar.on(query, "ignore-case") ||
+                         any_node(pattern, [](const Node& node) { return node.sets_flags(); });
+    changed = apply_below(pattern, chosen, {&grammar, true, false, false, folding}) || changed;
+    tidy(pattern, grammar.wrapper);
+  }
+  if (!changed || !grammar.admits(rewritten)) return false;
+  query = std::move(rewritten);
+  return true;
+}
+
+}  // namespace harness

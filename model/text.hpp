@@ -1,0 +1,71 @@
+// Bytes and characters. All text is held as exact bytes; where it is read as characters, a byte
+// that is not part of valid UTF-8 becomes a "stray", a value past the last code point, so nothing
+// is lost.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace harness {
+
+using Strings = std::vector<std::string>;
+
+constexpr char32_t kFirstStray = 0x110000;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+constexpr char32_t stray(unsigned char byte) { return kFirstStray + byte; }
+constexpr bool is_stray(char32_t character) { return character >= kFirstStray; }
+constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
+constexpr bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; }
+constexpr bool holds(std::string_view set, char32_t character) {
+  return character < 0x80 && set.find(static_cast<char>(character)) != std::string_view::npos;
+}
+
+void append_wide(std::string& bytes, char32_t character);
+inline void append(std::string& bytes, char32_t character) {
+  if (character < 0x80) {
+    bytes.push_back(static_cast<char>(character));
+  } else {
+    append_wide(bytes, character);
+  }
+}
+
+// Removes the first character from `bytes`, which must not be empty.
+char32_t take_character(std::string_view& bytes);
+std::u32string decode(std::string_view bytes);
+std::string encode(std::u32string_view characters);
+bool is_utf8(std::string_view bytes);
+
+// With U+FFFD for each stray, for formats that cannot hold one.
+std::string lossy(std::string_view bytes);
+// With everything that a terminal would hide or obey written as an escape.
+std::string visible(std::string_view bytes);
+// In double quotes, made visible, and abridged if long.
+std::string in_quotes(std::string_view bytes);
+
+void append_hex(std::string& out, std::string_view bytes);
+std::string to_hex(std::string_view bytes);
+std::optional<std::string> from_hex(std::string_view hex);
+std::optional<uint64_t> to_number(std::string_view digits, int base = 10);
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+// Each line keeps its line feed.
+std::vector<std::string_view> lines_of(std::string_view text);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+// "1 case", "2 cases".
+std::string counted(uint64_t number, std::string_view noun);
+
+// FNV-1a: ids and digests are stored, so this must never change.
+uint64_t digest(std::string_view bytes, uint64_t state = 0xcbf29ce484222325);
+
+template <typename Range, typename Value>
+bool has(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+}  // namespace harness

@@ -1,0 +1,80 @@
+#include "oracles/adapter.hpp"
+
+#include "oracles/catalog.hpp"
+#include "oracles/command.hpp"
+#include "oracles/plugin.hpp"
+#include "oracles/probe.hpp"
+
+namespace harness {
+namespace {
+
+Error missing(const Engine& engine, const std::string& file) {
+  const std::string& install = engine.description.install;
+  return Error("engine `{}` needs {}, which is not there{}", engine.label, file,
+               install.empty() ? "" : "; to get it: " + install);
+}
+
+void build(const Engine& engine) {
+  if (engine.description.build.empty()) return;
+  const Command command = engine.command(engine.description.build);
+  if (!find_program(command.arguments[0])) throw missing(engine, command.arguments[0]);
+  const bool cached = join(engine.description.build, "").find("{cache}") != std::string::npos;
+  const Descriptor lock = cached ? lock_folder(engine.values.at("cache")) : Descriptor();
+  run_step(command, fmt::format("building engine `{}`", engine.name));
+}
+
+// Pins the program to one file, so that every process of the run starts the same one.
+void locate(Engine& engine) {
+  const std::string program = engine.command(engine.description.command).arguments[0];
+  const bool plugin = engine.description.adapter == "plugin";
+  const auto found =
+      plugin ? std::optional(engine.description.folder / program) : find_program(program);
+  if (!found || !std::filesystem::exists(*found)) throw missing(engine, program);
+  engine.description.command[0] = "{program}";
+  engine.values["program"] = *found;
+  engine.values["program_folder"] = found->parent_path();
+}
+
+}  // namespace
+
+std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue) {
+  const Description& description = engine.description;
+  if (description.adapter == "command") return open_command(engine, venue);
+  Command command = engine.command(description.command);
+  if (description.adapter == "plugin") {
+    // An environment, such as a preloaded sanitizer, can only be given to a new process.
+    if (venue.pulse != nullptr && description.environment.empty())
+      return open_plugin(command.arguments, *venue.pulse);
+    command.arguments.insert(command.arguments.begin(), engine.values.at("home") + "/plugin-host");
+  }
+  return open_probe(engine, std::move(command));
+}
+
+Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue) {
+  Engine engine = catalog.engine(label);
+  build(engine);
+  locate(engine);
+  Build facts = open_adapter(engine, venue)->describe();
+  if (facts.file.empty()) facts.file = engine.values.at("program");
+  if (facts.unicode.empty()) facts.unicode = engine.description.unicode;
+  engine.dialect = catalog.engine(label, facts.version).dialect;
+  engine.build = std::move(facts);
+  return engine;
+}
+
+void set_all(Reply& reply, Outcome outcome, std::string_view type, std::string_view message) {
+  for (Answer& answer : reply) answer.set(outcome, type, message);
+}
+
+void check_spans(Answer& answer, size_t subject_size) {
+  const auto& places = answer.places;
+  for (size_t i = 0; i < places.size(); i += 2) {
+    const bool unset = i > 0 && places[i] == kUnset && places[i + 1] == kUnset;
+    if (unset || std::max(static_cast<uint64_t>(places[i]), static_cast<uint64_t>(places[i + 1])) <=
+                     subject_size)
+      continue;
+    return answer.set(Outcome::kInvalid, "span", show(answer) + " lies outside the subject");
+  }
+}
+
+}  // namespace harness

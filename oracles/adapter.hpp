@@ -1,0 +1,89 @@
+// An adapter puts cases to one engine. Whatever the engine does, crashing and hanging included,
+// comes back as an answer; an exception means that the run cannot be made.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "model/answer.hpp"
+#include "model/case.hpp"
+#include "oracles/description.hpp"
+
+namespace harness {
+
+class Catalog;
+
+struct Request {
+  const Case* question = nullptr;
+  Strings patterns;  // in this side's spelling
+};
+
+// One answer for each of the case's texts.
+using Reply = std::vector<Answer>;
+
+// Exploring uses a short deadline, and a hang that it meets is then confirmed with the long one.
+enum class Patience : uint8_t { kShort, kLong };
+
+class Adapter {
+ public:
+  Adapter() = default;
+  Adapter(const Adapter&) = delete;
+  Adapter& operator=(const Adapter&) = delete;
+  virtual ~Adapter() = default;
+
+  virtual Build describe() = 0;
+  // How many requests are worth putting at once.
+  [[nodiscard]] virtual size_t batch_size() const = 0;
+  // May start on the requests without waiting, so that both sides work at once. `finish` follows.
+  virtual void start(std::span<const Request> /*requests*/) {}
+  // Each reply comes with as many answers as there are texts, to be overwritten.
+  virtual void finish(std::span<const Request> requests, std::span<Reply> replies,
+                      Patience patience) = 0;
+};
+
+// Shared with a supervisor, which can then tell when a plugin in this process is stuck.
+struct Pulse {
+  std::atomic<uint64_t> beats{0};  // odd while inside an engine
+};
+
+struct Venue {
+  Path scratch;            // shared by all the workers of a run, and removed after it
+  Pulse* pulse = nullptr;  // without one, nobody is watching, so a plugin gets a process of its own
+};
+
+std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue);
+
+// Finds the engine, runs its build command, and asks it about itself.
+Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue);
+
+// The short deadline: far above what ordinary answers have been taking, and never above the long
+// one.
+class Deadline {
+ public:
+  Deadline(Seconds floor, const Engine& engine)
+      : floor_(floor), long_(engine.description.timeout) {}
+  [[nodiscard]] Seconds limit(Patience patience) const {
+    return patience == Patience::kLong ? long_ : std::min(long_, std::max(floor_, 30 * typical_));
+  }
+  void observe(Seconds taken) {
+    typical_ =
+        typical_ == Seconds(0) ? taken : 0.9 * typical_ + 0.1 * std::min(taken, 4 * typical_);
+  }
+
+ private:
+  Seconds floor_;
+  Seconds long_;
+  Seconds typical_{0};
+};
+
+constexpr Seconds kShortestDeadline{0.1};
+
+void set_all(Reply& reply, Outcome outcome, std::string_view type = {},
+             std::string_view message = {});
+
+// Turns spans that cannot be right into an invalid answer.
+void check_spans(Answer& answer, size_t subject_size);
+
+}  // namespace harness

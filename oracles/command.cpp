@@ -1,0 +1,191 @@
+#include "oracles/command.hpp"
+
+#include "model/error.hpp"
+#include "oracles/hits.hpp"
+#include "oracles/stage.hpp"
+
+namespace harness {
+namespace {
+
+// A corpus may be any size, so a search of one is given this many times the engine's timeout.
+constexpr int kCorpusPatience = 40;
+
+std::string version_in(std::string_view output) {
+  for (size_t start = 0;
+       (start = output.find_first_of("0123456789", start)) != std::string_view::npos;) {
+    const std::string_view number =
+        output.substr(start, output.find_first_not_of("0123456789.", start) - start);
+    if (number.find('.') < number.size() - 1) return std::string(number);
+    start += number.size();
+  }
+  return "unknown";
+}
+
+class CommandAdapter : public Adapter {
+ public:
+  CommandAdapter(const Engine& engine, const Venue& venue)
+      : engine_(engine),
+        line_(engine.description.command_line),
+        shared_(venue.scratch),
+        stage_(venue.scratch),
+        deadline_(Seconds(0.3), engine) {}
+
+  Build describe() override {
+    Build build;
+    build.version = "unknown";
+    if (line_.version.empty()) return build;
+    Strings arguments = line_.version;
+    arguments.insert(arguments.begin(), engine_.description.command[0]);
+    build.version = version_in(
+        run_step(engine_.command(arguments),
+                 fmt::format("asking engine `{}` for its version", engine_.label), Seconds(30)));
+    return build;
+  }
+
+  // One index serves a whole batch. Without one, each request is a process of its own anyway.
+  [[nodiscard]] size_t batch_size() const override { return line_.index.empty() ? 1 : 8; }
+
+  void finish(std::span<const Request> requests, std::span<Reply> replies,
+              Patience patience) override {
+    const std::vector<Path> folders = stage_.set(requests);
+    const Path own_index = stage_.scratch() / "index";
+    if (!line_.index.empty() && std::ranges::any_of(requests, [](const Request& request) {
+          return request.question->corpus == nullptr;
+        })) {
+      build_index(stage_.root(), own_index);
+    }
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const bool corpus = requests[i].question->corpus != nullptr;
+      const Seconds limit =
+          corpus ? kCorpusPatience * deadline_.limit(Patience::kLong) : deadline_.limit(patience);
+      const auto started = Clock::now();
+      search(requests[i], folders[i], corpus ? corpus_index(folders[i]) : own_index, limit,
+             replies[i]);
+      if (!corpus && replies[i].front().decided()) deadline_.observe(Clock::now() - started);
+    }
+  }
+
+ private:
+  [[nodiscard]] Command in_folder(const Strings& arguments, const Path& root,
+                                  const Path& index) const {
+    Command command = engine_.command(arguments, {{"root", root}, {"index", index}});
+    command.folder = root;
+    // Neither the user's locale nor their own settings may change an answer.
+    command.environment.insert(
+        {{"LC_ALL", "C.UTF-8"}, {"HOME", stage_.scratch()}, {"XDG_CONFIG_HOME", stage_.scratch()}});
+    return command;
+  }
+
+  void build_index(const Path& root, const Path& index) const {
+    std::filesystem::remove_all(index);
+    std::filesystem::create_directories(index);
+    run_step(in_folder(line_.index, root, index),
+             fmt::format("indexing for engine `{}`", engine_.label));
+  }
+
+  // Built once in a run, by whichever worker needs it first.
+  [[nodiscard]] Path corpus_index(const Path& root) const {
+    const Path folder =
+        shared_ / fmt::format("index-{:x}", digest(engine_.label + '\0' + root.string()));
+    if (line_.index.empty()) return folder;
+    const Descriptor lock = lock_folder(folder);
+    if (!std::filesystem::exists(folder / "done")) {
+      build_index(root, folder / "index");
+      write_file(folder / "done", "");
+    }
+    return folder / "index";
+  }
+
+  [[nodiscard]] Command command_for(const Request& request, const Path& root,
+                                    const Path& index) const {
+    const Flags& flags = request.question->query.flags;
+    Command command = in_folder(engine_.description.command, root, index);
+    Strings arguments;
+    const auto add = [&](const Strings& more) {
+      arguments.insert(arguments.end(), more.begin(), more.end());
+    };
+    for (const std::string& argument : command.arguments) {
+      if (argument == "{options}") {
+        for (const auto& [flag, on] : line_.options) add(flags.has(flag) ? on : Strings());
+        for (const auto& [flag, off] : line_.options_off) add(flags.has(flag) ? Strings() : off);
+      } else if (argument == "{patterns}") {
+        for (const std::string& pattern : request.patterns)
+          add(expand(line_.pattern, {{"pattern", pattern}}));
+      } else {
+        arguments.push_back(argument);
+      }
+    }
+    command.arguments = std::move(arguments);
+    return command;
+  }
+
+  void search(const Request& request, const Path& root, const Path& index, Seconds limit,
+              Reply& reply) const {
+    if (std::ranges::any_of(request.patterns,
+                            [](const std::string& pattern) { return has(pattern, '\0'); })) {
+      return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
+    }
+    const auto texts = request.question->texts();
+    Hits hits(texts, root, reply);
+    HitReader reader(line_, hits);
+    Finished finished = run(command_for(request, root, index), limit,
+                            [&](std::string& output) { reader.consume(output); });
+    if (!finished.output.empty()) reader.consume(finished.output += '\n');
+    hits.finish(engine_);
+
+    const std::string& said = finished.errors;
+    const auto says = [&](const std::string& words) {
+      return said.find(words) != std::string::npos;
+    };
+    // A file that we could not read either makes a tool fail, though it searches all the rest.
+    const Corpus* corpus = request.question->corpus;
+    const bool only_unreadable =
+        corpus != nullptr && corpus->left_out > 0 && says("ermission denied");
+    const bool failed = (finished.code > 1 && !only_unreadable) ||
+                        std::ranges::any_of(line_.refusal_messages, says);
+    // Rust exits with 101 on a panic, and a shell with 128 plus the signal that killed its child.
+    const bool crashed = !finished.code || finished.code == 101 || finished.code > 128 ||
+                         says("Sanitizer") || says("panic: ");
+    if (finished.timed_out) return set_all(reply, Outcome::kHang, {}, said);
+    if (engine_.is_limit(said)) return set_all(reply, Outcome::kLimit, {}, said);
+    if (crashed) return set_all(reply, Outcome::kCrash, finished.status, said);
+    if (failed)
+      return set_all(reply, reader.saw_hit() ? Outcome::kError : Outcome::kRefused, {}, said);
+
+    const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
+    const std::string garbage = reader.garbage() + finished.output;
+    if (!garbage.empty() && !odd_names)
+      set_all(reply, Outcome::kInvalid, "output", "not a hit: " + in_quotes(garbage));
+  }
+
+  static bool mark_unreadable_names(std::span<const Text> texts, Reply& reply) {
+    bool marked = false;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (!has(texts[i].name, '\n')) continue;
+      reply[i].set(Outcome::kUnsupported, {},
+                   "its output cannot hold a file name with a line feed");
+      marked = true;
+    }
+    return marked;
+  }
+
+  const Engine& engine_;
+  const CommandLine& line_;
+  Path shared_;
+  Stage stage_;
+  Deadline deadline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> open_command(const Engine& engine, const Venue& venue) {
+  for (const std::string placeholder : {"{patterns}", "{options}"}) {
+    const bool needed =
+        placeholder == "{patterns}" || !engine.description.command_line.options.empty();
+    if (needed && !has(engine.description.command, placeholder))
+      throw Error("the command of engine `{}` needs an argument \"{}\"", engine.name, placeholder);
+  }
+  return std::make_unique<CommandAdapter>(engine, venue);
+}
+
+}  // namespace harness

@@ -1,0 +1,91 @@
+#include "oracles/compare.hpp"
+
+#include <cmath>
+
+namespace harness {
+namespace {
+
+std::optional<Kind> compare_spans(const std::vector<int64_t>& ours,
+                                  const std::vector<int64_t>& theirs,
+                                  const Strictness& strictness) {
+  if (ours[0] != theirs[0]) return Kind::kSpan;
+  if (strictness.keeps == Keeps::kStart) return std::nullopt;
+  if (ours[1] != theirs[1]) return Kind::kSpan;
+  if (ours == theirs) return std::nullopt;
+  if (strictness.all_matches) return Kind::kSpan;
+  return strictness.keeps == Keeps::kCaptures ? std::optional(Kind::kCapture) : std::nullopt;
+}
+
+std::optional<Kind> compare_decided(const Answer& engine, const Answer& reference,
+                                    const Strictness& strictness) {
+  if (engine.matched() != reference.matched()) return engine.matched() ? Kind::kExtra : Kind::kMiss;
+  if (engine.places.empty() || reference.places.empty()) return std::nullopt;
+  if (engine.outcome == Outcome::kSpans)
+    return compare_spans(engine.places, reference.places, strictness);
+  if (engine.places == reference.places) return std::nullopt;
+  return std::ranges::includes(engine.places, reference.places) ? Kind::kExtra : Kind::kMiss;
+}
+
+}  // namespace
+
+bool comparable(const Answer& engine, const Answer& reference) {
+  const auto either = [&](Outcome outcome) {
+    return engine.outcome == outcome || reference.outcome == outcome;
+  };
+  if (either(Outcome::kCrash) || either(Outcome::kInvalid) || either(Outcome::kHang)) return true;
+  return !either(Outcome::kUnsupported) &&
+         (!either(Outcome::kLimit) || engine.decided() || reference.decided());
+}
+
+std::optional<Kind> compare(const Answer& engine, const Answer& reference,
+                            const Strictness& strictness) {
+  if (engine.decided() && reference.decided())
+    return compare_decided(engine, reference, strictness);
+  // Two sides that both crash do not agree.
+  for (const auto& [outcome, kind] :
+       {std::pair(Outcome::kCrash, Kind::kCrash), std::pair(Outcome::kInvalid, Kind::kInvalid),
+        std::pair(Outcome::kHang, Kind::kHang), std::pair(Outcome::kLimit, Kind::kLimit)}) {
+    if (engine.outcome == outcome || reference.outcome == outcome) return kind;
+  }
+  if (engine.outcome == reference.outcome) {
+    return strictness.error_types && engine.type != reference.type ? std::optional(Kind::kError)
+                                                                   : std::nullopt;
+  }
+  if (engine.outcome == Outcome::kRefused) return Kind::kRefused;
+  return reference.outcome == Outcome::kRefused ? Kind::kAccepted : Kind::kError;
+}
+
+bool is_small(const Query& query, const Text& text, Kind gave_up) {
+  // Engines set their limits far below the work that fits in a deadline.
+  const double most_steps = gave_up == Kind::kHang ? 1e7 : 1e4;
+  const auto length = static_cast<double>(text.content.size() + 1);
+  return std::ranges::all_of(query.patterns, [&](const Node& pattern) {
+    double steps = length;
+    double nodes = 0;
+    bool unknown = false;
+    const bool explosive = may_explode(pattern);
+    walk(pattern, [&](const Node& node) {
+      ++nodes;
+      // Recursion need never end, and raw text may be recursion.
+      unknown = unknown || node.calls() ||
+                (node.is(Construct::kRaw) && node.text.find_first_of("(g") != std::string::npos);
+      if (node.is(Construct::kAlternation))
+        steps *= explosive ? std::pow(node.children.size(), length)
+                           : static_cast<double>(node.children.size());
+      if (!node.is(Shape::kRepeat)) return;
+      // A count may be compiled as that many copies.
+      steps *= std::max(1U, node.limit == kUnbounded ? node.value : node.limit);
+      if (node.value != node.limit)
+        steps *= node.limit == 1 ? 2 : explosive ? std::pow(2, length) : length;
+    });
+    return !unknown && steps * nodes <= most_steps;
+  });
+}
+
+std::vector<int64_t> differing_lines(const Answer& engine, const Answer& reference) {
+  std::vector<int64_t> lines;
+  std::ranges::set_symmetric_difference(engine.places, reference.places, std::back_inserter(lines));
+  return lines;
+}
+
+}  // namespace harness

@@ -1,0 +1,63 @@
+// How to run an engine. A built-in engine is a TOML table in the same schema that users write in
+// harness.toml, which docs/configuration.md describes.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "model/dialect.hpp"
+#include "oracles/process.hpp"
+
+namespace harness {
+
+// What only the command adapter reads.
+struct CommandLine {
+  Strings version;                             // arguments that print it
+  Strings pattern = {"{pattern}"};             // arguments for each pattern
+  std::map<std::string, Strings> options;      // arguments for each flag that is on
+  std::map<std::string, Strings> options_off;  // and for each that is off
+  Strings index;                               // a command that indexes {root} into {index}
+  std::string separator = ":";                 // between a file's name and the line number
+  std::string binary_notice;                   // printed in place of the lines of a binary file
+  Strings refusal_messages;                    // for a tool that exits with 1 on a bad pattern
+};
+
+// What a dialect adds to the bundled sources, in its own spelling.
+struct Additions {
+  Strings seeds;
+  std::map<std::string, Strings> axes;
+};
+
+struct Description {
+  std::string adapter;
+  std::string about;
+  std::string install;    // how to get it
+  std::string reference;  // what to compare it with unless told otherwise
+  Strings command;
+  std::string path;  // the default for {path}
+  Strings build;
+  std::map<std::string, std::string> environment;
+  Path folder;          // where it is built and run
+  double timeout = 3;   // seconds without an answer that make a hang
+  std::string unicode;  // for an engine that cannot say
+  Strings limit_messages;
+  Strings skips;  // globs for the names of files and folders that it does not search, by design
+  CommandLine command_line;
+  Additions additions;
+};
+
+// An engine that has been found, built and asked about itself.
+struct Engine {
+  std::string name;   // which the ledger goes by
+  std::string label;  // with any @PATH
+  Description description;
+  Values values;  // for the placeholders of its commands
+  Build build;
+  Dialect dialect;
+
+  // `arguments` with the placeholders filled, in the engine's folder and environment.
+  [[nodiscard]] Command command(const Strings& arguments, Values more = {}) const;
+  [[nodiscard]] bool is_limit(std::string_view message) const;
+};
+
+}  // namespace harness

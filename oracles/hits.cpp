@@ -1,0 +1,96 @@
+#include "oracles/hits.hpp"
+
+#include <fnmatch.h>
+
+#include <charconv>
+
+namespace harness {
+namespace {
+
+bool is_skipped(const Engine& engine, const std::string& file) {
+  return std::ranges::any_of(engine.description.skips, [&](const std::string& glob) {
+    return std::ranges::any_of(split(file, "/"), [&](std::string_view part) {
+      return ::fnmatch(glob.c_str(), std::string(part).c_str(), 0) == 0;
+    });
+  });
+}
+
+}  // namespace
+
+Hits::Hits(std::span<const Text> texts, const Path& root, Reply& reply)
+    : texts_(texts), root_(root / ""), reply_(reply) {
+  set_all(reply_, Outcome::kNoMatch);
+}
+
+Answer* Hits::answer_for(std::string_view path) {
+  if (path.starts_with(root_)) path.remove_prefix(root_.size());
+  if (path.starts_with("./")) path.remove_prefix(2);
+  if (texts_[last_].name != path) {
+    const auto found = std::ranges::lower_bound(
+        texts_, path, {}, [](const Text& text) { return std::string_view(text.name); });
+    if (found == texts_.end() || found->name != path) return nullptr;
+    last_ = static_cast<size_t>(found - texts_.begin());
+  }
+  return &reply_[last_];
+}
+
+void Hits::add(std::string_view path, uint64_t line) {
+  Answer* answer = answer_for(path);
+  if (answer == nullptr) return;
+  answer->outcome = Outcome::kLines;
+  if (answer->places.empty() || answer->places.back() != static_cast<int64_t>(line))
+    answer->places.push_back(static_cast<int64_t>(line));
+}
+
+void Hits::finish(const Engine& engine) {
+  for (size_t i = 0; i < reply_.size(); ++i) {
+    auto& lines = reply_[i].places;
+    if (!std::ranges::is_sorted(lines)) {
+      std::ranges::sort(lines);
+      lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    }
+    if (!reply_[i].matched() && is_skipped(engine, texts_[i].name)) {
+      reply_[i].set(Outcome::kUnsupported, {}, "it skips such file names");
+    }
+  }
+}
+
+void HitReader::consume(std::string& output) {
+  // A NUL ends a name unmistakably, so the name may hold line feeds.
+  const bool exact = format_.separator[0] == '\0';
+  std::string_view rest = output;
+  while (true) {
+    const size_t end = rest.find('\n', exact ? rest.find('\0') : 0);
+    if (end == std::string_view::npos) break;
+    if (!read_record(rest.substr(0, end)) && garbage_.empty()) garbage_ = rest.substr(0, end + 1);
+    rest.remove_prefix(end + 1);
+  }
+  output.erase(0, output.size() - rest.size());
+}
+
+bool HitReader::read_record(std::string_view record) {
+  const std::string& separator = format_.separator;
+  bool shaped = false;
+  // A name may hold the separator, so each is tried until the text before it names a file.
+  for (size_t at = record.find(separator); at != std::string_view::npos;
+       at = record.find(separator, at + 1)) {
+    uint64_t line = 0;
+    if (std::from_chars(record.begin() + at + separator.size(), record.end(), line).ec !=
+        std::errc())
+      continue;
+    shaped = saw_hit_ = true;
+    if (hits_.answer_for(record.substr(0, at)) == nullptr) continue;
+    hits_.add(record.substr(0, at), line);
+    return true;
+  }
+  const auto notice = split(format_.binary_notice, "{file}");
+  if (notice.size() != 2 || !record.starts_with(notice[0]) ||
+      !record.substr(notice[0].size()).ends_with(notice[1]))
+    return shaped;
+  Answer* answer = hits_.answer_for(
+      record.substr(notice[0].size(), record.size() - notice[0].size() - notice[1].size()));
+  if (answer != nullptr) answer->set(Outcome::kMatch);
+  return true;
+}
+
+}  // namespace harness

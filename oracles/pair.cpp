@@ -1,0 +1,170 @@
+#include "oracles/pair.hpp"
+
+#include "model/error.hpp"
+
+namespace harness {
+namespace {
+
+Version oldest_unicode(const Engine& engine, const Engine& reference) {
+  const Version ours = parse_version(engine.build.unicode);
+  const Version theirs = parse_version(reference.build.unicode);
+  return ours.empty() || theirs.empty() ? std::max(ours, theirs) : std::min(ours, theirs);
+}
+
+void skip(Verdict& verdict, std::string_view reason) {
+  if (verdict.skips.empty() || verdict.skips.back().reason != reason)
+    verdict.skips.push_back({std::string(reason), 0});
+  ++verdict.skips.back().count;
+}
+
+std::string why_unanswered(const Answer& engine, const Answer& reference) {
+  const bool ours = engine.outcome == Outcome::kUnsupported;
+  if (!ours && reference.outcome != Outcome::kUnsupported) return "a resource limit was hit";
+  const std::string& why = (ours ? engine : reference).message;
+  return fmt::format("the {} cannot be asked{}{}", ours ? "engine" : "reference",
+                     why.empty() ? "" : ": ", why);
+}
+
+}  // namespace
+
+Sides::Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>& rules,
+             std::shared_ptr<const Unicode> unicode, bool self)
+    : engine(std::move(engine_side)),
+      reference(std::move(reference_side)),
+      grammar(engine.dialect, reference.dialect, rules, std::move(unicode),
+              oldest_unicode(engine, reference), self) {
+  if (engine.dialect.search == reference.dialect.search) return;
+  throw Error("`{}` and `{}` cannot be paired: one searches files, and the other matches subjects",
+              engine.label, reference.label);
+}
+
+std::span<Request> Side::prepare(std::span<const Case> cases) {
+  size_ = cases.size();
+  requests_.resize(std::max(requests_.size(), size_));
+  replies_.resize(requests_.size());
+  for (size_t i = 0; i < size_; ++i) {
+    requests_[i].question = &cases[i];
+    replies_[i].resize(cases[i].texts().size());
+  }
+  return {requests_.data(), size_};
+}
+
+const Reply& Side::ask(const Case& question, Strings patterns, Patience patience) {
+  prepare({&question, 1}).front().patterns = std::move(patterns);
+  start();
+  finish(patience);
+  return reply(0);
+}
+
+Pair::Pair(const Sides& sides, const Venue& venue)
+    : sides_(sides), engine_(sides.engine, venue), reference_(sides.reference, venue) {
+  if (sides.base) base_.emplace(*sides.base, venue);
+  const bool captures =
+      sides.engine.build.answers == "captures" && sides.reference.build.answers == "captures";
+  promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.grammar.same_dialect};
+}
+
+Strictness Pair::strictness(const Query& query) const {
+  Strictness result = promised_;
+  result.all_matches = query.flags.has("all");
+  if (!query.law.empty()) result.keeps = std::min(result.keeps, kept_by(query.law, grammar()));
+  return result;
+}
+
+std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
+  const auto ours = engine_.prepare(cases);
+  const auto theirs = reference_.prepare(cases);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    grammar().spell_for_engine(cases[i].query, ours[i].patterns);
+    grammar().spell_for_reference(cases[i].query, ours[i].patterns, theirs[i].patterns);
+  }
+  engine_.start();
+  reference_.start();
+  engine_.finish(patience);
+  reference_.finish(patience);
+  verdicts_.resize(std::max(verdicts_.size(), cases.size()));
+  for (size_t i = 0; i < cases.size(); ++i) {
+    judge(cases[i], i, verdicts_[i]);
+    if (!verdicts_[i].differences.empty() && verdicts_[i].differences[0].kind == Kind::kCrash)
+      ++crashes_;
+    if (base_ && !verdicts_[i].differences.empty())
+      drop_inherited(cases[i], ours[i].patterns, verdicts_[i], patience);
+  }
+  return {verdicts_.data(), cases.size()};
+}
+
+void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
+  verdict.checks = 0;
+  verdict.skips.clear();
+  verdict.differences.clear();
+  verdict.compiled = verdict.matched = false;
+  const Reply& ours = engine_.reply(number);
+  const Reply& theirs = reference_.reply(number);
+  const Strictness strict = strictness(question.query);
+  for (size_t text = 0; text < ours.size(); ++text) {
+    const bool decided = ours[text].decided() && theirs[text].decided();
+    verdict.compiled |= decided;
+    verdict.matched |= decided && theirs[text].matched();
+    if (!decided && !comparable(ours[text], theirs[text])) {
+      skip(verdict, why_unanswered(ours[text], theirs[text]));
+      continue;
+    }
+    if (const auto kind = compare(ours[text], theirs[text], strict)) {
+      Difference difference{text, *kind, ours[text], theirs[text]};
+      if (const std::string_view reason = dismissal(question, difference); !reason.empty()) {
+        skip(verdict, reason);
+        continue;
+      }
+      verdict.differences.push_back(std::move(difference));
+      if (*kind >= Kind::kCrash) {
+        skip(verdict, "a side crashed, hung or gave up");
+        continue;
+      }
+    }
+    ++verdict.checks;
+  }
+}
+
+// Why the difference does not count; empty if it does. In a file, each line is judged by itself, so
+// that one line with a carriage return does not excuse all the others.
+std::string_view Pair::dismissal(const Case& question, Difference& difference) const {
+  const Text& text = question.texts()[difference.text];
+  if (difference.kind == Kind::kHang || difference.kind == Kind::kLimit) {
+    return is_small(question.query, text, difference.kind) ? ""
+                                                           : "one side gave up on a costly case";
+  }
+  const bool by_line = grammar().search() && family(difference.kind) == Kind::kMiss;
+  const auto numbers = by_line && difference.engine.outcome != Outcome::kMatch &&
+                               difference.reference.outcome != Outcome::kMatch
+                           ? differing_lines(difference.engine, difference.reference)
+                           : std::vector<int64_t>();
+  // Whether a pattern compiles has nothing to do with a file's content.
+  if (numbers.empty())
+    return excuse(grammar(), question.query,
+                  by_line || !grammar().search() ? text : Text{"", text.name}, difference);
+  const auto lines = lines_of(text.content);
+  std::string_view reason;
+  for (const int64_t number : numbers) {
+    difference.line = static_cast<size_t>(number);
+    const bool exists = number >= 1 && difference.line <= lines.size();
+    reason = excuse(grammar(), question.query,
+                    {std::string(exists ? lines[difference.line - 1] : ""), text.name}, difference);
+    if (reason.empty()) break;
+  }
+  return reason;
+}
+
+void Pair::drop_inherited(const Case& question, const Strings& patterns, Verdict& verdict,
+                          Patience patience) {
+  const Reply& old = base_->ask(question, patterns, patience);
+  std::erase_if(verdict.differences, [&](const Difference& difference) {
+    if (!(old[difference.text] == difference.engine)) return false;
+    if (difference.kind < Kind::kCrash) {
+      --verdict.checks;
+      skip(verdict, kInBase);
+    }
+    return true;
+  });
+}
+
+}  // namespace harness

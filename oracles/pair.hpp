@@ -1,0 +1,104 @@
+// An engine and its reference: cases go in, and verdicts come out.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/grammar.hpp"
+#include "oracles/adapter.hpp"
+#include "oracles/compare.hpp"
+
+namespace harness {
+
+// The prepared engines of one suite. Pairs point into it, so it stays where it is.
+struct Sides {
+  Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>& rules,
+        std::shared_ptr<const Unicode> unicode, bool self = false);
+
+  Engine engine;
+  Engine reference;
+  std::optional<Engine> base;  // an older build of the engine, whose differences do not count
+  Grammar grammar;
+};
+
+struct Verdict {
+  struct Skip {
+    std::string reason;
+    uint64_t count;
+  };
+  uint64_t checks = 0;
+  std::vector<Skip> skips;
+  std::vector<Difference> differences;
+  bool compiled = false;  // both sides decided some text
+  bool matched = false;
+};
+
+constexpr std::string_view kInBase = "the base build differs in the same way";
+
+// One adapter with its buffers, which are reused from batch to batch.
+class Side {
+ public:
+  Side(const Engine& engine, const Venue& venue) : adapter_(open_adapter(engine, venue)) {}
+
+  [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
+  // Gives the requests, for their patterns to be filled in.
+  std::span<Request> prepare(std::span<const Case> cases);
+  void start() { adapter_->start({requests_.data(), size_}); }
+  void finish(Patience patience) {
+    adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
+  }
+  [[nodiscard]] const Reply& reply(size_t number) const { return replies_[number]; }
+  // All of the above for one case.
+  const Reply& ask(const Case& question, Strings patterns, Patience patience);
+
+ private:
+  std::unique_ptr<Adapter> adapter_;
+  std::vector<Request> requests_;
+  std::vector<Reply> replies_;
+  size_t size_ = 0;
+};
+
+class Pair {
+ public:
+  Pair(const Sides& sides, const Venue& venue);
+
+  [[nodiscard]] const Grammar& grammar() const { return sides_.grammar; }
+  [[nodiscard]] size_t batch_size() const {
+    return std::max(engine_.batch_size(), reference_.batch_size());
+  }
+
+  // One verdict for each case, valid until the next call.
+  std::span<Verdict> run(std::span<const Case> cases, Patience patience = Patience::kShort);
+  Verdict& run(const Case& single, Patience patience = Patience::kShort) {
+    return run({&single, 1}, patience).front();
+  }
+
+  // How many cases have crashed a side so far.
+  [[nodiscard]] uint64_t crashes() const { return crashes_; }
+
+  // The answers behind the last verdicts.
+  [[nodiscard]] const Reply& engine_reply(size_t number) const { return engine_.reply(number); }
+  [[nodiscard]] const Reply& reference_reply(size_t number) const {
+    return reference_.reply(number);
+  }
+
+ private:
+  [[nodiscard]] Strictness strictness(const Query& query) const;
+  void judge(const Case& question, size_t number, Verdict& verdict) const;
+  [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
+  void drop_inherited(const Case& question, const Strings& patterns, Verdict& verdict,
+                      Patience patience);
+
+  const Sides& sides_;
+  Side engine_;
+  Side reference_;
+  std::optional<Side> base_;
+  Strictness promised_;
+  std::vector<Verdict> verdicts_;
+  uint64_t crashes_ = 0;
+};
+
+}  // namespace harness

@@ -1,0 +1,47 @@
+#include "oracles/plugin.hpp"
+
+#include "oracles/plugin_library.hpp"
+
+namespace harness {
+namespace {
+
+class PluginAdapter : public Adapter {
+ public:
+  PluginAdapter(const Strings& command, Pulse& pulse) : library_(command), pulse_(pulse) {}
+
+  Build describe() override { return library_.build(); }
+  // Enough to keep each engine's code in the cache, and few enough to run again after a crash.
+  [[nodiscard]] size_t batch_size() const override { return 32; }
+
+  void finish(std::span<const Request> requests, std::span<Reply> replies,
+              Patience /*patience*/) override {
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const Case& question = *requests[i].question;
+      beat();
+      library_.answer(requests[i].patterns.front(), question.query.flags, question.query.offset,
+                      question.texts(), replies[i]);
+      beat();
+      for (size_t text = 0; text < replies[i].size(); ++text) {
+        if (!replies[i][text].places.empty())
+          check_spans(replies[i][text], question.own_texts[text].content.size());
+      }
+    }
+  }
+
+ private:
+  // This process is the only writer, so no locked instruction is needed.
+  void beat() {
+    pulse_.beats.store(pulse_.beats.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+
+  PluginLibrary library_;
+  Pulse& pulse_;
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> open_plugin(const Strings& command, Pulse& pulse) {
+  return std::make_unique<PluginAdapter>(command, pulse);
+}
+
+}  // namespace harness

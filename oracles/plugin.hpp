@@ -1,0 +1,12 @@
+// The adapter that calls a plugin in this process. It is the fast path, and survives nothing: a
+// supervisor watches the pulse, and has the cases run again through plugin-host if the process
+// dies.
+#pragma once
+
+#include "oracles/adapter.hpp"
+
+namespace harness {
+
+std::unique_ptr<Adapter> open_plugin(const Strings& command, Pulse& pulse);
+
+}  // namespace harness

@@ -1,0 +1,43 @@
+// The lines of docs/probe-protocol.md. Each reader throws Error for a line of the wrong shape.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "oracles/adapter.hpp"
+
+namespace harness {
+
+struct BuildLine {
+  Build build;
+  std::optional<Strings> flags;  // those that it knows, if it says
+};
+
+BuildLine read_build_line(std::string_view line);
+
+class ProbeProtocol {
+ public:
+  ProbeProtocol(const Engine& engine, const Build& build);
+
+  // Appends nothing and returns false if the pattern cannot be given to this probe.
+  bool write_request(uint64_t id, const Request& request, std::string& out) const;
+  void read_reply(uint64_t id, std::string_view line, const Request& request, Reply& reply) const;
+
+ private:
+  enum class Unit : uint8_t { kBytes, kCharacters, kUtf16 };
+
+  [[nodiscard]] bool can_send(std::string_view text) const {
+    return unit_ == Unit::kBytes || is_utf8(text);
+  }
+  [[nodiscard]] size_t units_in(std::string_view text) const;
+  void to_bytes(std::string_view subject, Answer& answer) const;
+  void read_field(std::string_view field, std::string_view subject, Answer& answer) const;
+  void read_failure(Outcome outcome, std::string_view field, Answer& answer) const;
+
+  const Engine& engine_;
+  Unit unit_;
+  bool only_match_;
+};
+
+}  // namespace harness

@@ -1,0 +1,31 @@
+// Real files for cases whose texts exist only in memory, since a search engine must see files.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "oracles/adapter.hpp"
+
+namespace harness {
+
+class Stage {
+ public:
+  explicit Stage(const Path& scratch) : scratch_(scratch) {}
+
+  // The folder that holds one subfolder for each request, and nothing else.
+  [[nodiscard]] Path root() const { return scratch_.path() / "files"; }
+  // For anything else that the adapter needs to write.
+  [[nodiscard]] const Path& scratch() const { return scratch_.path(); }
+
+  // Writes the texts of each request, and gives the folder to search for it. A corpus is searched
+  // where it is.
+  std::vector<Path> set(std::span<const Request> requests);
+
+ private:
+  void fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present);
+
+  Scratch scratch_;
+  std::vector<std::vector<Text>> present_;
+};
+
+}  // namespace harness

@@ -1,0 +1,209 @@
+#include "shrinkers/cause.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "model/laws.hpp"
+#include "shrinkers/edits.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+namespace {
+
+// Features of one sort can stand in for each other.
+int sort_of(std::string_view feature) {
+  if (feature.ends_with(" in text")) return 0;
+  if (feature.ends_with(" in pattern")) return 1;
+  return feature.find(" inside ") == std::string_view::npos ? 2 : 3;
+}
+
+Strings lacking(const Strings& from, const Strings& others) {
+  Strings only;
+  std::ranges::set_difference(from, others, std::back_inserter(only));
+  return only;
+}
+
+class Experimenter {
+ public:
+  Experimenter(const Failure& shrunk, const Grammar& grammar, const Evaluate& evaluate)
+      : shrunk_(shrunk),
+        grammar_(grammar),
+        evaluate_(evaluate),
+        telling_(grammar.features(shrunk.single).telling) {
+    for (const std::string& feature : telling_) choices_[feature] = {feature};
+  }
+
+  Cause run() {
+    Cause cause{{family(shrunk_.difference.kind), {}, {}}};
+    // Each try of a hang costs a deadline, and a crash is not made a wrong answer by rewriting.
+    if (shrunk_.difference.kind != Kind::kHang) {
+      vary_constructs();
+      cause.varies = vary_characters();
+      cause.avoided_by = find_avoiding_law();
+    }
+    vary_empty_text();
+    Strings needs;
+    for (const auto& [feature, choices] : choices_) {
+      if (!optional_.contains(feature)) needs.push_back(join(choices, " | "));
+    }
+    cause.cover.needs = Condition(needs);
+    cause.cover.allows.assign(optional_.begin(), optional_.end());
+    return cause;
+  }
+
+ private:
+  std::vector<Differences> evaluate(std::vector<Case>& variants) const {
+    std::erase_if(variants, [&](Case& variant) { return !make_runnable(variant.query, grammar_); });
+    return variants.empty() ? std::vector<Differences>() : evaluate_(variants);
+  }
+
+  // The variant is the same bug, so what it has in place of a need also meets that need.
+  void admit(const Case& variant) {
+    const Strings theirs = grammar_.features(variant).telling;
+    const Strings added = lacking(theirs, telling_);
+    for (const std::string& lost : lacking(telling_, theirs)) {
+      for (const std::string& gained : added) {
+        if (sort_of(gained) == sort_of(lost) && !has(choices_[lost], gained))
+          choices_[lost].push_back(gained);
+      }
+    }
+  }
+
+  void vary_constructs() {
+    std::vector<Case> variants;
+    any_place(shrunk_.single.query, [&](const Place& place) {
+      if (place.node.is(Construct::kLiteral) || place.node.is(Construct::kGroup)) return false;
+      for (Node& sibling : siblings_of(place.node, place.in_class))
+        variants.push_back({place.replaced(std::move(sibling)), shrunk_.single.own_texts});
+      return variants.size() > 60;
+    });
+    const Difference& old = shrunk_.difference;
+    const auto outcomes = evaluate(variants);
+    for (size_t i = 0; i < variants.size(); ++i) {
+      const Difference* found = find_family(outcomes[i], old.kind);
+      if (found == nullptr) continue;
+      const bool same = found->engine == old.engine && found->reference == old.reference;
+      // A negation, such as \B for \b, shows the same mistake the other way round.
+      const bool mirrored = found->engine == old.reference && found->reference == old.engine;
+      if (same || mirrored) admit(variants[i]);
+    }
+  }
+
+  std::string vary_characters() {
+    constexpr std::u32string_view kKinds = U"qQ7+é×\xa0٣\u0301あ€😀";
+    const std::u32string alphabet = alphabet_of(shrunk_.single, grammar_);
+    if (alphabet.empty()) return "";
+    // The least plain character is the one that may be needed.
+    const char32_t from = std::ranges::max(alphabet, {}, rank_of);
+    std::vector<Case> variants;
+    std::u32string tried;
+    for (const char32_t to : kKinds) {
+      if (has(alphabet, to) || (to >= 0x80 && !grammar_.wide(shrunk_.single.query))) continue;
+      Case variant =
+          renamed(shrunk_.single, grammar_, keeping_case(from, to, alphabet, *grammar_.unicode));
+      if (!make_runnable(variant.query, grammar_)) continue;
+      variants.push_back(std::move(variant));
+      tried += to;
+    }
+    const auto outcomes = evaluate(variants);
+    std::u32string works;
+    for (size_t i = 0; i < variants.size(); ++i) {
+      const Difference* found = find_family(outcomes[i], shrunk_.difference.kind);
+      if (found == nullptr || found->kind != shrunk_.difference.kind) continue;
+      works += tried[i];
+      admit(variants[i]);
+    }
+    if (!tried.empty() && works == tried) return "any character";
+    return has(works, U'q') ? "any letter" : "";
+  }
+
+  void vary_empty_text() {
+    if (!choices_.contains("empty text")) return;
+    const Body body(shrunk_.single, grammar_);
+    std::vector<Case> variants;
+    for (const char32_t character : alphabet_of(shrunk_.single, grammar_).substr(0, 2) + U"a") {
+      variants.push_back({shrunk_.single.query, {body.with({&character, 1})}});
+    }
+    for (const Differences& outcome : evaluate_(variants)) {
+      if (find_family(outcome, shrunk_.difference.kind) != nullptr) optional_.insert("empty text");
+    }
+  }
+
+  [[nodiscard]] std::string find_avoiding_law() const {
+    if (!shrunk_.single.query.law.empty()) return "";
+    for (const Law& law : laws()) {
+      Case variant = shrunk_.single;
+      variant.query.reference_patterns.clear();
+      if (law.keeps == Keeps::kCaptures && rewrite(variant.query, law.name, grammar_) &&
+          evaluate_({&variant, 1}).front().empty()) {
+        return std::string(law.name);
+      }
+    }
+    return "";
+  }
+
+  const Failure& shrunk_;
+  const Grammar& grammar_;
+  const Evaluate& evaluate_;
+  Strings telling_;
+  std::map<std::string, Strings> choices_;
+  std::set<std::string> optional_;
+};
+
+}  // namespace
+
+Cause plain_cause(Kind kind, const Features& features) {
+  return {{family(kind), Condition(features.telling), {}}};
+}
+
+Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& evaluate) {
+  return Experimenter(shrunk, grammar, evaluate).run();
+}
+
+std::string describe(const Cause& cause) {
+  Strings needs = cause.cover.needs.written();
+  const auto first = [](const std::string& need) {
+    return std::string(split(need, " | ").front());
+  };
+  Strings shown;
+  for (const std::string& need : needs) {
+    // "a inside b" says all that "a" and "b" do.
+    const bool implied = std::ranges::any_of(needs, [&](const std::string& other) {
+      return sort_of(first(other)) == 3 && other != need &&
+             has(split(first(other), " inside "), first(need));
+    });
+    if (implied) continue;
+    const auto choices = split(need, " | ");
+    const Strings some(choices.begin(),
+                       choices.begin() + std::min<ptrdiff_t>(3, std::ssize(choices)));
+    shown.push_back(join(some, " or ") + (choices.size() > some.size() ? " or others" : ""));
+  }
+  if (shown.empty()) shown.emplace_back("only plain characters");
+  if (!cause.varies.empty()) shown.push_back(cause.varies);
+  return "needs: " + join(shown, "; ");
+}
+
+std::optional<Case> project(const Case& single, const Cause& cause, const Grammar& grammar) {
+  Case bare = single;
+  for (const std::string& flag : single.query.flags.names()) {
+    if (!grammar.forced.has(flag) && !cause.cover.needs.names("flag " + flag))
+      bare.query.flags.remove(flag);
+  }
+  std::vector<const Node*> subtrees;
+  any_place(single.query, [&](const Place& place) {
+    if (!place.in_class && !place.node.empty()) subtrees.push_back(&place.node);
+    return subtrees.size() >= 32;
+  });
+  std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });
+  for (const Node* subtree : subtrees) {
+    bare.query.patterns = {*subtree};
+    if (!cause.cover.needs.met_by(grammar.features(bare)) || !make_runnable(bare.query, grammar))
+      continue;
+    if (bare.query == single.query) break;
+    return bare;
+  }
+  return std::nullopt;
+}
+
+}  // namespace harness

@@ -1,0 +1,33 @@
+// What is essential to a shrunk failure, found by experiment. Whatever survived shrinking is
+// needed; the experiments find what could stand in its place, and a rewrite that steps around the
+// bug.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/condition.hpp"
+#include "shrinkers/shrinker.hpp"
+
+namespace harness {
+
+struct Cause {
+  Cover cover;
+  std::string avoided_by{};  // a law under which the two sides agree again, if there is one
+  std::string varies{};      // for people: "any letter"
+  bool operator==(const Cause&) const = default;
+};
+
+// The cause that covers exactly these features, with no experiment.
+Cause plain_cause(Kind kind, const Features& features);
+
+Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& evaluate);
+
+// As in "needs: lazy-repeat inside atomic; any letter".
+std::string describe(const Cause& cause);
+
+// The smallest part of a case that has what the cause needs, with no other flags. If that alone
+// differs, the case holds the known bug. Gives nothing if no part is smaller than the whole.
+std::optional<Case> project(const Case& single, const Cause& cause, const Grammar& grammar);
+
+}  // namespace harness

@@ -1,0 +1,167 @@
+#include "shrinkers/edits.hpp"
+
+#include <utility>
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+// In bytes, `\xe9` in a pattern is the byte E9 in the text.
+char32_t meaning_of(const Node& node, bool wide) {
+  const bool byte = !wide && !node.is(kLiteral) && node.value >= 0x80 && node.value <= 0xff;
+  return byte ? stray(static_cast<unsigned char>(node.value)) : node.value;
+}
+
+bool visit_places(const Query& query, size_t pattern, const Node& node, bool in_class,
+                  std::vector<size_t>& path, const std::function<bool(const Place&)>& visit) {
+  const auto replaced = [&](Node other) {
+    Query copy = query;
+    Node* at = &copy.patterns[pattern];
+    for (const size_t step : path) at = &at->children[step];
+    *at = std::move(other);
+    return copy;
+  };
+  if (visit({node, in_class, replaced})) return true;
+  for (size_t i = 0; i < node.children.size(); ++i) {
+    path.push_back(i);
+    if (visit_places(query, pattern, node.children[i], in_class || node.is(Shape::kClass), path,
+                     visit))
+      return true;
+    path.pop_back();
+  }
+  return false;
+}
+
+}  // namespace
+
+Body::Body(const Case& single, const Grammar& grammar) : name_(single.text().name) {
+  std::string_view rest = single.text().content;
+  prefix_ = rest.substr(0, single.query.offset);
+  rest.remove_prefix(prefix_.size());
+  if (grammar.search() && rest.ends_with('\n')) suffix_ = "\n";
+  rest.remove_suffix(suffix_.size());
+  characters_ = characters_of(rest, grammar.wide(single.query));
+}
+
+Text Body::with(std::u32string_view characters) const {
+  return {prefix_ + encode(characters) + suffix_, name_};
+}
+
+std::vector<Text> Body::with_parts() const {
+  const std::u32string_view whole = characters_;
+  std::vector<Text> texts{with(whole)};
+  if (whole.size() < 2) return texts;
+  if (whole.size() > 12) {
+    for (const size_t cut : {size_t{1}, whole.size() / 2}) {
+      texts.push_back(with(whole.substr(cut)));
+      texts.push_back(with(whole.substr(0, whole.size() - cut)));
+    }
+    return texts;
+  }
+  for (size_t i = 0; i < whole.size(); ++i) {
+    texts.push_back(with(whole.substr(i, 1)));
+    texts.push_back(with(std::u32string(whole).erase(i, 1)));
+    if (i > 1) texts.push_back(with(whole.substr(i)));
+    if (i > 1) texts.push_back(with(whole.substr(0, i)));
+  }
+  return texts;
+}
+
+std::u32string characters_of(std::string_view bytes, bool wide) {
+  if (wide) return decode(bytes);
+  std::u32string characters;
+  for (const unsigned char byte : bytes) characters += byte < 0x80 ? byte : stray(byte);
+  return characters;
+}
+
+std::u32string alphabet_of(const Case& single, const Grammar& grammar) {
+  std::u32string alphabet;
+  const auto add = [&](char32_t character) {
+    if (!has(alphabet, character)) alphabet += character;
+  };
+  const bool wide = grammar.wide(single.query);
+  for (const Node& pattern : single.query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      if (node.is(Shape::kCharacter)) add(meaning_of(node, wide));
+    });
+  }
+  std::ranges::for_each(characters_of(single.text().content.substr(0, single.query.offset), wide),
+                        add);
+  std::ranges::for_each(Body(single, grammar).characters(), add);
+  return alphabet;
+}
+
+Case renamed(const Case& single, const Grammar& grammar, const Renaming& renaming) {
+  const auto rename = [&](char32_t character) {
+    const auto found = renaming.find(character);
+    return found == renaming.end() ? character : found->second;
+  };
+  const bool wide = grammar.wide(single.query);
+  const auto rename_all = [&](std::u32string characters) {
+    std::ranges::transform(characters, characters.begin(), rename);
+    return characters;
+  };
+  Case copy = single;
+  for (Node& pattern : copy.query.patterns) {
+    walk(pattern, [&](Node& node) {
+      if (!node.is(Shape::kCharacter)) return;
+      const char32_t value = rename(meaning_of(node, wide));
+      node.value = is_stray(value) && !node.is(kLiteral) ? value - kFirstStray : value;
+    });
+  }
+  const Body body(single, grammar);
+  const size_t offset = std::min<size_t>(single.query.offset, single.text().content.size());
+  const std::string prefix =
+      encode(rename_all(characters_of(single.text().content.substr(0, offset), wide)));
+  copy.text() = body.with(rename_all(body.characters()));
+  copy.text().content.replace(0, offset, prefix);
+  copy.query.offset = prefix.size();
+  return copy;
+}
+
+Renaming keeping_case(char32_t from, char32_t to, std::u32string_view alphabet,
+                      const Unicode& unicode) {
+  Renaming renaming{{from, to}};
+  const std::u32string_view group = unicode.fold_group(to);
+  const auto* other = std::ranges::find_if(group, [&](char32_t member) { return member != to; });
+  for (const char32_t member : unicode.fold_group(from)) {
+    if (other != group.end() && has(alphabet, member)) renaming.emplace(member, *other);
+  }
+  return renaming;
+}
+
+bool any_place(const Query& query, const std::function<bool(const Place&)>& visit) {
+  std::vector<size_t> path;
+  for (size_t i = 0; i < query.patterns.size(); ++i) {
+    if (visit_places(query, i, query.patterns[i], false, path, visit)) return true;
+  }
+  return false;
+}
+
+std::vector<Node> siblings_of(const Node& node, bool in_class) {
+  std::vector<Node> siblings;
+  for (const auto& [construct, construct_name, kind] : kConstructs) {
+    const bool kin =
+        kind == node.shape() || (kind == Shape::kSet && positive(node.construct) == kPosix);
+    if (!kin || construct == node.construct || (in_class && !fits_in_class(construct))) continue;
+    Node sibling = node;
+    sibling.construct = construct;
+    if (kind != Shape::kRepeat) sibling.spelling = 0;
+    if (positive(construct) != positive(node.construct)) {
+      // These cannot be written without a name, a number or flags of their own.
+      const bool needs_more =
+          sibling.refers_by_name() || sibling.sets_flags() || kind == Shape::kList ||
+          kind == Shape::kMember || kind == Shape::kDirective || kind == Shape::kCondition ||
+          kind == Shape::kReference ||
+          has(std::array{kNamedCapture, kOwnAtom, kOwnGroup, kProperty, kNotProperty}, construct);
+      if (needs_more) continue;
+      sibling.text = positive(construct) == kCategory ? "L" : "";
+      if (kind == Shape::kGroup && !sibling.captures()) sibling.value = 0;
+    }
+    siblings.push_back(std::move(sibling));
+  }
+  return siblings;
+}
+
+}  // namespace harness

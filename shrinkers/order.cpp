@@ -1,0 +1,80 @@
+#include "shrinkers/order.hpp"
+
+#include "model/laws.hpp"
+
+namespace harness {
+namespace {
+
+template <typename List>
+void add_word(const std::string& word, const List& known, Size& size) {
+  size.push_back(static_cast<uint32_t>(std::ranges::find(known, word) - known.begin()));
+  size.push_back(static_cast<uint32_t>(word.size()));
+  for (const char32_t character : decode(word)) size.push_back(rank_of(character));
+}
+
+void add_ranks(const Node& node, Size& size) {
+  if (node.is(Construct::kSequence)) return;
+  size.push_back(static_cast<uint32_t>(index(node.construct)) * 256 + node.spelling);
+  size.push_back(node.is(Shape::kCharacter) ? rank_of(node.value) : node.value);
+  if (node.is(Shape::kRepeat)) size.push_back(node.limit);
+  if (node.text.empty()) return;
+  node.is(Shape::kMember) ? add_word(node.text, kPosixClasses, size)
+                          : add_word(node.text, kCategories, size);
+}
+
+}  // namespace
+
+uint32_t rank_of(char32_t character) {
+  constexpr uint32_t kBand = 1U << 22U;
+  const size_t plain = kPlainCharacters.find(character);
+  const uint32_t within =
+      plain != std::u32string_view::npos ? static_cast<uint32_t>(plain) : 64 + character;
+  if (character >= 0x80) return (is_stray(character) ? 6 : 5) * kBand + within;
+  const auto ascii = static_cast<int>(character);
+  return (islower(ascii) != 0   ? 0
+          : isupper(ascii) != 0 ? 1
+          : isdigit(ascii) != 0 ? 2
+          : isprint(ascii) != 0 ? 3
+                                : 4) *
+             kBand +
+         within;
+}
+
+uint32_t weight_of(const Node& node) {
+  uint32_t weight = 0;
+  walk(node, [&](const Node& part) {
+    if (part.is(Construct::kSequence)) return;
+    weight +=
+        part.is(Construct::kAlternation) ? static_cast<uint32_t>(part.children.size()) - 1 : 1;
+    if (part.is(Shape::kRaw) || part.sets_flags())
+      weight += static_cast<uint32_t>(part.text.size());
+    if (part.is(Shape::kRepeat) && part.is_counted()) ++weight;
+  });
+  return weight;
+}
+
+Size size_of(const Query& query, const Text& text) {
+  // A line's own line feed is not length: a file is plainer with one than without.
+  const bool ended = !text.name.empty() && text.content.ends_with('\n');
+  const std::u32string characters =
+      decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
+  Size size;
+  size.reserve(characters.size() + 32);
+  size.push_back(static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
+                                       query.native.size() + query.patterns.size()) +
+                 (query.offset > 0 ? 1 : 0));
+  size.push_back(static_cast<uint32_t>(characters.size()));
+  for (const Node& pattern : query.patterns) {
+    size[0] += weight_of(pattern);
+    walk(pattern, [&](const Node& node) { add_ranks(node, size); });
+  }
+  size.push_back(ended ? 0 : 1);
+  for (const char32_t character : characters) size.push_back(rank_of(character));
+  size.push_back(text.name == kPlainFileName ? 0 : static_cast<uint32_t>(text.name.size()));
+  size.push_back(static_cast<uint32_t>(query.offset));
+  size.push_back(query.law.empty() ? 0
+                                   : static_cast<uint32_t>(&law_named(query.law) - laws().data()));
+  return size;
+}
+
+}  // namespace harness

@@ -1,0 +1,27 @@
+// The one order in which cases get smaller: fewer nodes and flags, then a shorter text, then
+// plainer constructs and characters. Only finitely many cases lie below any case, so shrinking
+// ends.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "model/grammar.hpp"
+
+namespace harness {
+
+// Compared as a sequence. The first element is the weight of the query, the second the text's
+// length.
+using Size = std::vector<uint32_t>;
+Size size_of(const Query& query, const Text& text);
+inline Size size_of(const Case& single) { return size_of(single.query, single.text()); }
+
+uint32_t weight_of(const Node& node);
+
+// One or two of each kind of character, plainest first: what characters are renamed to.
+constexpr std::u32string_view kPlainCharacters =
+    U"abcAB01- _\n\r\t\x01éÉ×\xa0²αΑ٣\u0301€あ😀\x110080\x1100ff";
+uint32_t rank_of(char32_t character);
+
+}  // namespace harness

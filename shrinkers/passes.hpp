@@ -1,0 +1,47 @@
+// A pass is a plain function that offers candidates, the boldest first. It need not check that they
+// are smaller, valid or new: the shrinker does. A candidate may carry several texts, which costs
+// little more than one; the first is the likeliest.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/grammar.hpp"
+
+namespace harness {
+
+// A case with one text, and how the two sides differ on it.
+struct Failure {
+  Case single;
+  Difference difference;
+};
+
+// Returns true once a candidate has been taken, and the pass must then return true at once.
+using Offer = std::function<bool(Case)>;
+using Pass = bool(const Failure& current, const Grammar& grammar, const Offer& offer);
+
+// text_passes.cpp. None of them changes the pattern's shape.
+Pass keep_differing_line;
+Pass cut_text;  // never to nothing
+Pass empty_text;
+Pass plain_file;  // its name and its final line feed
+Pass drop_offset;
+Pass rename_characters;      // in pattern and text together
+Pass plain_text_characters;  // one at a time
+
+// pattern_passes.cpp. These only take away.
+Pass drop_options;
+Pass hoist_subtree;
+Pass delete_nodes;
+Pass delete_nodes_on_any_text;
+Pass lower_counts;
+Pass cut_raw_text;
+
+// plain_passes.cpp. These put one thing in the place of another.
+Pass plain_constructs;
+Pass plain_sets;
+Pass lift_inline_flags;
+Pass first_law;
+
+}  // namespace harness

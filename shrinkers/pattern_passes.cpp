@@ -1,0 +1,188 @@
+#include <utility>
+
+#include "shrinkers/edits.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+bool offer_without_runs(const Place& place, const std::vector<Text>& texts, const Offer& offer) {
+  const size_t count = place.node.children.size();
+  for (size_t run = count / 2; run > 0; run /= 2) {
+    const size_t step = count <= 32 ? (run > 2 ? run : 1) : std::max(run, count / 4);
+    for (size_t first = 0; first + run <= count; first += step) {
+      Node shorter = place.node;
+      const auto begin = shorter.children.begin() + static_cast<ptrdiff_t>(first);
+      shorter.children.erase(begin, begin + static_cast<ptrdiff_t>(run));
+      if (offer({place.replaced(std::move(shorter)), texts})) return true;
+    }
+  }
+  return false;
+}
+
+// What is left of a node when the node itself is taken away.
+std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
+  const Node& node = place.node;
+  if (place.in_class) return node.is(kRange) ? node.children : std::vector<Node>();
+  std::vector<Node> remains(1);
+  if (node.children.size() <= 4) {
+    for (const Node& child : node.children) {
+      if (child.shape() != Shape::kMember) remains.push_back(child);
+    }
+  }
+  if (weight_of(node) > 1) {
+    for (const char32_t character : alphabet.substr(0, 2)) remains.push_back(literal(character));
+  }
+  return remains;
+}
+
+bool delete_with(const Failure& current, const Grammar& grammar, const std::vector<Text>& texts,
+                 const Offer& offer) {
+  const std::u32string alphabet = alphabet_of(current.single, grammar);
+  // In a very long pattern, runs go first; single nodes are tried once few are left.
+  const bool vast = std::ranges::any_of(
+      current.single.query.patterns, [](const Node& pattern) { return weight_of(pattern) > 64; });
+  int visited = 0;
+  return any_place(current.single.query, [&](const Place& place) {
+    if (vast && ++visited > 24) return false;
+    const bool list = place.node.is(Shape::kList) || place.node.is(Shape::kClass);
+    if (list && offer_without_runs(place, texts, offer)) return true;
+    return std::ranges::any_of(remains_of(place, alphabet), [&](const Node& remain) {
+      return offer({place.replaced(remain), texts});
+    });
+  });
+}
+
+}  // namespace
+
+bool drop_options(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Query& query = current.single.query;
+  const auto offer_edit = [&](const auto& edit) {
+    Case copy = current.single;
+    edit(copy.query);
+    return offer(std::move(copy));
+  };
+  // An engine's own query text stands for all of the rest, so nothing else can change while it is
+  // there.
+  if (!query.native.empty()) return offer_edit([](Query& copy) { copy.native.clear(); });
+  if (offer_edit([&](Query& copy) { copy.flags = grammar.forced; })) return true;
+  for (const std::string& flag : query.flags.names()) {
+    if (!grammar.forced.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); }))
+      return true;
+  }
+  for (ptrdiff_t i = 0; i < std::ssize(query.patterns) && query.patterns.size() > 1; ++i) {
+    if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))
+      return true;
+  }
+  if (query.patterns.size() > 1 && offer_edit([](Query& copy) {
+        copy.patterns = {Node{.construct = kAlternation, .children = copy.patterns}};
+      }))
+    return true;
+  return offer_edit([](Query& copy) { copy.globs.clear(); });
+}
+
+bool hoist_subtree(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  if (current.single.query.patterns.size() != 1) return false;
+  std::vector<const Node*> subtrees;
+  any_place(current.single.query, [&](const Place& place) {
+    const bool known =
+        std::ranges::any_of(subtrees, [&](const Node* other) { return *other == place.node; });
+    if (!known && !place.node.is(Shape::kMember) && !place.node.is(kLiteral) && !place.node.empty())
+      subtrees.push_back(&place.node);
+    return subtrees.size() >= 16;
+  });
+  std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });
+  const std::vector<Text> texts = Body(current.single, grammar).with_parts();
+  return std::ranges::any_of(subtrees, [&](const Node* subtree) {
+    Query query = current.single.query;
+    query.patterns = {*subtree};
+    return offer({std::move(query), texts});
+  });
+}
+
+bool delete_nodes(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  return delete_with(current, grammar, Body(current.single, grammar).with_parts(), offer);
+}
+
+// A smaller pattern often shows the same bug, but on a text that is no part of this one.
+bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Body body(current.single, grammar);
+  if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText)
+    return false;
+  std::u32string alphabet = alphabet_of(current.single, grammar).substr(0, 3);
+  if (alphabet.size() < 3) alphabet += has(alphabet, U'a') ? U'b' : U'a';
+  std::vector<std::u32string> words{U""};
+  for (size_t i = 0; words[i].size() < (alphabet.size() == 3 ? 3 : 4); ++i) {
+    for (const char32_t character : alphabet) words.push_back(words[i] + character);
+  }
+  std::vector<Text> texts;
+  for (const std::u32string& word : std::span(words).subspan(1)) texts.push_back(body.with(word));
+  return offer({current.single.query, texts}) || delete_with(current, grammar, texts, offer);
+}
+
+bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Body body(current.single, grammar);
+  return any_place(current.single.query, [&](const Place& place) {
+    const Node& node = place.node;
+    if (!node.is(Shape::kRepeat)) return false;
+    std::vector<std::pair<uint32_t, uint32_t>> counts{{0, 1}, {0, kUnbounded}, {1, kUnbounded}};
+    if (node.is_counted())
+      counts.insert(
+          counts.end(),
+          {{0, 0}, {0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}, {node.value, node.value}});
+    const uint32_t largest = node.limit == kUnbounded ? node.value : node.limit;
+    for (uint32_t less = largest / 2; less > 0; less /= 2) {
+      if (less <= node.value)
+        counts.emplace_back(node.value - less,
+                            node.limit == kUnbounded ? kUnbounded : node.limit - less);
+      if (less <= node.value) counts.emplace_back(node.value - less, node.limit);
+      if (node.limit != kUnbounded && node.limit - less >= node.value)
+        counts.emplace_back(node.value, node.limit - less);
+    }
+    return std::ranges::any_of(counts, [&](const auto& count) {
+      Node lower = repeat(node.construct, node.body(), count.first, count.second);
+      std::vector<Text> texts = body.with_parts();
+      // A lower count needs that much less text.
+      const size_t less =
+          largest - std::min(largest, count.second == kUnbounded ? count.first : count.second);
+      if (less > 1 && less < body.characters().size())
+        texts.push_back(body.with(body.characters().substr(less)));
+      if (offer({place.replaced(lower), texts})) return true;
+      lower.spelling = node.spelling;
+      return node.spelling != kShortCount && offer({place.replaced(lower), texts});
+    });
+  });
+}
+
+// Where a pattern is malformed its tree means little, so it is cut as text and parsed again.
+bool cut_raw_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Query& query = current.single.query;
+  const Syntax& syntax = grammar.engine.syntax;
+  for (size_t i = 0; i < query.patterns.size(); ++i) {
+    if (!any_node(query.patterns[i], [](const Node& node) { return node.is(kRaw); })) continue;
+    const std::u32string text = decode(print(query.patterns[i], syntax));
+    const std::vector<Text> texts = Body(current.single, grammar).with_parts();
+    const auto offer_text = [&](const std::u32string& changed) {
+      Query copy = query;
+      copy.patterns[i] = parse(encode(changed), syntax);
+      return offer({std::move(copy), texts});
+    };
+    for (size_t run = text.size() / 2; run > 0; run = run > 4 ? run / 2 : run - 1) {
+      for (size_t first = 0; first + run <= text.size(); first += run > 4 ? run : 1) {
+        if (offer_text(std::u32string(text).erase(first, run))) return true;
+      }
+    }
+    for (size_t at = 0; at < text.size() && text.size() <= 16; ++at) {
+      for (const char32_t plain : std::u32string_view(U"a01 ")) {
+        if (rank_of(plain) < rank_of(text[at]) &&
+            offer_text(std::u32string(text).replace(at, 1, 1, plain)))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace harness

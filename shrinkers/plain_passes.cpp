@@ -1,0 +1,151 @@
+#include <utility>
+
+#include "model/laws.hpp"
+#include "shrinkers/edits.hpp"
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+bool is_set(const Node& node) { return node.is(Shape::kSet) || positive(node.construct) == kPosix; }
+
+// Shorter ways to say nearly the same.
+void add_contractions(const Node& node, std::vector<Node>& plainer) {
+  if (node.is(kAtomic) && node.body().is(kRepeat)) {
+    plainer.emplace_back(node.body()).construct = kPossessiveRepeat;
+  }
+  if (node.is(Shape::kRepeat) && node.value == 2 && node.limit == 2)
+    plainer.push_back(make(kSequence, node.body(), node.body()));
+  if (node.is(kAlternation) && node.children.size() == 2) {
+    if (node.children[1].empty()) plainer.push_back(repeat(kRepeat, node.children[0], 0, 1));
+    if (node.children[0].empty()) plainer.push_back(repeat(kLazyRepeat, node.children[1], 0, 1));
+  }
+  if (node.is(kNotClass) && node.children.size() == 1 && node.body().is(Shape::kSet)) {
+    std::ranges::copy_if(siblings_of(node.body(), false), std::back_inserter(plainer),
+                         [&](const Node& other) {
+                           return positive(other.construct) == positive(node.body().construct);
+                         });
+  }
+}
+
+std::vector<Node> plainer_than(const Place& place, const Query& query,
+                               std::u32string_view alphabet) {
+  const Node& node = place.node;
+  std::vector<Node> plainer;
+  const bool one_character = is_set(node) || node.is(Shape::kClass) || node.is(Shape::kCharacter) ||
+                             node.is(Shape::kReference);
+  for (const char32_t character : one_character ? alphabet.substr(0, 4) : U"")
+    plainer.push_back(literal(character));
+  if (node.is(Shape::kClass) || node.is(Shape::kReference)) plainer.push_back(make(kDot));
+  if (!is_set(node))
+    std::ranges::move(siblings_of(node, place.in_class), std::back_inserter(plainer));
+  if (node.is(kNamedCapture))
+    plainer.push_back(Node{.construct = kCapture, .value = node.value, .children = node.children});
+  if (node.refers_by_name()) {
+    const Construct numbered = node.is(kNamedCall) ? kCall
+                               : node.is(kIfName)  ? kIfGroup
+                                                   : kBackreference;
+    if (const Node* group = target(query.patterns.front(), node))
+      plainer.push_back({.construct = numbered, .value = group->value, .children = node.children});
+  }
+  if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
+  if (node.spelling != 0) plainer.emplace_back(node).spelling = 0;
+  if (node.is(kComment)) plainer.emplace_back(node).text.clear();
+  for (size_t i = 0; node.sets_flags() && node.text.size() > 1 && i < node.text.size(); ++i)
+    plainer.emplace_back(node).text.erase(i, 1);
+  add_contractions(node, plainer);
+  const bool unordered = node.is(Shape::kList) || node.is(Shape::kClass);
+  for (size_t i = 1; unordered && i < node.children.size() && node.children.size() <= 4; ++i) {
+    auto& children = plainer.emplace_back(node).children;
+    std::swap(children[i - 1], children[i]);
+  }
+  return plainer;
+}
+
+Query with_short_names(Query query) {
+  Strings names;
+  for (Node& pattern : query.patterns) {
+    walk(pattern, [&](Node& node) {
+      if (!node.is(kNamedCapture) && !node.refers_by_name()) return;
+      if (!has(names, node.text)) names.push_back(node.text);
+      node.text = std::string(
+          1, static_cast<char>('a' + (std::ranges::find(names, node.text) - names.begin()) % 26));
+    });
+  }
+  return query;
+}
+
+}  // namespace
+
+bool plain_constructs(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Case& single = current.single;
+  const std::u32string alphabet = alphabet_of(single, grammar) + U'a';
+  int visited = 0;
+  return offer({with_short_names(single.query), single.own_texts}) ||
+         any_place(single.query, [&](const Place& place) {
+           return ++visited <= 32 &&
+                  std::ranges::any_of(plainer_than(place, single.query, alphabet),
+                                      [&](const Node& plainer) {
+                                        return offer({place.replaced(plainer), single.own_texts});
+                                      });
+         });
+}
+
+// Another set needs another character to match, of the same width so that the answers can stay the
+// same.
+bool plain_sets(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  constexpr std::u32string_view kStandIns = U"a0 -é×\xa0٣あ€";
+  const Body body(current.single, grammar);
+  std::vector<Text> texts{current.single.text()};
+  for (size_t i = 0; i < body.characters().size() && body.characters().size() <= 4; ++i) {
+    for (const char32_t& other : kStandIns) {
+      std::u32string changed = body.characters();
+      std::ranges::replace(changed, body.characters()[i], other);
+      Text text = body.with(changed);
+      if (!is_stray(body.characters()[i]) && text.content.size() == texts.front().content.size())
+        texts.push_back(std::move(text));
+    }
+  }
+  int visited = 0;
+  return any_place(current.single.query, [&](const Place& place) {
+    if (!is_set(place.node) || ++visited > 8) return false;
+    std::vector<Node> plainer{literal('a')};
+    std::ranges::move(siblings_of(place.node, place.in_class), std::back_inserter(plainer));
+    if (positive(place.node.construct) == kCategory)
+      plainer.emplace_back(place.node).text = kCategories.front();
+    if (positive(place.node.construct) == kPosix)
+      plainer.emplace_back(place.node).text = kPosixClasses.front();
+    if (positive(place.node.construct) == kProperty && !grammar.properties.empty())
+      plainer.emplace_back(place.node).text = grammar.properties.front();
+    return std::ranges::any_of(plainer, [&](const Node& other) {
+      return offer({place.replaced(other), texts});
+    });
+  });
+}
+
+bool lift_inline_flags(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+  return any_place(current.single.query, [&](const Place& place) {
+    if (!place.node.sets_flags()) return false;
+    Query query = place.replaced(place.node.children.empty() ? Node() : place.node.body());
+    bool on = true;
+    for (const char letter : place.node.text) {
+      on = on && letter != '-';
+      const auto* found = std::ranges::find(kInlineFlags, letter, &InlineFlag::letter);
+      if (found != kInlineFlags.end())
+        on ? query.flags.add(found->flag) : query.flags.remove(found->flag);
+    }
+    return offer({std::move(query), current.single.own_texts});
+  });
+}
+
+bool first_law(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  return !current.single.query.law.empty() && std::ranges::any_of(laws(), [&](const Law& law) {
+    Case copy = current.single;
+    Query rewritten = copy.query;
+    copy.query.law = law.name;
+    return rewrite(rewritten, law.name, grammar) && offer(std::move(copy));
+  });
+}
+
+}  // namespace harness

@@ -1,0 +1,268 @@
+#include "shrinkers/shrinker.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+#include <utility>
+
+#include "model/error.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+namespace {
+
+// What a step must keep. Putting in something new could land on another bug, and so hide this one;
+// that is unlikely if both sides answer just as before.
+enum class Keep : uint8_t { kFamily, kKind, kAnswers };
+
+struct Step {
+  Pass* pass;
+  Keep keep;
+};
+
+// After each success the list starts again, so the cheap and bold steps stand first.
+constexpr std::array kSteps{
+    Step{keep_differing_line, Keep::kFamily},
+    Step{plain_file, Keep::kFamily},
+    Step{drop_options, Keep::kFamily},
+    Step{drop_offset, Keep::kFamily},
+    Step{cut_text, Keep::kFamily},
+    Step{hoist_subtree, Keep::kFamily},
+    Step{delete_nodes, Keep::kFamily},
+    Step{lift_inline_flags, Keep::kFamily},
+    Step{lower_counts, Keep::kFamily},
+    Step{cut_raw_text, Keep::kFamily},
+    Step{plain_constructs, Keep::kAnswers},
+    Step{rename_characters, Keep::kKind},
+    Step{plain_text_characters, Keep::kKind},
+    Step{plain_sets, Keep::kAnswers},
+    Step{delete_nodes_on_any_text, Keep::kFamily},
+    Step{first_law, Keep::kFamily},
+};
+
+// Only a wrong answer belongs to one text. A crash takes all the texts of a request with it.
+bool is_per_text(Kind kind) { return family(kind) == Kind::kMiss; }
+
+class Shrinker {
+ public:
+  Shrinker(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+           const ShrinkOptions& options)
+      : grammar_(grammar),
+        evaluate_(evaluate),
+        options_(options),
+        result_{std::move(start)},
+        size_(size_of(result_.best.single)) {}
+
+  Shrunk run() {
+    const bool wrong_answer = is_per_text(result_.best.difference.kind);
+    if (!wrong_answer) attempt({empty_text, Keep::kFamily});
+    while (!options_.recognised || !options_.recognised(result_.best)) {
+      const bool progress =
+          std::ranges::any_of(kSteps, [&](const Step& step) { return attempt(step); });
+      if (spent()) break;
+      if (progress) continue;
+      // Engines treat the empty text apart, so going there early would often land on another bug.
+      attempt({empty_text, Keep::kFamily});
+      result_.complete = true;
+      break;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] bool spent() const {
+    return result_.evaluations >= options_.budget ||
+           (options_.out_of_time && options_.out_of_time());
+  }
+
+  // True if the pass made progress, or the budget ran out.
+  bool attempt(const Step& step) {
+    const Failure current = result_.best;
+    keep_ = step.keep;
+    failures_ = 0;
+    pending_.clear();
+    return step.pass(current, grammar_, [this](Case candidate) {
+      return offer(std::move(candidate));
+    }) || flush();
+  }
+
+  bool offer(Case candidate) {
+    const Case& best = result_.best.single;
+    if (is_per_text(result_.best.difference.kind) || candidate.own_texts.size() == 1)
+      return queue(std::move(candidate));
+    if (candidate.query != best.query) return queue(candidate.only(0));
+    for (size_t i = 0; i < candidate.own_texts.size(); ++i) {
+      if (queue(candidate.only(i))) return true;
+    }
+    return false;
+  }
+
+  bool queue(Case candidate) {
+    const Query& query = result_.best.single.query;
+    // A stored or typed pattern may lie outside the grammar, and its text can still shrink.
+    const bool same_query = candidate.query == query;
+    if (!same_query && !candidate.query.native.empty()) return false;
+    if (!same_query && !make_runnable(candidate.query, grammar_)) return false;
+    drop_useless_texts(candidate);
+    if (candidate.own_texts.empty()) return false;
+    pending_.push_back(std::move(candidate));
+    // The longer a pass has failed, the likelier it is to go on failing, so batches grow.
+    return pending_.size() >= std::min(options_.batch, 1 + failures_ / 2) && flush();
+  }
+
+  void drop_useless_texts(Case& candidate) {
+    const Size query_size = size_of(candidate.query, {});
+    if (query_size[0] > size_[0]) return candidate.own_texts.clear();
+    const uint64_t query_digest =
+        digest(grammar_.store({candidate.query, {Text()}}).key(), static_cast<uint64_t>(keep_) + 1);
+    std::erase_if(candidate.own_texts, [&](const Text& text) {
+      if (text.content.size() < candidate.query.offset) return true;
+      if (query_size[0] == size_[0] && !(size_of(candidate.query, text) < size_)) return true;
+      const uint64_t key = digest(text.content, digest(text.name, query_digest));
+      if (!tried_.insert(key).second) return true;
+      unanswered_.emplace_back(pending_.size(), key);
+      return false;
+    });
+  }
+
+  [[nodiscard]] bool keeps(const Difference& difference) const {
+    const Difference& old = result_.best.difference;
+    if (family(difference.kind) != family(old.kind)) return false;
+    // Two crashes by different signals, or a refusal by each side, are not one bug.
+    if (!is_per_text(old.kind))
+      return difference.engine.type == old.engine.type &&
+             difference.reference.type == old.reference.type &&
+             difference.engine.decided() == old.engine.decided();
+    if (keep_ == Keep::kAnswers)
+      return difference.engine == old.engine && difference.reference == old.reference;
+    return keep_ == Keep::kFamily || difference.kind == old.kind;
+  }
+
+  bool flush() {
+    if (pending_.empty()) return false;
+    if (spent()) return true;
+    const std::vector<Case> candidates = std::exchange(pending_, {});
+    const auto keys = std::exchange(unanswered_, {});
+    std::vector<Case> named = candidates;
+    for (Case& candidate : named) name_files_apart(candidate);
+    const std::vector<Differences> outcomes = evaluate_(named);
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      ++result_.evaluations;
+      if (adopt(candidates[i], outcomes[i])) {
+        // Those after it count as never tried, or the size of a batch would change the result.
+        for (const auto& [number, key] : keys) {
+          if (number > i) tried_.erase(key);
+        }
+        return true;
+      }
+      note_others(named[i], outcomes[i]);
+      ++failures_;
+      if (result_.evaluations >= options_.budget) return true;
+    }
+    return false;
+  }
+
+  bool adopt(const Case& candidate, const Differences& differences) {
+    bool adopted = false;
+    Failure best;
+    for (const Difference& difference : differences) {
+      if (!keeps(difference)) continue;
+      Size size = size_of(candidate.query, candidate.own_texts[difference.text]);
+      if (!(size < size_)) continue;
+      size_ = std::move(size);
+      best = {candidate.only(difference.text), difference};
+      best.difference.text = 0;
+      adopted = true;
+    }
+    if (adopted) result_.best = std::move(best);
+    return adopted;
+  }
+
+  void note_others(const Case& candidate, const Differences& differences) {
+    for (const Difference& difference : differences) {
+      const auto same = [&](const Sighting& other) {
+        return family(other.difference.kind) == family(difference.kind);
+      };
+      if (family(difference.kind) == family(result_.best.difference.kind) ||
+          std::ranges::any_of(result_.met, same))
+        continue;
+      result_.met.push_back({candidate, difference});
+    }
+  }
+
+  const Grammar& grammar_;
+  const Evaluate& evaluate_;
+  const ShrinkOptions& options_;
+  Shrunk result_;
+  Size size_;
+  Keep keep_ = Keep::kFamily;
+  size_t failures_ = 0;
+  std::vector<Case> pending_;
+  std::unordered_set<uint64_t> tried_;
+  std::vector<std::pair<size_t, uint64_t>>
+      unanswered_;  // the keys that each pending candidate added
+};
+
+}  // namespace
+
+const Difference* find_family(const Differences& differences, Kind kind) {
+  const auto found = std::ranges::find(differences, family(kind), [](const Difference& difference) {
+    return family(difference.kind);
+  });
+  return found == differences.end() ? nullptr : &*found;
+}
+
+void name_files_apart(Case& candidate) {
+  auto& texts = candidate.own_texts;
+  if (texts.size() < 2 || texts.front().name.empty()) return;
+  // Each keeps its own name in a folder of its own, in case the name matters.
+  const bool plain = texts.front().name == kPlainFileName;
+  for (size_t i = 0; i < texts.size(); ++i)
+    texts[i].name =
+        plain ? fmt::format("a{:03}.txt", i) : fmt::format("{:03}/{}", i, texts[i].name);
+}
+
+bool make_runnable(Query& query, const Grammar& grammar) {
+  query.reference_patterns.clear();
+  for (Node& pattern : query.patterns) {
+    tidy(pattern, grammar.wrapper);
+    // Next to raw text, a node may no longer be read as what it was.
+    if (!any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); })) continue;
+    try {
+      pattern = parse(print(pattern, grammar.engine.syntax), grammar.engine.syntax);
+    } catch (const Error&) {
+      return false;  // the edit took it past a limit
+    }
+  }
+  return grammar.admits(query);
+}
+
+std::optional<Failure> isolate(const Sighting& sighting, const Evaluate& evaluate) {
+  const Kind kind = sighting.difference.kind;
+  const auto repeats = [&](const Case& candidate) -> std::optional<Difference> {
+    const Differences differences = std::move(evaluate({&candidate, 1}).front());
+    const Difference* found = find_family(differences, kind);
+    return found == nullptr ? std::nullopt : std::optional(*found);
+  };
+  Case single = sighting.question.only(sighting.difference.text);
+  if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
+  if (is_per_text(kind)) return std::nullopt;
+  // The whole request failed, so the text to blame is found by halving.
+  std::span<const Text> suspects = sighting.question.texts();
+  while (suspects.size() > 1) {
+    const auto half = suspects.first(suspects.size() / 2);
+    suspects = repeats({sighting.question.query, {half.begin(), half.end()}})
+                   ? half
+                   : suspects.subspan(half.size());
+  }
+  single.text() = suspects.front();
+  if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
+  return std::nullopt;
+}
+
+Shrunk shrink(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+              const ShrinkOptions& options) {
+  return Shrinker(std::move(start), grammar, evaluate, options).run();
+}
+
+}  // namespace harness

@@ -1,0 +1,54 @@
+// Reduces pattern, flags and text together while a difference of the same family remains. The
+// result depends only on the case and the engines' answers: never on timing, or on how candidates
+// are batched.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "shrinkers/passes.hpp"
+
+namespace harness {
+
+// For each candidate, the differences on its texts.
+using Differences = std::vector<Difference>;
+using Evaluate = std::function<std::vector<Differences>(std::span<const Case>)>;
+
+struct ShrinkOptions {
+  size_t batch = 1;        // the most candidates worth evaluating at once
+  uint64_t budget = 4000;  // in evaluations
+  // Asked after every step: true ends the shrink there.
+  std::function<bool(const Failure&)> recognised{};
+  std::function<bool()> out_of_time{};
+};
+
+// A difference on some text of a case that may have many.
+struct Sighting {
+  Case question;
+  Difference difference;
+};
+
+struct Shrunk {
+  Failure best;
+  bool complete = false;  // no pass can do more
+  uint64_t evaluations = 0;
+  std::vector<Sighting> met{};  // the first of each other family that showed on the way
+};
+
+// Narrows a sighting to one text. Gives nothing if it does not repeat on any text alone.
+std::optional<Failure> isolate(const Sighting& sighting, const Evaluate& evaluate);
+
+Shrunk shrink(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+              const ShrinkOptions& options);
+
+// Makes an edited query tidy again. False if it lies outside the grammar.
+bool make_runnable(Query& query, const Grammar& grammar);
+// Variations of one file need names of their own to be searched together.
+void name_files_apart(Case& candidate);
+
+// The first of the differences that is of this family; null if there is none.
+const Difference* find_family(const Differences& differences, Kind kind);
+
+}  // namespace harness

@@ -1,0 +1,157 @@
+#include <utility>
+
+#include "shrinkers/edits.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kTextsPerCandidate = 16;
+
+bool offer_texts(const Case& single, std::vector<Text> texts, const Offer& offer) {
+  for (size_t first = 0; first < texts.size(); first += kTextsPerCandidate) {
+    const auto begin = std::make_move_iterator(texts.begin() + static_cast<ptrdiff_t>(first));
+    const auto count = static_cast<ptrdiff_t>(std::min(kTextsPerCandidate, texts.size() - first));
+    if (offer({single.query, {begin, begin + count}})) return true;
+  }
+  return false;
+}
+
+// Deletes runs of the pieces that `bounds` marks out, halving their length each round. In a long
+// text only some of the short runs are tried, evenly spread.
+bool delete_runs(const Case& single, const Body& body, const std::vector<size_t>& bounds,
+                 const Offer& offer) {
+  const size_t pieces = bounds.size() - 1;
+  std::vector<Text> texts;
+  for (size_t run = pieces / 2; run > 0; run /= 2) {
+    const size_t step = pieces <= 64 ? (run > 2 ? run : 1) : std::max(run, (pieces - run) / 7);
+    for (size_t first = 0; first + run <= pieces; first += step) {
+      texts.push_back(body.with(std::u32string(body.characters())
+                                    .erase(bounds[first], bounds[first + run] - bounds[first])));
+    }
+    texts.push_back(body.with(body.characters().substr(0, bounds[pieces - run])));
+    if (texts.size() >= kTextsPerCandidate && offer_texts(single, std::exchange(texts, {}), offer))
+      return true;
+  }
+  return offer_texts(single, std::move(texts), offer);
+}
+
+// Lower-case ASCII letters become a, b, c... in order of appearance, and their capitals follow.
+Renaming alphabetical(std::u32string_view alphabet) {
+  Renaming renaming;
+  char32_t next = 'a';
+  for (const char32_t character : alphabet) {
+    const char32_t lower = character | 0x20U;
+    if (lower < 'a' || lower > 'z' || renaming.contains(lower)) continue;
+    renaming[lower] = next;
+    renaming[lower ^ 0x20U] = next++ ^ 0x20U;
+  }
+  return renaming;
+}
+
+bool fits(char32_t character, bool wide) { return wide || character < 0x80 || is_stray(character); }
+
+}  // namespace
+
+bool keep_differing_line(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+  const auto lines = lines_of(current.single.text().content);
+  const size_t number = std::min(current.difference.line, lines.size());
+  if (number == 0 || lines.size() < 2) return false;
+  const std::string& file = current.single.text().name;
+  const std::string line(lines[number - 1]);
+  std::vector<Text> texts{{line, file}};
+  if (number > 1) texts.push_back({std::string(lines[number - 2]) + line, file});
+  if (number < lines.size()) texts.push_back({line + std::string(lines[number]), file});
+  return offer_texts(current.single, std::move(texts), offer);
+}
+
+bool cut_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Body body(current.single, grammar);
+  const std::u32string& characters = body.characters();
+  if (characters.size() < 2) return false;
+  std::vector<size_t> bounds{0};
+  for (size_t i = 1; i < characters.size(); ++i) {
+    if (characters[i - 1] == '\n') bounds.push_back(i);
+  }
+  bounds.push_back(characters.size());
+  if (bounds.size() > 4 && delete_runs(current.single, body, bounds, offer)) return true;
+  if (characters.size() <= 12 && offer_texts(current.single, body.with_parts(), offer)) return true;
+  bounds.resize(characters.size() + 1);
+  for (size_t i = 0; i < bounds.size(); ++i) bounds[i] = i;
+  return characters.size() > 3 && delete_runs(current.single, body, bounds, offer);
+}
+
+bool empty_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  return offer({current.single.query, {Body(current.single, grammar).with(U"")}});
+}
+
+bool plain_file(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  if (!grammar.search()) return false;
+  const Text& text = current.single.text();
+  const std::string base = Path(text.name).filename();
+  for (const Text& plainer : {Text{text.content, std::string(kPlainFileName)},
+                              Text{text.content, base}, Text{text.content + '\n', text.name}}) {
+    if (offer({current.single.query, {plainer}})) return true;
+  }
+  return false;
+}
+
+bool drop_offset(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const size_t offset =
+      std::min<size_t>(current.single.query.offset, current.single.text().content.size());
+  if (offset == 0) return false;
+  Query query = current.single.query;
+  const std::string& content = current.single.text().content;
+  query.offset = 0;
+  if (offer({query, {{content.substr(offset)}, {content}}})) return true;
+  const std::u32string prefix = characters_of(content.substr(0, offset), grammar.wide(query));
+  for (const char32_t kept : {U'a', prefix.back(), prefix.front()}) {
+    const std::string shorter = encode({&kept, 1});
+    query.offset = shorter.size();
+    if (offer({query, {{shorter + content.substr(offset)}}})) return true;
+  }
+  return false;
+}
+
+bool rename_characters(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Case& single = current.single;
+  const std::u32string alphabet = alphabet_of(single, grammar);
+  const bool wide = grammar.wide(single.query);
+  Renaming all_alike;
+  for (const char32_t character : alphabet) all_alike[character] = 'a';
+  if (offer(renamed(single, grammar, all_alike)) ||
+      offer(renamed(single, grammar, alphabetical(alphabet))))
+    return true;
+  for (const char32_t from : std::u32string_view(alphabet).substr(0, 12)) {
+    std::u32string targets = alphabet.substr(0, 6).append(kPlainCharacters);
+    std::ranges::sort(targets, {}, rank_of);
+    bool fresh_letter = false;
+    for (const char32_t to : targets) {
+      if (rank_of(to) >= rank_of(from) || !fits(to, wide)) continue;
+      // Two unused letters are as good as three, and keep a bug that spares `a` in view.
+      if (to == 'c' && fresh_letter) continue;
+      fresh_letter |= to == 'b' && !has(alphabet, to);
+      const Renaming together = keeping_case(from, to, alphabet, *grammar.unicode);
+      if (offer(renamed(single, grammar, together))) return true;
+      if (together.size() > 1 && offer(renamed(single, grammar, {{from, to}}))) return true;
+      if (has(alphabet, to) && offer(renamed(single, grammar, {{from, to}, {to, from}})))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool plain_text_characters(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Body body(current.single, grammar);
+  const std::u32string& characters = body.characters();
+  std::vector<Text> texts;
+  for (size_t i = 0; i < characters.size() && characters.size() <= 8; ++i) {
+    for (const char32_t plain : std::u32string_view(U"ab0-")) {
+      if (rank_of(plain) < rank_of(characters[i]))
+        texts.push_back(body.with(std::u32string(characters).replace(i, 1, 1, plain)));
+    }
+  }
+  return offer_texts(current.single, std::move(texts), offer);
+}
+
+}  // namespace harness

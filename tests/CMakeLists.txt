@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(harness_tests ${test_sources})
+target_link_libraries(harness_tests PRIVATE harness_layer GTest::gtest_main)
+# Tests spend their time in the program and the engines, so optimising them only slows the build.
+target_compile_options(harness_tests PRIVATE -O0)
+target_compile_definitions(harness_tests PRIVATE
+  HARNESS_BUILD_DIR="${PROJECT_BINARY_DIR}" HARNESS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(harness_tests harness)
+gtest_discover_tests(harness_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
