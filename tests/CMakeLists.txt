@@ -10,3 +10,11 @@ target_compile_definitions(harness_tests PRIVATE
   HARNESS_BUILD_DIR="${PROJECT_BINARY_DIR}" HARNESS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(harness_tests harness)
 gtest_discover_tests(harness_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+harness_plugin(planted tools/planted.cpp)
+target_include_directories(planted_plugin PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(planted_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(harness_tests planted_plugin)
+
+add_executable(bare_loop tools/bare_loop.cpp)
+target_link_libraries(bare_loop PRIVATE harness_layer)

@@ -1,0 +1,191 @@
+// A plugin that is the bundled PCRE2 plugin with faults planted in it. Arguments: that plugin's
+// path, then the names of faults, separated by commas, or `all`. Besides those of
+// planted_faults.hpp there are misbehaviours, each set off by a pattern that holds `zz`.
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <random>
+
+#include "oracles/plugins/support.hpp"
+#include "tests/tools/planted_faults.hpp"
+
+namespace planted {
+namespace {
+
+size_t through(std::string_view text, char closer, size_t from) {
+  return std::min(text.find(closer, from), text.size() - 1) + 1;
+}
+
+size_t class_length(std::string_view text) {
+  size_t at = text.starts_with("[^") ? 3 : 2;
+  if (text.substr(at - 1).starts_with('\\') || text.substr(at - 1).starts_with("[:")) --at;
+  while (at < text.size() && text[at] != ']') {
+    const std::string_view rest = text.substr(at);
+    at = rest.starts_with("[:")
+             ? through(text, ']', at)
+             : at + (rest.starts_with("\\Q") ? std::min(rest.find("\\E"), rest.size()) + 2
+                     : rest[0] == '\\'       ? 2
+                                             : 1);
+  }
+  return at + 1;
+}
+
+size_t escape_length(std::string_view text) {
+  if (text.starts_with("\\Q")) return std::min(text.find("\\E"), text.size()) + 2;
+  if (text.size() < 3) return 2;
+  if (text[2] == '{' && std::strchr("xopPgkN", text[1]) != nullptr) return through(text, '}', 2);
+  if (text[1] == 'k' || text[1] == 'g')
+    return text[2] == '<' ? through(text, '>', 3) : text[2] == '\'' ? through(text, '\'', 3) : 3;
+  if (text[1] == 'x')
+    return std::min(text.find_first_not_of("0123456789abcdefABCDEF", 2), size_t{4});
+  if (std::strchr("cpP", text[1]) != nullptr) return 3;
+  return isdigit(static_cast<unsigned char>(text[1])) != 0
+             ? std::min(text.find_first_not_of("0123456789", 1), text.size())
+             : 2;
+}
+
+size_t opening_length(std::string_view text) {
+  for (const std::string_view opening : {"(?<=", "(?<!", "(?:", "(?>", "(?=", "(?!", "(?|"}) {
+    if (text.starts_with(opening)) return opening.size();
+  }
+  if (text.starts_with("(?(?")) return 2;
+  if (text.starts_with("(?#")) return through(text, ')', 0) - 1;
+  if (text.starts_with("(?(")) return through(text, ')', 0);
+  if (text.starts_with("(?<") || text.starts_with("(?P<")) return through(text, '>', 0);
+  if (text.starts_with("(?'")) return through(text, '\'', 3);
+  if (!text.starts_with("(?") && !text.starts_with("(*")) return 1;
+  const size_t end = std::min(text.find_first_of(":)"), text.size() - 1);
+  return end + (text[end] == ':' ? 1 : 0);
+}
+
+size_t count_length(std::string_view text) {
+  const size_t close = text.find_first_not_of("0123456789,", 1);
+  const bool braces = text[0] == '{' && close != std::string_view::npos && close > 1 &&
+                      text[close] == '}' && text[1] != ',';
+  const size_t size = braces                                               ? close + 1
+                      : text[0] == '*' || text[0] == '+' || text[0] == '?' ? 1
+                                                                           : 0;
+  return size > 0 && size < text.size() && (text[size] == '?' || text[size] == '+') ? size + 1
+                                                                                    : size;
+}
+
+std::vector<Token> scan(std::string_view pattern, uint64_t flags) {
+  std::vector<Token> tokens;
+  std::vector<std::string> open;
+  while (!pattern.empty()) {
+    const char first = pattern[0];
+    const size_t count = count_length(pattern);
+    const size_t size = count > 0       ? count
+                        : first == '\\' ? escape_length(pattern)
+                        : first == '['  ? class_length(pattern)
+                        : first == '('  ? opening_length(pattern)
+                                        : 1;
+    const std::string text(pattern.substr(0, size));
+    pattern.remove_prefix(text.size());
+    if (!tokens.empty()) tokens.back().next = text;
+    tokens.push_back({text, tokens.empty() ? "" : tokens.back().text, "", open, count > 0, flags});
+    if (first == '(') open.push_back(text);
+    if (first == ')' && !open.empty()) open.pop_back();
+  }
+  return tokens;
+}
+
+class Planted {
+ public:
+  Planted(const char* const* arguments, harness_build& build)
+      : library_(dlopen(arguments[0], RTLD_NOW | RTLD_LOCAL)),
+        names_(std::string(",") + arguments[1] + ",") {
+    for (const Fault& fault : kFaults) {
+      if (on("all") || on(fault.name)) faults_.push_back(&fault);
+    }
+    const std::array<const char*, 2> mode{"interpreter", nullptr};
+    harness_error ignored{};
+    real_ = {find<decltype(harness_open)>("harness_open")(mode.data(), &build, &ignored),
+             find<decltype(harness_close)>("harness_close")};
+    build.file = nullptr;
+  }
+
+  int compile(std::string_view pattern, uint64_t flags, harness_error& error) {
+    pattern_ = pattern;
+    flags_ = flags;
+    triggered_ = pattern.find("zz") != std::string_view::npos;
+    if (triggered_) misbehave();
+    const int code = compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
+    if (code != HARNESS_COMPILED || faults_.empty()) return code;
+    std::string wrong;
+    for (const Token& token : scan(pattern, flags)) {
+      Token changed = token;
+      for (const Fault* fault : faults_) {
+        if (fault->miscompile != nullptr && changed.text == token.text) fault->miscompile(changed);
+      }
+      wrong += changed.text;
+    }
+    if (wrong == pattern) return code;
+    const int second = compile_(real_.get(), wrong.data(), wrong.size(), flags, &error);
+    // Only one fault is meant to be a refusal. If another makes one, that is this scanner's
+    // mistake.
+    if (second == HARNESS_COMPILED || (wrong.find("(?:))") != std::string::npos &&
+                                       (on("all") || on("empty-group-takes-no-count"))))
+      return second;
+    return compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
+  }
+
+  int match(std::string_view subject, size_t start, harness::plugin::Spans& spans,
+            harness_error& error) {
+    std::string shown(subject);
+    for (const Fault* fault : faults_) {
+      if (fault->misread != nullptr) fault->misread(shown, pattern_, flags_);
+    }
+    const int pairs = match_(real_.get(), shown.data(), shown.size(), start, offsets_.data(),
+                             offsets_.size() / 2, &error);
+    if (pairs <= 0) return pairs;
+    if (triggered_ && (on("miss") || (on("coin") && std::random_device()() % 2 == 0)))
+      return HARNESS_NO_MATCH;
+    if (triggered_ && on("outside")) offsets_[1] = std::ssize(subject) + 1;
+    for (size_t i = 0; i < static_cast<size_t>(pairs); ++i)
+      spans.add(offsets_[2 * i], offsets_[2 * i + 1]);
+    return spans.count();
+  }
+
+ private:
+  template <typename Function>
+  Function* find(const char* symbol) const {
+    return reinterpret_cast<Function*>(dlsym(library_, symbol));
+  }
+  [[nodiscard]] bool on(std::string_view fault) const {
+    return names_.find("," + std::string(fault) + ",") != std::string::npos;
+  }
+
+  void misbehave() {
+    if (on("crash") || (on("tire") && ++triggers_ == 3)) {
+      (void)std::fputs("planted: assertion failed\n", stderr);
+      std::abort();
+    }
+    if (on("exit")) _exit(0);
+    for (volatile bool spin = on("spin"); spin;) {
+    }
+    for (int i = 0; on("flood") && i < 2000; ++i) {
+      (void)std::fprintf(i % 2 == 0 ? stdout : stderr, "%1000s\n", "noise");
+    }
+    while (on("bloat")) hoard_.emplace_back(size_t{64} << 20U, 'x');
+  }
+
+  void* library_;
+  std::string names_;
+  decltype(&harness_compile) compile_ = find<decltype(harness_compile)>("harness_compile");
+  decltype(&harness_match) match_ = find<decltype(harness_match)>("harness_match");
+  std::unique_ptr<void, decltype(&harness_close)> real_{nullptr, nullptr};
+  std::vector<const Fault*> faults_;
+  std::string pattern_;
+  uint64_t flags_ = 0;
+  bool triggered_ = false;
+  int triggers_ = 0;
+  std::vector<std::string> hoard_;
+  std::array<ptrdiff_t, 2048> offsets_{};
+};
+
+}  // namespace
+}  // namespace planted
+
+HARNESS_PLUGIN(planted::Planted)
