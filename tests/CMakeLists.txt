@@ -18,3 +18,5 @@ add_dependencies(harness_tests planted_plugin)
 
 add_executable(bare_loop tools/bare_loop.cpp)
 target_link_libraries(bare_loop PRIVATE harness_layer)
+# Beside the program, where the engines' descriptions are.
+set_target_properties(bare_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
