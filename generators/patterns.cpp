@@ -163,7 +163,11 @@ Node PatternMaker::build(Construct construct, uint32_t size) {
     case Shape::kRepeat: {
       if (positive(construct) == kLookbehind) return around(construct, lookbehind_body(size - 1));
       const bool empty = dice_.one_in(16);
-      return around(construct, empty ? Node() : part(size - 1));
+      Node body = empty ? Node() : part(size - 1);
+      // Repeats stacked on repeats soon do nothing but reach the engines' limits.
+      const bool stacked = shape(construct) == Shape::kRepeat && body.is(Shape::kRepeat) &&
+                           (!body.body().children.empty() || dice_.one_in(2));
+      return stacked ? body : around(construct, std::move(body));
     }
     default: break;
   }
@@ -210,7 +214,7 @@ Node PatternMaker::alternation(uint32_t size) {
       // Branches that share a prefix, a suffix or a character get factored or merged.
       branches.children.push_back(variation(branches.children.back()));
     } else {
-      branches.children.push_back(part(dice_.between(1, std::max(size - 1, 1U))));
+      branches.children.push_back(part(dice_.between(1, std::max(2 * (size - 1) / count, 1U))));
     }
   }
   return branches;
@@ -377,6 +381,31 @@ std::string PatternMaker::flag_letters() {
 void PatternMaker::finish(Node& root) {
   tidy(root, grammar_.wrapper);
   resolve_references(root);
+  if (!has_references_ || !any_node(root, [](const Node& node) { return node.calls(); })) return;
+  // Recursion that consumes nothing first never ends, by design, and takes each engine to its
+  // limit. A little is kept, since an engine must survive it.
+  const bool tolerated = dice_.one_in(32);
+  if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, grammar_.wrapper);
+}
+
+// `entered` holds the groups that matching can have entered without moving since. Gives the number
+// of calls that would enter one of them again.
+int PatternMaker::guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered,
+                                  int spared) {
+  if (&node == &root || node.captures()) entered.push_back(&node);
+  if (node.calls()) {
+    if (!has(entered, node.is(kRecursion) ? &root : target(root, node))) return 0;
+    if (spared <= 0)
+      node = make(kSequence, character(dice_.pick(alphabet_.pattern), false), std::move(node));
+    return 1;
+  }
+  int found = 0;
+  for (Node& child : node.children) {
+    const bool moves = node.is(kSequence) && width(child).least > 0;
+    found += guard_recursion(child, root, entered, spared - found);
+    if (moves) entered.clear();
+  }
+  return found;
 }
 
 void PatternMaker::resolve_references(Node& root) {

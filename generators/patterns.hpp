@@ -44,6 +44,7 @@ class PatternMaker {
   std::string flag_letters();
   Node spelt(Construct construct);
   void resolve_references(Node& root);
+  int guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered, int spared);
 
   Dice& dice_;
   const Grammar& grammar_;

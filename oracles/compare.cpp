@@ -57,11 +57,12 @@ std::optional<Kind> compare(const Answer& engine, const Answer& reference,
 
 bool is_small(const Query& query, const Text& text, Kind gave_up) {
   // Engines set their limits far below the work that fits in a deadline.
-  const double most_steps = gave_up == Kind::kHang ? 1e7 : 1e4;
+  const double most_steps = gave_up == Kind::kHang ? 1e7 : 2e3;
   const auto length = static_cast<double>(text.content.size() + 1);
   return std::ranges::all_of(query.patterns, [&](const Node& pattern) {
     double steps = length;
     double nodes = 0;
+    double copies = 1;
     bool unknown = false;
     const bool explosive = may_explode(pattern);
     walk(pattern, [&](const Node& node) {
@@ -74,11 +75,11 @@ bool is_small(const Query& query, const Text& text, Kind gave_up) {
                            : static_cast<double>(node.children.size());
       if (!node.is(Shape::kRepeat)) return;
       // A count may be compiled as that many copies.
-      steps *= std::max(1U, node.limit == kUnbounded ? node.value : node.limit);
+      copies *= std::max(1U, node.limit == kUnbounded ? node.value : node.limit);
       if (node.value != node.limit)
         steps *= node.limit == 1 ? 2 : explosive ? std::pow(2, length) : length;
     });
-    return !unknown && steps * nodes <= most_steps;
+    return !unknown && steps * nodes * (explosive ? std::pow(2, copies) : copies) <= most_steps;
   });
 }
 

@@ -61,7 +61,7 @@ constexpr auto kOptionNames = [] {
 
 constexpr uint32_t kNoOptimisations =
     PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR;
-constexpr uint32_t kMatchLimit = 50000;  // about a millisecond
+constexpr uint32_t kMatchLimit = 12000;  // enough for a loop over the longest subject
 constexpr uint32_t kMostGroups = 1024;
 
 // The functions of one loaded library, by their names without `pcre2_` and `_8`.
@@ -215,7 +215,7 @@ class Pcre2 {
   Owned<pcre2_match_context> match_context_{api_.match_context_create(nullptr),
                                             api_.match_context_free};
   Owned<pcre2_match_data> data_{api_.match_data_create(kMostGroups, nullptr), api_.match_data_free};
-  Owned<pcre2_jit_stack> stack_{jit_ ? api_.jit_stack_create(1 << 15, 1 << 19, nullptr) : nullptr,
+  Owned<pcre2_jit_stack> stack_{jit_ ? api_.jit_stack_create(1 << 15, 1 << 17, nullptr) : nullptr,
                                 api_.jit_stack_free};
   Owned<pcre2_code> code_{nullptr, api_.code_free};
   const PCRE2_SIZE* offsets_ = api_.get_ovector_pointer(data_.get());
