@@ -49,11 +49,7 @@ class CommandAdapter : public Adapter {
               Patience patience) override {
     const std::vector<Path> folders = stage_.set(requests);
     const Path own_index = stage_.scratch() / "index";
-    if (!line_.index.empty() && std::ranges::any_of(requests, [](const Request& request) {
-          return request.question->corpus == nullptr;
-        })) {
-      build_index(stage_.root(), own_index);
-    }
+    if (!line_.index.empty() && stage_.changed()) build_index(stage_.root(), own_index);
     for (size_t i = 0; i < requests.size(); ++i) {
       const bool corpus = requests[i].question->corpus != nullptr;
       const Seconds limit =
@@ -154,7 +150,7 @@ class CommandAdapter : public Adapter {
 
     const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
     const std::string garbage = reader.garbage() + finished.output;
-    if (!garbage.empty() && !odd_names)
+    if (garbage.find_first_not_of('\n') != std::string::npos && !odd_names)
       set_all(reply, Outcome::kInvalid, "output", "not a hit: " + in_quotes(garbage));
   }
 

@@ -34,6 +34,10 @@ Answer* Hits::answer_for(std::string_view path) {
   return &reply_[last_];
 }
 
+const Text* Hits::text_for(std::string_view path) {
+  return answer_for(path) == nullptr ? nullptr : &texts_[last_];
+}
+
 void Hits::add(std::string_view path, uint64_t line) {
   Answer* answer = answer_for(path);
   if (answer == nullptr) return;
@@ -60,12 +64,30 @@ void HitReader::consume(std::string& output) {
   const bool exact = format_.separator[0] == '\0';
   std::string_view rest = output;
   while (true) {
-    const size_t end = rest.find('\n', exact ? rest.find('\0') : 0);
+    const size_t name_end = exact ? rest.find('\0') : 0;
+    const size_t end = rest.find('\n', name_end);
     if (end == std::string_view::npos) break;
-    if (!read_record(rest.substr(0, end)) && garbage_.empty()) garbage_ = rest.substr(0, end + 1);
+    // An empty line says nothing, unless it is the start of a name.
+    if (rest[0] == '\n' && hits_.text_for(rest.substr(0, name_end)) == nullptr) {
+      rest.remove_prefix(1);
+      continue;
+    }
+    const std::string_view line = rest.substr(0, end);
+    if (!(exact ? read_record(line) : read_line(line)) && garbage_.empty()) garbage_ = line;
     rest.remove_prefix(end + 1);
   }
   output.erase(0, output.size() - rest.size());
+}
+
+// A tool may print a file's unended last line as it is, so that the next record follows at once.
+bool HitReader::read_line(std::string_view line) {
+  for (size_t next = 0; (next = line.find(hits_.root(), 1)) != std::string_view::npos;) {
+    const Text* text = hits_.text_for(line.substr(0, line.find(format_.separator)));
+    if (text != nullptr && text->content.ends_with('\n')) break;
+    read_record(line.substr(0, next));
+    line.remove_prefix(next);
+  }
+  return read_record(line);
 }
 
 bool HitReader::read_record(std::string_view record) {

@@ -16,6 +16,9 @@ class Hits {
 
   // `path` is absolute or relative to the root. Null for a file that is not one of the texts.
   Answer* answer_for(std::string_view path);
+  const Text* text_for(std::string_view path);
+  // With a final slash.
+  [[nodiscard]] const std::string& root() const { return root_; }
   // A hit in a file that is not one of the texts is dropped.
   void add(std::string_view path, uint64_t line);
   // Puts the lines in order, and marks the files that the engine skips by design.
@@ -40,6 +43,7 @@ class HitReader {
   [[nodiscard]] const std::string& garbage() const { return garbage_; }
 
  private:
+  bool read_line(std::string_view line);
   bool read_record(std::string_view record);
 
   const CommandLine& format_;

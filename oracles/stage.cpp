@@ -5,19 +5,35 @@
 namespace harness {
 
 std::vector<Path> Stage::set(std::span<const Request> requests) {
-  present_.resize(std::max(present_.size(), requests.size()));
+  changed_ = false;
   std::vector<Path> folders;
-  for (size_t i = 0; i < present_.size(); ++i) {
-    const Path folder = root() / std::to_string(i);
-    const Case* question = i < requests.size() ? requests[i].question : nullptr;
-    fill(folder, question != nullptr ? question->own_texts : std::vector<Text>(), present_[i]);
-    if (question != nullptr)
-      folders.push_back(question->corpus != nullptr ? question->corpus->root : folder);
+  std::vector<bool> wanted(present_.size() + requests.size());
+  std::vector<size_t> homeless;
+  // While a query is being shrunk its texts stay the same, and so are neither written nor indexed.
+  for (const Request& request : requests) {
+    const Case& question = *request.question;
+    const auto place =
+        static_cast<size_t>(std::ranges::find(present_, question.own_texts) - present_.begin());
+    folders.push_back(question.corpus != nullptr ? question.corpus->root : folder(place));
+    if (question.corpus != nullptr) continue;
+    place < present_.size() ? void(wanted[place] = true) : homeless.push_back(folders.size() - 1);
+  }
+  size_t place = 0;
+  for (const size_t number : homeless) {
+    while (wanted[place]) ++place;
+    wanted[place] = changed_ = true;
+    present_.resize(std::max(present_.size(), place + 1));
+    folders[number] = folder(place);
+    fill(folder(place), requests[number].question->own_texts, present_[place]);
+  }
+  // What nobody asked for would only be indexed again.
+  for (size_t i = 0; changed_ && i < present_.size(); ++i) {
+    if (!wanted[i]) fill(folder(i), {}, present_[i]);
   }
   return folders;
 }
 
-// While a pattern is being shrunk the texts hardly change, so only what differs is written.
+// Only what differs is written.
 void Stage::fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present) {
   const auto nested = [](const Text& text) { return text.name.find('/') != std::string::npos; };
   if (std::ranges::any_of(present, nested)) {

@@ -12,7 +12,7 @@ class Stage {
  public:
   explicit Stage(const Path& scratch) : scratch_(scratch) {}
 
-  // The folder that holds one subfolder for each request, and nothing else.
+  // The folder that holds a subfolder for each set of texts, and nothing else.
   [[nodiscard]] Path root() const { return scratch_.path() / "files"; }
   // For anything else that the adapter needs to write.
   [[nodiscard]] const Path& scratch() const { return scratch_.path(); }
@@ -20,12 +20,16 @@ class Stage {
   // Writes the texts of each request, and gives the folder to search for it. A corpus is searched
   // where it is.
   std::vector<Path> set(std::span<const Request> requests);
+  // Whether the last call wrote anything, so that an index of the root is stale.
+  [[nodiscard]] bool changed() const { return changed_; }
 
  private:
-  void fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present);
+  [[nodiscard]] Path folder(size_t place) const { return root() / std::to_string(place); }
+  static void fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present);
 
   Scratch scratch_;
   std::vector<std::vector<Text>> present_;
+  bool changed_ = false;
 };
 
 }  // namespace harness
