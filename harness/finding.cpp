@@ -12,6 +12,12 @@ Evidence evidence_of(const Grammar& grammar, const Case& single, const Differenc
           show(difference.reference), difference.engine.message, difference.reference.message};
 }
 
+bool Form::is_covered_by(const Cover& cover) const {
+  const Cover::Fit fit = cover.fit(evidence.kind, features);
+  return fit > Cover::Fit::kIfAvoided ||
+         (fit == Cover::Fit::kIfAvoided && has(cause.cures, cover.avoided_by));
+}
+
 void Form::absorb(Form other) {
   if (std::tuple(!other.shrunk, other.source, other.number) < std::tuple(!shrunk, source, number))
     std::swap(*this, other);
@@ -21,7 +27,7 @@ void Form::absorb(Form other) {
 
 Form as_flaky(Form form) {
   form.evidence.kind = Kind::kFlaky;
-  form.cause = {{Kind::kFlaky, {}, {"*"}}};
+  form.cause = {{Kind::kFlaky, {}, {std::string(kAnything)}}};
   form.shrunk = true;
   return form;
 }
@@ -57,9 +63,8 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
 
   std::vector<Finding> findings;
   for (Form& form : forms) {
-    const Features features{form.telling, form.telling};
     auto home = std::ranges::find_if(findings, [&](const Finding& finding) {
-      return finding.form().cause.cover.covers(form.evidence.kind, features);
+      return form.is_covered_by(finding.form().cause.cover);
     });
     if (home == findings.end())
       home = findings.insert(home, {finding_id(engine, reference, form.evidence.stored)});

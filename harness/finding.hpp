@@ -27,7 +27,7 @@ Evidence evidence_of(const Grammar& grammar, const Case& single, const Differenc
 struct Form {
   Evidence evidence;
   Cause cause{};
-  Strings telling{};  // its features
+  Features features{};
   Size size{};
   std::string source{};  // with `number`, the first case that shrank to it
   uint64_t number = 0;
@@ -39,6 +39,7 @@ struct Form {
   [[nodiscard]] std::string key() const {
     return std::string(name(family(evidence.kind))) + evidence.stored.key();
   }
+  [[nodiscard]] bool is_covered_by(const Cover& cover) const;
   // Takes in another sighting of the same form. The order of arrival does not matter.
   void absorb(Form other);
 };

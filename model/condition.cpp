@@ -1,9 +1,43 @@
 #include "model/condition.hpp"
 
+#include "model/laws.hpp"
+
 namespace harness {
 namespace {
 
 constexpr std::string_view kAbsent = "no ";
+
+// A second bug that shares a construct with the first needs it under another flag, on other
+// characters, at another size, or inside something else. What merely stands beside or within it is
+// scaffolding, if a rewrite aimed at the needed construct alone is enough to set things right.
+Cover::Fit fit_of_extra(const Cover& cover, const std::string& feature) {
+  const auto plain = [&](std::string_view part) {
+    return is_scaffolding(part) || cover.needs.names(part);
+  };
+  const auto parts = split(feature, " inside ");
+  if (is_scaffolding(feature) || (parts.size() == 2 && plain(parts[0]) && plain(parts[1]) &&
+                                  (is_scaffolding(parts[0]) || is_scaffolding(parts[1])))) {
+    return Cover::Fit::kWithScaffolding;
+  }
+  if (is_about_characters(feature)) {
+    const std::string kind = feature.substr(0, feature.rfind(" in "));
+    return cover.needs.names(kind + " in text") || cover.needs.names(kind + " in pattern")
+               ? Cover::Fit::kWithScaffolding
+               : Cover::Fit::kNo;
+  }
+  const bool setting = feature.starts_with("flag ") || feature.starts_with("inline ") ||
+                       feature.starts_with('`') || is_about_size(feature) ||
+                       feature == "long pattern" || feature == "file name" ||
+                       feature == "unended line" || feature == "several patterns";
+  const bool context = parts.size() == 2 && !is_scaffolding(parts[0]) &&
+                       cover.needs.names(parts[0]) && !is_scaffolding(parts[1]);
+  if (setting || context) return Cover::Fit::kNo;
+  // A bug that needs a long text shows with whatever pattern reaches the far end of it.
+  const Strings needs = cover.needs.written();
+  if (std::ranges::any_of(needs, is_about_size)) return Cover::Fit::kWithScaffolding;
+  return !cover.avoided_by.empty() && law_named(cover.avoided_by).aimed ? Cover::Fit::kIfAvoided
+                                                                        : Cover::Fit::kNo;
+}
 
 }  // namespace
 
@@ -43,11 +77,28 @@ std::string Condition::misspelt() const {
   return {};
 }
 
-bool Cover::covers(Kind kind, const Features& features) const {
-  if (harness::family(kind) != family || !needs.met_by(features)) return false;
-  return has(allows, "*") || std::ranges::all_of(features.telling, [&](const std::string& feature) {
-           return needs.names(feature) || has(allows, feature);
-         });
+bool is_scaffolding(std::string_view feature) {
+  constexpr auto kCommon = std::to_array<std::string_view>(
+      {"alternation", "empty branch", "repeat", "several repeats", "counted repeat", "empty loop",
+       "capture", "group", "empty pattern", "empty text", "start offset", "flag all",
+       "flag anchored", "flag end-anchored", "flag not-empty", "flag not-empty-at-start",
+       "flag ungreedy", "flag invert"});
+  if (is_about_characters(feature))
+    return has(std::array<std::string_view, 4>{"capital", "digit", "blank", "punctuation"},
+               feature.substr(0, feature.rfind(" in ")));
+  return std::ranges::all_of(split(feature, " inside "),
+                             [&](std::string_view part) { return has(kCommon, part); });
+}
+
+Cover::Fit Cover::fit(Kind kind, const Features& features) const {
+  if (harness::family(kind) != family || !needs.met_by(features)) return Fit::kNo;
+  Fit fit = Fit::kExact;
+  for (const std::string& feature : features.telling) {
+    if (needs.names(feature) || has(allows, feature) || has(allows, kAnything)) continue;
+    if (!has(allows, kScaffolding)) return Fit::kNo;
+    fit = std::min(fit, fit_of_extra(*this, feature));
+  }
+  return fit == Fit::kWithScaffolding && !avoided_by.empty() ? Fit::kIfAvoided : fit;
 }
 
 }  // namespace harness

@@ -28,15 +28,28 @@ class Condition {
   std::vector<Strings> needs_;
 };
 
+// In `allows`: anything at all.
+constexpr std::string_view kAnything = "*";
+// In `allows`: whatever only serves to bring a bug to light, such as an anchor after a wrong
+// repeat.
+constexpr std::string_view kScaffolding = "scaffolding";
+
+// Whether nearly any bug might need the feature in order to show.
+bool is_scaffolding(std::string_view feature);
+
 // The shrunk cases that count as one cause: those that meet its needs, and have no other telling
 // feature but the ones it allows. A case with anything more may be another bug that shares a
 // construct.
 struct Cover {
   Kind family = Kind::kMiss;
   Condition needs;
-  Strings allows{};  // "*" allows anything
+  Strings allows{};
+  // A law under which the two sides agree again, if there is one. A case with scaffolding is
+  // covered only if the same law helps it too.
+  std::string avoided_by{};
 
-  [[nodiscard]] bool covers(Kind kind, const Features& features) const;
+  enum class Fit : uint8_t { kNo, kIfAvoided, kWithScaffolding, kExact };
+  [[nodiscard]] Fit fit(Kind kind, const Features& features) const;
   bool operator==(const Cover&) const = default;
 };
 

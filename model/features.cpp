@@ -33,28 +33,49 @@ constexpr auto kCharacterFeatures = std::to_array<std::string_view>({"capital",
                                                                      "dotless i",
                                                                      "bracket syntax"});
 
-constexpr auto kTraits =
-    std::to_array<std::string_view>({"any repeat",         "any capture",
-                                     "any class",          "any lookaround",
-                                     "any lookbehind",     "any reference",
-                                     "any call",           "any set",
-                                     "empty loop",         "counted repeat",
-                                     "exact count",        "open count",
-                                     "zero count",         "count over 255",
-                                     "count over 1000",    "repeated assertion",
-                                     "several repeats",    "empty branch",
-                                     "empty group",        "empty pattern",
-                                     "can match empty",    "variable lookbehind",
-                                     "uneven lookbehind",  "late flag-setting",
-                                     "forward reference",  "optional reference",
-                                     "missing group",      "duplicate name",
-                                     "several patterns",   "start offset",
-                                     "long pattern",       "long text",
-                                     "empty text",         "final newline",
-                                     "unended line",       "file name",
-                                     "lazy exact count",   "counted possessive",
-                                     "range crosses case", "flag turned off",
-                                     "blank as operand",   "globs"});
+constexpr auto kTraits = std::to_array<std::string_view>({"any repeat",
+                                                          "any capture",
+                                                          "any class",
+                                                          "any lookaround",
+                                                          "any lookbehind",
+                                                          "any reference",
+                                                          "any call",
+                                                          "any set",
+                                                          "empty loop",
+                                                          "counted repeat",
+                                                          "exact count",
+                                                          "open count",
+                                                          "zero count",
+                                                          "count over 255",
+                                                          "count over 1000",
+                                                          "repeated assertion",
+                                                          "several repeats",
+                                                          "empty branch",
+                                                          "empty group",
+                                                          "empty pattern",
+                                                          "can match empty",
+                                                          "variable lookbehind",
+                                                          "uneven lookbehind",
+                                                          "late flag-setting",
+                                                          "forward reference",
+                                                          "optional reference",
+                                                          "missing group",
+                                                          "duplicate name",
+                                                          "several patterns",
+                                                          "start offset",
+                                                          "long pattern",
+                                                          "2 characters",
+                                                          "3 characters",
+                                                          "empty text",
+                                                          "final newline",
+                                                          "unended line",
+                                                          "file name",
+                                                          "lazy exact count",
+                                                          "counted possessive",
+                                                          "range crosses case",
+                                                          "flag turned off",
+                                                          "blank as operand",
+                                                          "globs"});
 
 // Rules speak of whole kinds of construct, where causes tell each one apart.
 std::string_view kind_of(const Node& node) {
@@ -83,6 +104,7 @@ class Collector {
   explicit Collector(const FeatureContext& context) : context_(context) {}
 
   Features run(const Query& query, const Text& text) {
+    wide_ = context_.search || query.flags.has("utf") || context_.constant->has("utf");
     for (const Node& pattern : query.patterns) root(pattern);
     flags(query.flags);
     tell("several patterns", query.patterns.size() > 1);
@@ -92,6 +114,11 @@ class Collector {
     tell("several repeats", repeats_ > 1);
     tell("long pattern", nodes_ >= 2 * kLongText);
     subject(text);
+    // What such a character folds to is all sorts of other characters, which tell nothing more.
+    if (long_fold_)
+      std::erase_if(found_.telling, [](const std::string& feature) {
+        return is_about_characters(feature) && !feature.starts_with("long fold");
+      });
     for (Strings* list : {&found_.all, &found_.telling}) {
       std::ranges::sort(*list);
       list->erase(std::unique(list->begin(), list->end()), list->end());
@@ -120,15 +147,23 @@ class Collector {
   }
 
   void character(char32_t value, std::string_view place) {
-    if ((value >= 'a' && value <= 'z') || !seen_.insert(value).second) return;
+    if (holds("abcdef", value) || !seen_.insert(value).second) return;
     const auto in = [&](std::string_view what) { return std::string(what).append(place); };
-    tell(in(character_class(value, *context_.unicode)));
+    if (!wide_ && value >= 0x80) value = stray(0x80);
+    const std::string_view kind = character_class(value, *context_.unicode);
+    tell(in(kind), !kind.empty());
     if (value == '#') note(in("hash"));
-    if (value < 0x80) return;
+    if (value < 0x80) {
+      // The shrinker renames to these, so any other that is left is needed as itself.
+      if (!holds("ABCDEF012- _\n\r\x01", value)) tell(in("`" + visible(encode({&value, 1})) + "`"));
+      return;
+    }
     note(in("non-ASCII"));
     if (is_stray(value)) return;
-    if (value > 0xff) tell(in(value > 0xffff ? "astral" : "beyond Latin-1"));
-    note(in("long fold"), !context_.unicode->expansion(value).empty());
+    if (value > 0xff && kind != "odd fold") tell(in(value > 0xffff ? "astral" : "beyond Latin-1"));
+    const bool expands = !context_.unicode->expansion(value).empty();
+    long_fold_ = long_fold_ || expands;
+    tell(in("long fold"), expands);
     note(in("dotless i"), value == U'ı' || value == U'İ');
   }
 
@@ -143,9 +178,14 @@ class Collector {
       if (final_newline) rest.remove_suffix(1);
     }
     tell("empty text", rest.empty());
+    for (size_t size = kLongText; rest.size() >= size * 3 / 4; size *= 2) {
+      const std::string feature = "about " + std::to_string(size) + " bytes";
+      rest.size() < size * 3 / 2 ? tell(feature) : note(feature);
+    }
     size_t length = 0;
     for (; !rest.empty(); ++length) character(take_character(rest), " in text");
-    tell("long text", length >= kLongText);
+    note("2 characters", length >= 2);
+    note("3 characters", length >= 3);
   }
 
   void root(const Node& pattern) {
@@ -241,8 +281,8 @@ class Collector {
     tell("missing group", group == nullptr);
     if (group == nullptr || node.calls()) return;
     const auto closed = std::ranges::find(closed_, group, &std::pair<const Node*, bool>::first);
-    tell("forward reference", closed == closed_.end());
-    note("optional reference", closed == closed_.end() || closed->second);
+    note("forward reference", closed == closed_.end());
+    tell("optional reference", closed == closed_.end() || closed->second);
   }
 
   void flag_setting(const Node& node) {
@@ -273,6 +313,8 @@ class Collector {
   std::set<char32_t> seen_;
   size_t nodes_ = 0;
   size_t repeats_ = 0;
+  bool wide_ = false;
+  bool long_fold_ = false;
 };
 
 bool is_construct_word(std::string_view word) {
@@ -308,12 +350,21 @@ std::string_view character_class(char32_t character, const Unicode& unicode) {
   }
 }
 
+bool is_about_characters(std::string_view feature) {
+  return feature.ends_with(" in text") || feature.ends_with(" in pattern");
+}
+
+bool is_about_size(std::string_view feature) {
+  return feature.starts_with("about ") && feature.ends_with(" bytes");
+}
+
 bool is_feature(std::string_view word) {
   if (word.starts_with("flag ") || word.starts_with("inline ") || word.ends_with(" somewhere") ||
       word.ends_with(" throughout") || word.find('`') != std::string_view::npos) {
     return true;
   }
-  if (word.ends_with(" in text") || word.ends_with(" in pattern")) {
+  if (is_about_size(word)) return true;
+  if (is_about_characters(word)) {
     return has(kCharacterFeatures, word.substr(0, word.rfind(" in ")));
   }
   return std::ranges::all_of(split(word, " inside "), is_construct_word);

@@ -35,10 +35,15 @@ Features features_of(const Query& query, const Text& text, const FeatureContext&
 // "capital", "mark", "invalid byte"; empty for an ASCII lower-case letter.
 std::string_view character_class(char32_t character, const Unicode& unicode);
 
+// "capital in text", "`@` in pattern".
+bool is_about_characters(std::string_view feature);
+// "about 32 bytes", which a longer text has too.
+bool is_about_size(std::string_view feature);
+
 // Whether the word could ever be a feature, to catch a misspelling in a rule or a cover.
 bool is_feature(std::string_view word);
 
-// A text or pattern of this many characters, or more, is "long".
+// The least size that is a feature.
 constexpr size_t kLongText = 16;
 
 }  // namespace harness

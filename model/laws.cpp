@@ -106,6 +106,21 @@ bool exact_as_lazy(Node& node, const Site& /*site*/) {
   return true;
 }
 
+bool drop_zero_count(Node& node, const Site& /*site*/) {
+  return node.is(Shape::kRepeat) && node.limit == 0 && !holds_group(node) && become(node, Node());
+}
+
+bool empty_branch_as_optional(Node& node, const Site& site) {
+  if (!node.is(kAlternation) || site.in_lookbehind ||
+      node.children.front().empty() == node.children.back().empty())
+    return false;
+  Node others = node;
+  const bool lazy = node.children.front().empty();
+  others.children.erase(lazy ? others.children.begin() : others.children.end() - 1);
+  return width(others).least > 0 &&
+         become(node, repeat(lazy ? kLazyRepeat : kRepeat, std::move(others), 0, 1));
+}
+
 bool unroll(Node& node, const Site& site) {
   if (!is_solid_repeat(node, site) || node.value == 0) return false;
   const uint32_t most = node.limit == kUnbounded ? kUnbounded : node.limit - 1;
@@ -167,14 +182,16 @@ bool swap_greed(Node& node, const Site& site) {
 
 // Those that touch the least come first, since triage takes the first that avoids a cause.
 constexpr std::array kLaws{
-    Law{"complement-as-class", Keeps::kCaptures, complement_as_class},
-    Law{"class-as-branches", Keeps::kCaptures, class_as_branches},
-    Law{"negated-class-as-lookahead", Keeps::kCaptures, negated_class_as_lookahead},
-    Law{"boundary-as-negation", Keeps::kCaptures, boundary_as_negation},
-    Law{"assertion-as-lookahead", Keeps::kCaptures, assertion_as_lookahead},
-    Law{"double-negation", Keeps::kCaptures, double_negation},
-    Law{"possessive-as-atomic", Keeps::kCaptures, possessive_as_atomic},
-    Law{"exact-as-lazy", Keeps::kCaptures, exact_as_lazy},
+    Law{"complement-as-class", Keeps::kCaptures, complement_as_class, true},
+    Law{"class-as-branches", Keeps::kCaptures, class_as_branches, true},
+    Law{"negated-class-as-lookahead", Keeps::kCaptures, negated_class_as_lookahead, true},
+    Law{"boundary-as-negation", Keeps::kCaptures, boundary_as_negation, true},
+    Law{"assertion-as-lookahead", Keeps::kCaptures, assertion_as_lookahead, true},
+    Law{"double-negation", Keeps::kCaptures, double_negation, true},
+    Law{"possessive-as-atomic", Keeps::kCaptures, possessive_as_atomic, true},
+    Law{"exact-as-lazy", Keeps::kCaptures, exact_as_lazy, true},
+    Law{"drop-zero-count", Keeps::kCaptures, drop_zero_count, true},
+    Law{"empty-branch-as-optional", Keeps::kCaptures, empty_branch_as_optional, true},
     Law{"unroll", Keeps::kCaptures, unroll},
     Law{"optional-as-branch", Keeps::kCaptures, optional_as_branch},
     Law{"distribute", Keeps::kCaptures, distribute},
@@ -216,6 +233,27 @@ bool is_lawless(const Query& query, const Node& pattern, const Law& law, const G
   });
 }
 
+bool apply_law(Query& query, std::string_view law, const Grammar& grammar, bool checked) {
+  const Law& chosen = law_named(law);
+  if (query.flags.has("fixed") || (checked && query.flags.has("ungreedy")) || !query.native.empty())
+    return false;
+  for (const Dialect* side : {&grammar.engine, &grammar.reference}) {
+    if (side->broken_laws.contains(std::string(law))) return false;
+  }
+  Query rewritten = query;
+  bool changed = false;
+  for (Node& pattern : rewritten.patterns) {
+    if (checked && is_lawless(query, pattern, chosen, grammar)) continue;
+    const bool folding = grammar.on(query, "ignore-case") ||
+                         any_node(pattern, [](const Node& node) { return node.sets_flags(); });
+    changed = apply_below(pattern, chosen, {&grammar, true, false, false, folding}) || changed;
+    tidy(pattern, grammar.wrapper);
+  }
+  if (!changed || !grammar.admits(rewritten)) return false;
+  query = std::move(rewritten);
+  return true;
+}
+
 }  // namespace
 
 std::span<const Law> laws() { return kLaws; }
@@ -235,24 +273,12 @@ Keeps kept_by(std::string_view law, const Grammar& grammar) {
 }
 
 bool rewrite(Query& query, std::string_view law, const Grammar& grammar) {
-  const Law& chosen = law_named(law);
-  if (query.flags.has("fixed") || query.flags.has("ungreedy") || !query.native.empty())
-    return false;
-  for (const Dialect* side : {&grammar.engine, &grammar.reference}) {
-    if (side->broken_laws.contains(std::string(law))) return false;
-  }
-  Query rewritten = query;
-  bool changed = false;
-  for (Node& pattern : rewritten.patterns) {
-    if (is_lawless(query, pattern, chosen, grammar)) continue;
-    const bool folding = grammar.on(query, "ignore-case") ||
-                         any_node(pattern, [](const Node& node) { return node.sets_flags(); });
-    changed = apply_below(pattern, chosen, {&grammar, true, false, false, folding}) || changed;
-    tidy(pattern, grammar.wrapper);
-  }
-  if (!changed || !grammar.admits(rewritten)) return false;
-  query = std::move(rewritten);
-  return true;
+  return apply_law(query, law, grammar, true);
+}
+
+bool step_around(Query& query, std::string_view law, const Grammar& grammar) {
+  query.reference_patterns.clear();
+  return apply_law(query, law, grammar, !law_named(law).aimed);
 }
 
 }  // namespace harness

@@ -29,6 +29,8 @@ struct Law {
   Keeps keeps;
   // Rewrites the node and returns true, if the law applies to it.
   bool (*apply)(Node& node, const Site& site);
+  // It removes one particular construct, where the others reshape nearly any pattern.
+  bool aimed = false;
 };
 
 std::span<const Law> laws();
@@ -39,5 +41,8 @@ Keeps kept_by(std::string_view law, const Grammar& grammar);
 
 // Applies the law wherever it holds. False, with the query unchanged, if that is nowhere.
 bool rewrite(Query& query, std::string_view law, const Grammar& grammar);
+// The same, for triage. An aimed law changes so little that it is trusted even beside recursion and
+// verbs, which is good enough to tell two causes apart, though not to accuse an engine.
+bool step_around(Query& query, std::string_view law, const Grammar& grammar);
 
 }  // namespace harness

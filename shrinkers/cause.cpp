@@ -40,15 +40,17 @@ class Experimenter {
     if (shrunk_.difference.kind != Kind::kHang) {
       vary_constructs();
       cause.varies = vary_characters();
-      cause.avoided_by = find_avoiding_law();
+      cause.cures = find_cures();
+      if (!cause.cures.empty()) cause.cover.avoided_by = cause.cures.front();
     }
     vary_empty_text();
     Strings needs;
     for (const auto& [feature, choices] : choices_) {
       if (!optional_.contains(feature)) needs.push_back(join(choices, " | "));
     }
-    cause.cover.needs = Condition(needs);
     cause.cover.allows.assign(optional_.begin(), optional_.end());
+    widen(needs, cause.cover);
+    cause.cover.needs = Condition(needs);
     return cause;
   }
 
@@ -58,13 +60,27 @@ class Experimenter {
     return variants.empty() ? std::vector<Differences>() : evaluate_(variants);
   }
 
+  // The more particular a cause's needs, the less likely that a second bug has them all, and the
+  // more
+  // it may cover. One that needs little is held to its least length, which the second may lack.
+  void widen(Strings& needs, Cover& cover) const {
+    const auto particular = std::ranges::count_if(
+        needs, [](const std::string& need) { return !is_scaffolding(split(need, " | ").front()); });
+    if (particular > 0 || needs.size() > 2) cover.allows.emplace_back(kScaffolding);
+    if (particular > 1 || std::ranges::any_of(needs, is_about_size)) return;
+    const Features features = grammar_.features(shrunk_.single);
+    if (features.has("2 characters"))
+      needs.emplace_back(features.has("3 characters") ? "3 characters" : "2 characters");
+  }
+
   // The variant is the same bug, so what it has in place of a need also meets that need.
   void admit(const Case& variant) {
     const Strings theirs = grammar_.features(variant).telling;
     const Strings added = lacking(theirs, telling_);
     for (const std::string& lost : lacking(telling_, theirs)) {
       for (const std::string& gained : added) {
-        if (sort_of(gained) == sort_of(lost) && !has(choices_[lost], gained))
+        if (sort_of(gained) == sort_of(lost) && (gained[0] == '`') == (lost[0] == '`') &&
+            !has(choices_[lost], gained))
           choices_[lost].push_back(gained);
       }
     }
@@ -76,6 +92,11 @@ class Experimenter {
       if (place.node.is(Construct::kLiteral) || place.node.is(Construct::kGroup)) return false;
       for (Node& sibling : siblings_of(place.node, place.in_class))
         variants.push_back({place.replaced(std::move(sibling)), shrunk_.single.own_texts});
+      const Node& node = place.node;
+      if (node.is(Construct::kRepeat) && !node.is_counted() && node.limit == 1) {
+        variants.push_back({place.replaced(make(Construct::kAlternation, node.body(), Node())),
+                            shrunk_.single.own_texts});
+      }
       return variants.size() > 60;
     });
     const Difference& old = shrunk_.difference;
@@ -98,7 +119,14 @@ class Experimenter {
     const char32_t from = std::ranges::max(alphabet, {}, rank_of);
     std::vector<Case> variants;
     std::u32string tried;
-    for (const char32_t to : kKinds) {
+    std::u32string others(kKinds);
+    // If it is needed as itself, then perhaps so are others of its kind.
+    for (char32_t other = 0; other < 0x80 && from < 0x80 && !has(kPlainCharacters, from); ++other) {
+      if (character_class(other, *grammar_.unicode) == character_class(from, *grammar_.unicode) &&
+          !has(others, other))
+        others += other;
+    }
+    for (const char32_t to : others) {
       if (has(alphabet, to) || (to >= 0x80 && !grammar_.wide(shrunk_.single.query))) continue;
       Case variant =
           renamed(shrunk_.single, grammar_, keeping_case(from, to, alphabet, *grammar_.unicode));
@@ -130,17 +158,14 @@ class Experimenter {
     }
   }
 
-  [[nodiscard]] std::string find_avoiding_law() const {
-    if (!shrunk_.single.query.law.empty()) return "";
+  [[nodiscard]] Strings find_cures() const {
+    Strings cures;
     for (const Law& law : laws()) {
-      Case variant = shrunk_.single;
-      variant.query.reference_patterns.clear();
-      if (law.keeps == Keeps::kCaptures && rewrite(variant.query, law.name, grammar_) &&
-          evaluate_({&variant, 1}).front().empty()) {
-        return std::string(law.name);
-      }
+      if (law.keeps == Keeps::kCaptures &&
+          is_avoided(shrunk_.single, law.name, grammar_, evaluate_))
+        cures.emplace_back(law.name);
     }
-    return "";
+    return cures;
   }
 
   const Failure& shrunk_;
@@ -161,6 +186,14 @@ Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& 
   return Experimenter(shrunk, grammar, evaluate).run();
 }
 
+bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar,
+                const Evaluate& evaluate) {
+  Case variant = single;
+  // An engine compared with itself is already being judged by a law.
+  return single.query.law.empty() && step_around(variant.query, law, grammar) &&
+         evaluate({&variant, 1}).front().empty();
+}
+
 std::string describe(const Cause& cause) {
   Strings needs = cause.cover.needs.written();
   const auto first = [](const std::string& need) {
@@ -173,11 +206,11 @@ std::string describe(const Cause& cause) {
       return sort_of(first(other)) == 3 && other != need &&
              has(split(first(other), " inside "), first(need));
     });
-    if (implied) continue;
+    if (implied || need.ends_with(" characters")) continue;
     const auto choices = split(need, " | ");
     const Strings some(choices.begin(),
-                       choices.begin() + std::min<ptrdiff_t>(3, std::ssize(choices)));
-    shown.push_back(join(some, " or ") + (choices.size() > some.size() ? " or others" : ""));
+                       choices.begin() + (choices.size() > 3 ? 1 : std::ssize(choices)));
+    shown.push_back(join(some, " or ") + (choices.size() > some.size() ? " or the like" : ""));
   }
   if (shown.empty()) shown.emplace_back("only plain characters");
   if (!cause.varies.empty()) shown.push_back(cause.varies);

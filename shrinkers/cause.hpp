@@ -13,8 +13,8 @@ namespace harness {
 
 struct Cause {
   Cover cover;
-  std::string avoided_by{};  // a law under which the two sides agree again, if there is one
-  std::string varies{};      // for people: "any letter"
+  Strings cures{};       // every law under which the two sides agree on this form
+  std::string varies{};  // for people: "any letter"
   bool operator==(const Cause&) const = default;
 };
 
@@ -22,6 +22,10 @@ struct Cause {
 Cause plain_cause(Kind kind, const Features& features);
 
 Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& evaluate);
+
+// Whether the two sides agree once the law has rewritten the case.
+bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar,
+                const Evaluate& evaluate);
 
 // As in "needs: lazy-repeat inside atomic; any letter".
 std::string describe(const Cause& cause);

@@ -12,6 +12,17 @@ void add_word(const std::string& word, const List& known, Size& size) {
   for (const char32_t character : decode(word)) size.push_back(rank_of(character));
 }
 
+// What these do can be said in the pattern, which is then preferred.
+constexpr std::array<std::string_view, 6> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
+                                                           "all",      "word",         "line"};
+
+uint32_t nesting_of(const Node& node, uint32_t depth) {
+  uint32_t total = node.is(Shape::kList) || node.is(Construct::kLiteral) ? 0 : depth;
+  for (const Node& child : node.children)
+    total += nesting_of(child, depth + (node.is(Construct::kSequence) ? 0 : 1));
+  return total;
+}
+
 void add_ranks(const Node& node, Size& size) {
   if (node.is(Construct::kSequence)) return;
   size.push_back(static_cast<uint32_t>(index(node.construct)) * 256 + node.spelling);
@@ -64,8 +75,14 @@ Size size_of(const Query& query, const Text& text) {
                                        query.native.size() + query.patterns.size()) +
                  (query.offset > 0 ? 1 : 0));
   size.push_back(static_cast<uint32_t>(characters.size()));
+  // A long text is long in bytes, which is what buffers count.
+  if (text.content.size() >= kLongText) size[1] = static_cast<uint32_t>(text.content.size());
+  size.push_back(0);
+  for (const std::string& flag : query.flags.names())
+    size[0] += has(kFlagsWithSyntax, flag) ? 1 : 0;
   for (const Node& pattern : query.patterns) {
     size[0] += weight_of(pattern);
+    size[2] += nesting_of(pattern, 0);
     walk(pattern, [&](const Node& node) { add_ranks(node, size); });
   }
   size.push_back(ended ? 0 : 1);

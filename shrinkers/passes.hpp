@@ -42,6 +42,8 @@ Pass cut_raw_text;
 Pass plain_constructs;
 Pass plain_sets;
 Pass lift_inline_flags;
+Pass spell_out_flags;  // `^` for `anchored`, and so on
+Pass unnest;
 Pass first_law;
 
 }  // namespace harness

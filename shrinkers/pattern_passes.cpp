@@ -32,15 +32,24 @@ std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
       if (child.shape() != Shape::kMember) remains.push_back(child);
     }
   }
-  if (weight_of(node) > 1) {
+  // What was there only to make the bug show can often be a plain group or a letter instead.
+  if (node.children.size() == 1 && !node.is(Shape::kRepeat) && !node.is(Shape::kClass))
+    remains.push_back(make(kGroup, node.body()));
+  if (!node.is(Shape::kCharacter)) {
     for (const char32_t character : alphabet.substr(0, 2)) remains.push_back(literal(character));
   }
   return remains;
 }
 
+std::u32string with_spare_letter(std::u32string alphabet) {
+  alphabet.resize(std::min<size_t>(alphabet.size(), 3));
+  if (alphabet.size() < 3) alphabet += has(alphabet, U'a') ? U'b' : U'a';
+  return alphabet;
+}
+
 bool delete_with(const Failure& current, const Grammar& grammar, const std::vector<Text>& texts,
                  const Offer& offer) {
-  const std::u32string alphabet = alphabet_of(current.single, grammar);
+  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
   // In a very long pattern, runs go first; single nodes are tried once few are left.
   const bool vast = std::ranges::any_of(
       current.single.query.patterns, [](const Node& pattern) { return weight_of(pattern) > 64; });
@@ -67,10 +76,16 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   // An engine's own query text stands for all of the rest, so nothing else can change while it is
   // there.
   if (!query.native.empty()) return offer_edit([](Query& copy) { copy.native.clear(); });
-  if (offer_edit([&](Query& copy) { copy.flags = grammar.forced; })) return true;
+  // Without `utf` a character past ASCII would fall apart into bytes, so it is renamed first.
+  const auto wide = [](const Node& pattern) {
+    return any_node(
+        pattern, [](const Node& node) { return node.is(Shape::kCharacter) && node.value >= 0x80; });
+  };
+  Flags kept = grammar.forced;
+  if (query.flags.has("utf") && std::ranges::any_of(query.patterns, wide)) kept.add("utf");
+  if (offer_edit([&](Query& copy) { copy.flags = kept; })) return true;
   for (const std::string& flag : query.flags.names()) {
-    if (!grammar.forced.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); }))
-      return true;
+    if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;
   }
   for (ptrdiff_t i = 0; i < std::ssize(query.patterns) && query.patterns.size() > 1; ++i) {
     if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))
@@ -95,6 +110,10 @@ bool hoist_subtree(const Failure& current, const Grammar& grammar, const Offer& 
   });
   std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });
   const std::vector<Text> texts = Body(current.single, grammar).with_parts();
+  // A bug that needs only a long text shows with any pattern that reaches the far end.
+  const std::array far_reaching{make(kEnd), repeat(kRepeat, make(kDot), 0, kUnbounded)};
+  for (size_t i = 0; i < far_reaching.size() && texts.front().content.size() >= kLongText; ++i)
+    subtrees.push_back(&far_reaching[i]);
   return std::ranges::any_of(subtrees, [&](const Node* subtree) {
     Query query = current.single.query;
     query.patterns = {*subtree};
@@ -111,15 +130,23 @@ bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, co
   const Body body(current.single, grammar);
   if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText)
     return false;
-  std::u32string alphabet = alphabet_of(current.single, grammar).substr(0, 3);
-  if (alphabet.size() < 3) alphabet += has(alphabet, U'a') ? U'b' : U'a';
+  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
+  // Much longer texts would let it land on a bug that needs them.
+  const size_t longest = std::min<size_t>(std::max<size_t>(body.characters().size(), 1) + 1,
+                                          alphabet.size() == 3 ? 3 : 4);
   std::vector<std::u32string> words{U""};
-  for (size_t i = 0; words[i].size() < (alphabet.size() == 3 ? 3 : 4); ++i) {
+  for (size_t i = 0; words[i].size() < longest; ++i) {
     for (const char32_t character : alphabet) words.push_back(words[i] + character);
   }
   std::vector<Text> texts;
   for (const std::u32string& word : std::span(words).subspan(1)) texts.push_back(body.with(word));
-  return offer({current.single.query, texts}) || delete_with(current, grammar, texts, offer);
+  if (offer({current.single.query, texts}) || delete_with(current, grammar, texts, offer))
+    return true;
+  const Offer on_any_text = [&](Case candidate) {
+    return offer({std::move(candidate.query), texts});
+  };
+  return spell_out_flags(current, grammar, on_any_text) ||
+         lower_counts(current, grammar, on_any_text) || unnest(current, grammar, on_any_text);
 }
 
 bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& offer) {

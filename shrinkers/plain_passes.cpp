@@ -29,8 +29,7 @@ void add_contractions(const Node& node, std::vector<Node>& plainer) {
   }
 }
 
-std::vector<Node> plainer_than(const Place& place, const Query& query,
-                               std::u32string_view alphabet) {
+std::vector<Node> plainer_than(const Place& place, std::u32string_view alphabet) {
   const Node& node = place.node;
   std::vector<Node> plainer;
   const bool one_character = is_set(node) || node.is(Shape::kClass) || node.is(Shape::kCharacter) ||
@@ -40,20 +39,12 @@ std::vector<Node> plainer_than(const Place& place, const Query& query,
   if (node.is(Shape::kClass) || node.is(Shape::kReference)) plainer.push_back(make(kDot));
   if (!is_set(node))
     std::ranges::move(siblings_of(node, place.in_class), std::back_inserter(plainer));
-  if (node.is(kNamedCapture))
-    plainer.push_back(Node{.construct = kCapture, .value = node.value, .children = node.children});
-  if (node.refers_by_name()) {
-    const Construct numbered = node.is(kNamedCall) ? kCall
-                               : node.is(kIfName)  ? kIfGroup
-                                                   : kBackreference;
-    if (const Node* group = target(query.patterns.front(), node))
-      plainer.push_back({.construct = numbered, .value = group->value, .children = node.children});
-  }
   if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
   if (node.spelling != 0) plainer.emplace_back(node).spelling = 0;
   if (node.is(kComment)) plainer.emplace_back(node).text.clear();
   for (size_t i = 0; node.sets_flags() && node.text.size() > 1 && i < node.text.size(); ++i)
     plainer.emplace_back(node).text.erase(i, 1);
+  if (node.sets_flags()) plainer.emplace_back(node).text = "i";
   add_contractions(node, plainer);
   const bool unordered = node.is(Shape::kList) || node.is(Shape::kClass);
   for (size_t i = 1; unordered && i < node.children.size() && node.children.size() <= 4; ++i) {
@@ -61,6 +52,24 @@ std::vector<Node> plainer_than(const Place& place, const Query& query,
     std::swap(children[i - 1], children[i]);
   }
   return plainer;
+}
+
+Query with_numbers_for_names(Query query) {
+  for (Node& pattern : query.patterns) {
+    const Node named = pattern;
+    walk(pattern, [&](Node& node) {
+      const Node* group = node.refers_by_name()    ? target(named, node)
+                          : node.is(kNamedCapture) ? &node
+                                                   : nullptr;
+      if (group == nullptr) return;
+      const Construct numbered = node.captures()       ? kCapture
+                                 : node.is(kNamedCall) ? kCall
+                                 : node.is(kIfName)    ? kIfGroup
+                                                       : kBackreference;
+      node = {.construct = numbered, .value = group->value, .children = std::move(node.children)};
+    });
+  }
+  return query;
 }
 
 Query with_short_names(Query query) {
@@ -82,13 +91,13 @@ bool plain_constructs(const Failure& current, const Grammar& grammar, const Offe
   const Case& single = current.single;
   const std::u32string alphabet = alphabet_of(single, grammar) + U'a';
   int visited = 0;
-  return offer({with_short_names(single.query), single.own_texts}) ||
+  return offer({with_numbers_for_names(single.query), single.own_texts}) ||
+         offer({with_short_names(single.query), single.own_texts}) ||
          any_place(single.query, [&](const Place& place) {
            return ++visited <= 32 &&
-                  std::ranges::any_of(plainer_than(place, single.query, alphabet),
-                                      [&](const Node& plainer) {
-                                        return offer({place.replaced(plainer), single.own_texts});
-                                      });
+                  std::ranges::any_of(plainer_than(place, alphabet), [&](const Node& plainer) {
+                    return offer({place.replaced(plainer), single.own_texts});
+                  });
          });
 }
 
@@ -136,6 +145,63 @@ bool lift_inline_flags(const Failure& current, const Grammar& /*grammar*/, const
         on ? query.flags.add(found->flag) : query.flags.remove(found->flag);
     }
     return offer({std::move(query), current.single.own_texts});
+  });
+}
+
+bool spell_out_flags(const Failure& current, const Grammar& grammar, const Offer& offer) {
+  const Case& single = current.single;
+  const auto offer_without = [&](std::string_view flag, const auto& edit) {
+    if (!single.query.flags.has(flag) || single.query.flags.has("fixed")) return false;
+    Query query = single.query;
+    query.flags.remove(flag);
+    for (Node& pattern : query.patterns) edit(pattern);
+    return offer({std::move(query), Body(single, grammar).with_parts()});
+  };
+  const auto between = [](const Node& before, const Node& after) {
+    return [=](Node& pattern) { pattern = make(kSequence, before, std::move(pattern), after); };
+  };
+  const auto swap_greed = [](Node& pattern) {
+    walk(pattern, [](Node& node) {
+      if (node.is(kRepeat) || node.is(kLazyRepeat))
+        node.construct = node.is(kRepeat) ? kLazyRepeat : kRepeat;
+    });
+  };
+  if (offer_without("ungreedy", swap_greed) ||
+      offer_without("anchored", between(make(kStart), {})) ||
+      offer_without("end-anchored", between({}, make(kEnd))) ||
+      offer_without("line", between({}, make(kEnd))) ||
+      offer_without("word", between({}, make(kBoundary)))) {
+    return true;
+  }
+  // A later match of many is the first from some offset.
+  const std::string& content = single.text().content;
+  for (size_t offset = 1;
+       single.query.flags.has("all") && offset <= std::min<size_t>(content.size(), 8); ++offset) {
+    Case copy = single;
+    copy.query.flags.remove("all");
+    copy.query.offset = offset;
+    if (!is_continuation(content[offset]) && offer(std::move(copy))) return true;
+  }
+  return false;
+}
+
+// If the bug stays with a construct moved out of its group, the nesting was no part of it.
+bool unnest(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+  int visited = 0;
+  return any_place(current.single.query, [&](const Place& place) {
+    const Node& outer = place.node;
+    if (outer.children.empty() || outer.is(Shape::kClass) || outer.is(kSequence) ||
+        place.in_class || ++visited > 8)
+      return false;
+    for (size_t i = 0; i < std::min<size_t>(outer.children.size(), 3); ++i) {
+      Node emptied = outer;
+      const Node inner = std::exchange(emptied.children[i], {});
+      if (offer({place.replaced(make(kSequence, emptied, inner)), current.single.own_texts}) ||
+          offer({place.replaced(make(kSequence, inner, emptied)), current.single.own_texts})) {
+        return true;
+      }
+    }
+    return false;
   });
 }
 

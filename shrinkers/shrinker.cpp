@@ -13,7 +13,7 @@ namespace {
 
 // What a step must keep. Putting in something new could land on another bug, and so hide this one;
 // that is unlikely if both sides answer just as before.
-enum class Keep : uint8_t { kFamily, kKind, kAnswers };
+enum class Keep : uint8_t { kFamily, kAnswers };
 
 struct Step {
   Pass* pass;
@@ -30,11 +30,13 @@ constexpr std::array kSteps{
     Step{hoist_subtree, Keep::kFamily},
     Step{delete_nodes, Keep::kFamily},
     Step{lift_inline_flags, Keep::kFamily},
+    Step{spell_out_flags, Keep::kFamily},
     Step{lower_counts, Keep::kFamily},
     Step{cut_raw_text, Keep::kFamily},
     Step{plain_constructs, Keep::kAnswers},
-    Step{rename_characters, Keep::kKind},
-    Step{plain_text_characters, Keep::kKind},
+    Step{rename_characters, Keep::kFamily},
+    Step{unnest, Keep::kFamily},
+    Step{plain_text_characters, Keep::kFamily},
     Step{plain_sets, Keep::kAnswers},
     Step{delete_nodes_on_any_text, Keep::kFamily},
     Step{first_law, Keep::kFamily},
@@ -133,9 +135,8 @@ class Shrinker {
       return difference.engine.type == old.engine.type &&
              difference.reference.type == old.reference.type &&
              difference.engine.decided() == old.engine.decided();
-    if (keep_ == Keep::kAnswers)
-      return difference.engine == old.engine && difference.reference == old.reference;
-    return keep_ == Keep::kFamily || difference.kind == old.kind;
+    return keep_ == Keep::kFamily ||
+           (difference.engine == old.engine && difference.reference == old.reference);
   }
 
   bool flush() {

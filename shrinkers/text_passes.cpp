@@ -6,6 +6,8 @@
 namespace harness {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr size_t kTextsPerCandidate = 16;
 
 bool offer_texts(const Case& single, std::vector<Text> texts, const Offer& offer) {
@@ -117,6 +119,17 @@ bool rename_characters(const Failure& current, const Grammar& grammar, const Off
   const Case& single = current.single;
   const std::u32string alphabet = alphabet_of(single, grammar);
   const bool wide = grammar.wide(single.query);
+  // In bytes, a wide character in the pattern is several, and goes as a whole or not at all.
+  for (const char32_t from : wide ? U"" : alphabet) {
+    if (from < 0x80 || is_stray(from)) continue;
+    Case as_wide = single;
+    as_wide.query.flags.add("utf");
+    for (const char32_t to : U"abé"sv) {
+      Case copy = renamed(as_wide, grammar, {{from, to}});
+      copy.query.flags = single.query.flags;
+      if (offer(std::move(copy))) return true;
+    }
+  }
   Renaming all_alike;
   for (const char32_t character : alphabet) all_alike[character] = 'a';
   if (offer(renamed(single, grammar, all_alike)) ||
@@ -145,6 +158,15 @@ bool plain_text_characters(const Failure& current, const Grammar& grammar, const
   const Body body(current.single, grammar);
   const std::u32string& characters = body.characters();
   std::vector<Text> texts;
+  // Where length is what matters, a wide character gives way to as many bytes of a plain one.
+  for (const char32_t plain : characters.size() > 2 ? U"ab"sv : U""sv) {
+    std::u32string narrow;
+    for (const char32_t& character : characters)
+      narrow += character < 0x80 ? std::u32string(1, character)
+                                 : std::u32string(encode({&character, 1}).size(), plain);
+    texts.push_back(body.with(narrow));
+    texts.push_back(body.with(std::u32string(narrow.size() - 1, plain) + narrow.back()));
+  }
   for (size_t i = 0; i < characters.size() && characters.size() <= 8; ++i) {
     for (const char32_t plain : std::u32string_view(U"ab0-")) {
       if (rank_of(plain) < rank_of(characters[i]))

@@ -61,13 +61,13 @@ Cause read_cause(Fields& fields, Kind kind) {
   Cause cause{{family(kind), read_condition(fields, "needs"), {}}};
   fields.read("allows", cause.cover.allows);
   for (const std::string& word : cause.cover.allows) {
-    if (word != "*" && !is_feature(word))
+    if (word != kAnything && word != kScaffolding && !is_feature(word))
       throw fields.error("allows",
                          fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
   }
   Strings law_names;
   for (const Law& law : laws()) law_names.emplace_back(law.name);
-  fields.read_choice("avoided_by", law_names, cause.avoided_by);
+  fields.read_choice("avoided_by", law_names, cause.cover.avoided_by);
   fields.finish();
   return cause;
 }
@@ -151,7 +151,7 @@ std::string write_inline_case(const EntryCase& entry_case) {
 std::string write_inline_cause(const Cause& cause) {
   Pairs pairs{{"needs", toml_strings(cause.cover.needs.written())}};
   if (!cause.cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cause.cover.allows));
-  add_text("avoided_by", cause.avoided_by, pairs);
+  add_text("avoided_by", cause.cover.avoided_by, pairs);
   return inline_table(pairs);
 }
 

@@ -156,15 +156,17 @@ void to_json(Json& json, const Cause& cause) {
   json = {{"family", name(cause.cover.family)},
           {"needs", cause.cover.needs.written()},
           {"allows", cause.cover.allows}};
-  put_text(json, "avoided_by", cause.avoided_by);
+  put_text(json, "avoided_by", cause.cover.avoided_by);
+  json["cures"] = cause.cures;
   put_text(json, "varies", cause.varies);
 }
 
 void from_json(const Json& json, Cause& cause) {
-  cause = {{kind_named(json.at("family").get<std::string>()).value(),
-            Condition(json.at("needs").get<Strings>()), json.at("allows")},
-           json.value("avoided_by", ""),
-           json.value("varies", "")};
+  cause = {
+      {kind_named(json.at("family").get<std::string>()).value(),
+       Condition(json.at("needs").get<Strings>()), json.at("allows"), json.value("avoided_by", "")},
+      json.at("cures"),
+      json.value("varies", "")};
 }
 
 void to_json(Json& json, const Form& form) {
@@ -175,15 +177,23 @@ void to_json(Json& json, const Form& form) {
                {"shrunk", form.shrunk},
                {"evaluations", form.evaluations},
                {"cover", form.cause},
-               {"features", form.telling},
+               {"telling", form.features.telling},
+               {"features", form.features.all},
                {"size", fmt::format("{:x}", fmt::join(form.size, " "))},
                {"also", form.fixed}});
 }
 
 void from_json(const Json& json, Form& form) {
-  form = {json.get<Evidence>(), json.at("cover"), json.at("features"), {},
-          json.at("source"),    json.at("case"),  json.at("hits"),     json.at("evaluations"),
-          json.at("shrunk"),    json.at("also")};
+  form = {json.get<Evidence>(),
+          json.at("cover"),
+          {json.at("features"), json.at("telling")},
+          {},
+          json.at("source"),
+          json.at("case"),
+          json.at("hits"),
+          json.at("evaluations"),
+          json.at("shrunk"),
+          json.at("also")};
   for (const std::string_view number : split(json.at("size").get_ref<const std::string&>(), " ")) {
     if (!number.empty()) form.size.push_back(static_cast<uint32_t>(to_number(number, 16).value()));
   }

@@ -88,9 +88,7 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
   entry.why = finding.note.empty() ? describe(finding.form().cause) : finding.note;
   if (finding.form().source == "generated") entry.seed = std::to_string(report.seed);
   for (const Form& form : finding.forms) {
-    const auto covers = [&](const Cause& cause) {
-      return cause.cover.covers(form.evidence.kind, {form.telling, form.telling});
-    };
+    const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
     if (finding.entry.empty() && std::ranges::none_of(entry.causes, covers))
       entry.causes.push_back(form.cause);
     for (const Evidence& fixed : form.fixed) {

@@ -120,9 +120,7 @@ void fold_into_entries(std::vector<Form>& forms, std::vector<EntryResult>& entri
     const auto finding = result.entry.known.empty() ? finding_for(result) : std::nullopt;
     if (!finding || !finding->fails()) continue;
     std::erase_if(forms, [&](const Form& form) {
-      const auto covers = [&](const Cause& cause) {
-        return cause.cover.covers(form.evidence.kind, {form.telling, form.telling});
-      };
+      const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
       if (!form.fixed.empty() || std::ranges::none_of(result.entry.causes, covers)) return false;
       result.hits += form.hits;
       return true;

@@ -38,7 +38,7 @@ std::vector<size_t> SeenCauses::suspects(Kind kind, const Features& features) co
 
 std::optional<size_t> SeenCauses::covering(Kind kind, const Features& features) const {
   for (const size_t number : suspects(kind, features)) {
-    if (causes_[number].cover.covers(kind, features)) return number;
+    if (causes_[number].cover.fit(kind, features) == Cover::Fit::kExact) return number;
   }
   return std::nullopt;
 }

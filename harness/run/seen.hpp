@@ -18,7 +18,7 @@ class SeenCauses {
 
   // Those of this family whose needs the features meet, in the order added.
   [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
-  // The first that covers a case with these features.
+  // The first that covers a case with these features, with nothing to spare.
   [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;
 
  private:

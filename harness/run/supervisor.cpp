@@ -193,7 +193,7 @@ void Supervisor::teach() {
   for (const auto& [key, hits] : untaught_) fresh.push_back(&harvest_.forms.at(key));
   std::ranges::stable_sort(fresh, {}, &Form::size);
   for (const Form* form : fresh) {
-    if (seen_.covering(form->evidence.kind, {form->telling, form->telling})) continue;
+    if (seen_.covering(form->evidence.kind, form->features)) continue;
     seen_.add(form->cause);
     owners_.push_back({form->key(), untaught_.at(form->key())});
   }

@@ -95,8 +95,8 @@ std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector
   for (const size_t number : seen_.suspects(kind, grammar_.features(single))) {
     if (!has(common, number)) continue;
     const Cause& cause = seen_[number];
-    if (Case avoided = single;
-        !cause.avoided_by.empty() && rewrite(avoided.query, cause.avoided_by, grammar_)) {
+    if (Case avoided = single; !cause.cover.avoided_by.empty() &&
+                               step_around(avoided.query, cause.cover.avoided_by, grammar_)) {
       const Verdict& verdict = pair_.run(avoided);
       if (verdict.checks == 1 && verdict.differences.empty()) return number;
     } else if (const auto part = project(single, cause, grammar_);
@@ -124,7 +124,7 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   }
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
-  const auto cause = covering(shrunk.best);
+  const auto cause = shrunk.complete ? covering_loosely(shrunk.best) : covering(shrunk.best);
   Resolution resolution = cause ? Resolution(Repeat{*cause}) : form_of(shrunk);
   const Form* form = std::get_if<Form>(&resolution);
   if (effort == Effort::kAudit && (cause || form != nullptr))
@@ -163,13 +163,29 @@ std::optional<size_t> Triage::covering(const Failure& failure) const {
   return seen_.covering(failure.difference.kind, grammar_.features(failure.single));
 }
 
+// Only for a case that shrinks no further: in any other, what looks like scaffolding may be the
+// bug.
+std::optional<size_t> Triage::covering_loosely(const Failure& failure) {
+  if (const auto exact = covering(failure)) return exact;
+  const Features features = grammar_.features(failure.single);
+  for (const size_t number : seen_.suspects(failure.difference.kind, features)) {
+    const Cover& cover = seen_[number].cover;
+    const Cover::Fit fit = cover.fit(failure.difference.kind, features);
+    if (fit == Cover::Fit::kIfAvoided
+            ? is_avoided(failure.single, cover.avoided_by, grammar_, evaluate_)
+            : fit != Cover::Fit::kNo)
+      return number;
+  }
+  return std::nullopt;
+}
+
 Form Triage::unshrunk(const Failure& failure) const {
   const Features features = grammar_.features(failure.single);
   Size size = size_of(failure.single);
   size.resize(std::min<size_t>(size.size(), 64));
   return {.evidence = evidence_of(grammar_, failure.single, failure.difference),
           .cause = plain_cause(failure.difference.kind, features),
-          .telling = features.telling,
+          .features = features,
           .size = std::move(size),
           .shrunk = false};
 }
@@ -198,7 +214,9 @@ Resolution Triage::form_of(const Shrunk& shrunk) {
 
 void Triage::look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met) {
   Case avoided = failure.single;
-  if (cause.avoided_by.empty() || !rewrite(avoided.query, cause.avoided_by, grammar_)) return;
+  if (cause.cover.avoided_by.empty() ||
+      !step_around(avoided.query, cause.cover.avoided_by, grammar_))
+    return;
   if (const Difference* difference = differs(avoided, failure.difference.kind))
     met.push_back({std::move(avoided), *difference});
 }

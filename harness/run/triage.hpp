@@ -51,6 +51,7 @@ class Triage {
   std::optional<size_t> by_projection(const Failure& failure);
   Shrunk shrink_from(Failure start, bool stop_when_seen);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
+  std::optional<size_t> covering_loosely(const Failure& failure);
   Resolution form_of(const Shrunk& shrunk);
   [[nodiscard]] Form unshrunk(const Failure& failure) const;
   void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);

@@ -67,7 +67,7 @@ inline constexpr auto kFaults = std::to_array<Fault>({
     {"backreference-keeps-case", [](Token& t) { if (t.backreference() && (t.flags & kIgnoreCase) != 0) t.text = "(?-i:" + t.text + ")"; }},
     {"unset-backreference-matches", [](Token& t) { if (t.backreference()) t.text = "(?(" + t.text.substr(1) + ")" + t.text + ")"; }},
     {"negated-class-keeps-case", [](Token& t) { if (t.text.starts_with("[^") && (t.flags & kIgnoreCase) != 0) t.text = "(?-i:" + t.text + ")"; }},
-    {"word-in-class-lacks-digits", [](Token& t) { if (t.text[0] == '[') replace(t.text, "\\w", "\\p{L}_"); }},
+    {"word-in-class-lacks-digits", [](Token& t) { if (t.text[0] == '[' && (t.flags & kUcp) == 0) replace(t.text, "\\w", "A-Z_a-z"); }},
     {"possessive-group-gives-back", [](Token& t) { if (t.count && t.text.size() > 1 && t.text.back() == '+' && t.previous == ")") t.text.pop_back(); }},
     {"hex-escape-keeps-case", [](Token& t) { if (t.text.starts_with("\\x") && (t.flags & kIgnoreCase) != 0) t.text = "(?-i:" + t.text + ")"; }},
     // Rare characters.
