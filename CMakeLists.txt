@@ -64,6 +64,8 @@ foreach(data oracles/engines oracles/probes oracles/suites.toml seeds)
 endforeach()
 
 include(oracles/plugins/plugins.cmake)
+include(cmake/fuzz.cmake)
+include(cmake/install.cmake)
 if(HARNESS_TESTS)
   enable_testing()
   add_subdirectory(tests)

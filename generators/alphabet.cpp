@@ -54,6 +54,18 @@ char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool
   return wide || other <= 0xff ? other : character;
 }
 
+std::u32string characters_of(const Query& query, bool wide) {
+  std::u32string characters;
+  for (const Node& pattern : query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      if (node.is(Shape::kCharacter) && (wide || node.value < 0x80) && !is_stray(node.value) &&
+          !has(characters, node.value))
+        characters += node.value;
+    });
+  }
+  return characters;
+}
+
 Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
                        std::u32string given) {
   Alphabet alphabet{std::move(given), {}, grammar.wide(query)};

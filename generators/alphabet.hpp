@@ -21,6 +21,9 @@ struct Alphabet {
   }
 };
 
+// Those of its patterns; only the ASCII ones unless it is `wide`.
+std::u32string characters_of(const Query& query, bool wide);
+
 // `given` holds the characters of a pattern that already exists, if there is one.
 Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
                        std::u32string given = {});

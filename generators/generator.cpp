@@ -35,18 +35,6 @@ rc::Gen<Case> from_dice(Draw draw) {
   };
 }
 
-std::u32string characters_of(const Query& query, bool wide) {
-  std::u32string characters;
-  for (const Node& pattern : query.patterns) {
-    walk(pattern, [&](const Node& node) {
-      if (node.is(Shape::kCharacter) && (wide || node.value < 0x80) && !is_stray(node.value) &&
-          !has(characters, node.value))
-        characters += node.value;
-    });
-  }
-  return characters;
-}
-
 // Many copies of something small overflow tables of classes, groups or literals.
 Node many_times(Dice& dice, const Node& part) {
   constexpr std::array<uint32_t, 6> kCopies{10, 17, 33, 65, 130, 258};

@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "harness/commands/commands.hpp"
+#include "harness/commands/results.hpp"
+#include "harness/manual.hpp"
 #include "harness/suite.hpp"
 #include "model/error.hpp"
 
@@ -68,7 +70,7 @@ void add_sides(CLI::App& app, Options& options) {
              "Worker processes; one for each core by default");
 }
 
-void add_sources(CLI::App& app, Options& options) {
+void add_exploration(CLI::App& app, Options& options) {
   add_number(app, "--generate", options.generate, 0, UINT64_MAX,
              "Generated cases for each suite; 500 by default");
   const auto read_time = [&options](double seconds) {
@@ -79,8 +81,6 @@ void add_sources(CLI::App& app, Options& options) {
       ->type_name("SECONDS");
   add_number(app, "--seed", options.seed, 0, UINT64_MAX,
              "Any 64-bit number; a fresh one by default");
-  add_number(app, "--case", options.one_case, 0, UINT64_MAX - 1,
-             "Replay this one case of the seed");
   app.add_option("--source", options.sources, "Only these of: " + join(source_names(), ", "))
       ->delimiter(',')
       ->type_name("LIST");
@@ -93,6 +93,20 @@ void add_sources(CLI::App& app, Options& options) {
                  "Fail only on differences that this older build does not have")
       ->type_name("NAME@PATH")
       ->check(not_blank());
+  app.add_option("--checkpoint", options.checkpoint,
+                 "Keep findings here as the run goes, and resume from here if it exists")
+      ->type_name("FILE")
+      ->check(not_blank());
+}
+
+void add_sources(CLI::App& app, Options& options) {
+  add_exploration(app, options);
+  auto* one_case = add_number(app, "--case", options.one_case, 0, UINT64_MAX - 1,
+                              "Replay this one case of the seed");
+  app.add_option("--found-with", options.found_with,
+                 "What that case depended on, as a finding prints it")
+      ->type_name("STAMP")
+      ->needs(one_case);
   app.add_option_function<std::string>(
          "--shard", [&options](const std::string& text) { options.shard = read_shard(text); },
          "Only this share of the cases")
@@ -117,6 +131,8 @@ void add_ledger_edits(CLI::App& app, Options& options) {
 void add_reports(CLI::App& app, Options& options) {
   app.add_option("--json", options.json, "Write a JSON report")->type_name("FILE");
   app.add_option("--markdown", options.markdown, "Write a Markdown report")->type_name("FILE");
+  app.add_option("--junit", options.junit, "Write a JUnit XML report")->type_name("FILE");
+  app.add_option("--html", options.html, "Write a report as one HTML page")->type_name("FILE");
   app.add_flag("--no-opinions", options.no_opinions,
                "Do not ask other installed engines about findings");
   app.add_flag("--verbose", options.verbose,
@@ -143,6 +159,12 @@ class Definitions {
     define_replay();
     define_accept();
     define_shrink();
+    define_merge();
+#ifdef HARNESS_FUZZ
+    define_fuzz();
+#endif
+    define_init();
+    define_manual();
   }
 
   int run(int argc, char** argv) {
@@ -202,6 +224,57 @@ class Definitions {
     add_sides(sub, options_);
     add_ledger_edits(sub, options_);
     add_reports(sub, options_);
+  }
+
+  void define_merge() {
+    CLI::App& sub = command("merge", "Join the reports of a run's shards", merge_command);
+    sub.add_option("REPORT", options_.shard_reports, "One JSON report for each shard")->required();
+    add_reports(sub, options_);
+  }
+
+#ifdef HARNESS_FUZZ
+  void define_fuzz() {
+    CLI::App& sub = command("fuzz", "Explore guided by coverage, with libFuzzer", fuzz_command);
+    sub.add_option("--keep", options_.fuzz_folder,
+                   "Where its corpus is kept; .harness-fuzz by default")
+        ->type_name("DIR")
+        ->check(not_blank());
+    add_sides(sub, options_);
+    add_exploration(sub, options_);
+    sub.get_option("--generate")->description("Cases for each suite, in place of a time");
+    sub.get_option("--time")->description("Explore each suite for this long; 60 by default");
+    add_ledger_edits(sub, options_);
+    add_reports(sub, options_);
+  }
+#endif
+
+  void define_init() {
+    CLI::App& sub =
+        *app_.add_subcommand("init", "Write harness.toml, a starter adapter and a CI workflow");
+    sub.callback([this] { handler_ = init_command; });
+    sub.add_option("plugin|probe|command", options_.kind,
+                   "How your engine is run: a C or C++ library, a library in any language, or a "
+                   "tool like grep")
+        ->required()
+        ->check(CLI::IsMember({"plugin", "probe", "command"}).description(""));
+    sub.add_option("--name", options_.name, "What to call your engine; `mine` by default")
+        ->type_name("NAME")
+        ->check(not_blank());
+    sub.add_option("--from", options_.origin, "The git repository that CI installs harness from")
+        ->type_name("URL");
+  }
+
+  void define_manual() {
+    CLI::App& sub =
+        *app_.add_subcommand("manual", "Print the man page, or completions for a shell");
+    auto* format = sub.add_option("man|bash|zsh")
+                       ->required()
+                       ->check(CLI::IsMember({"man", "bash", "zsh"}).description(""));
+    format->description("What to print");
+    sub.callback([this, format] {
+      say(manual(app_, format->as<std::string>()));
+      handler_ = [](const Options&) { return 0; };
+    });
   }
 
   Error unknown_word() const {

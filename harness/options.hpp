@@ -32,6 +32,8 @@ struct Options {
   std::optional<double> time;
   std::optional<uint64_t> seed;
   std::optional<uint64_t> one_case;
+  std::string found_with;
+  std::string checkpoint;
   unsigned jobs = 0;  // 0 for every core
   Shard shard;
 
@@ -43,12 +45,25 @@ struct Options {
 
   std::string json;
   std::string markdown;
+  std::string junit;
+  std::string html;
   bool no_opinions = false;
   bool verbose = false;
 
   // Of `replay` and `accept`.
   std::string report;
   Strings ids;
+
+  // Of `merge`.
+  Strings shard_reports;
+
+  // Of `fuzz`.
+  std::string fuzz_folder = ".harness-fuzz";
+
+  // Of `init`.
+  std::string kind;
+  std::string name = "mine";
+  std::string origin;
 
   // Of `shrink`.
   Strings patterns;

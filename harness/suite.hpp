@@ -11,6 +11,8 @@
 
 namespace harness {
 
+class Guide;
+
 // As a reference: the engine itself, on equivalent patterns.
 constexpr std::string_view kSelf = "self";
 
@@ -46,7 +48,8 @@ struct Suite {
   std::vector<const Corpus*> corpora;
   std::vector<FixedSource> fixed;
   std::optional<Generator> generator;
-  Strings notes;  // what a reader of the report should know about the sources
+  std::shared_ptr<Guide> guide;  // if set, it chooses the cases in the generator's place
+  Strings notes;                 // what a reader of the report should know about the sources
 };
 
 }  // namespace harness

@@ -1,26 +1,17 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
 #include "harness/commands/stored.hpp"
+#include "harness/run/provenance.hpp"
 
 namespace harness {
 namespace {
-
-void note_other_build(const SideReport& then, const Engine& now, Strings& notes) {
-  if (then.build.version == now.build.version) return;
-  notes.push_back(fmt::format("the report was made with {} {}, and this is {}", then.name(),
-                              then.build.version, now.build.version));
-}
 
 // Each stored case is run as an entry that must agree, so one that still differs is reported again.
 SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport& old) {
   SuiteSpec spec = project.suite_for(old.name, old.engine.label, old.reference.label);
   spec.sources = {"regressions"};
   Suite suite(project, spec);
-  note_other_build(old.engine, suite.sides.engine, suite.notes);
-  note_other_build(old.reference, suite.sides.reference, suite.notes);
-  if (stored.generator != kGeneratorVersion)
-    suite.notes.emplace_back(
-        "the report's seed gives other cases in this version, so only its stored cases replay");
+  suite.notes = changes_since(stored, old, project, suite);
   std::vector<Entry> entries;
   for (const Finding& finding : old.findings) {
     Entry& entry = entries.emplace_back(entry_for(stored, old, finding));

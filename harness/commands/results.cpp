@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <set>
 
 #include "harness/ledger/writer.hpp"
 
@@ -14,7 +15,10 @@ struct Format {
   std::string (*write)(const Report&);
 };
 constexpr std::array kFormats{Format{&Options::json, to_json},
-                              Format{&Options::markdown, to_markdown}};
+                              Format{&Options::markdown, to_markdown},
+                              Format{&Options::junit, to_junit}, Format{&Options::html, to_html}};
+
+}  // namespace
 
 void require_writable(const Path& file) {
   const Path folder = std::filesystem::absolute(file).parent_path();
@@ -26,8 +30,6 @@ void require_writable(const Path& file) {
     throw Error("cannot write {}: {}", file.string(), std::strerror(errno));
 }
 
-}  // namespace
-
 void say(std::string_view text) {
   // A reader that has gone, such as `head`, is no reason to lose the reports.
   if ((std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
@@ -38,11 +40,24 @@ void say(std::string_view text) {
 }
 
 Results::Results(const Project& project, uint64_t seed)
+    : Results(
+          project,
+          Report{.seed = seed, .generator = kGeneratorVersion, .shard = project.options().shard}) {}
+
+Results::Results(const Project& project, Report opening)
     : options_(project.options()),
       ledger_folder_(project.ledger_folder()),
-      report_{.seed = seed, .generator = kGeneratorVersion, .shard = options_.shard} {
-  for (const Format& format : kFormats) {
-    if (!(options_.*format.path).empty()) require_writable(options_.*format.path);
+      report_(std::move(opening)) {
+  Strings files{options_.checkpoint};
+  for (const Format& format : kFormats) files.push_back(options_.*format.path);
+  std::erase(files, "");
+  std::set<Path> taken;
+  for (const std::string& file : files) {
+    require_writable(file);
+    if (!std::filesystem::is_other(file) &&
+        !taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(file))).second)
+      throw Error("{} is named twice: give each report, and the checkpoint, a file of its own",
+                  file);
   }
 }
 
@@ -87,8 +102,8 @@ bool Results::write_ledger() {
   return settled;
 }
 
-int Results::finish() {
-  report_.interrupted = interrupted();
+int Results::finish(const std::function<void()>& once_saved) {
+  report_.interrupted |= interrupted();
   for (const Format& format : kFormats) {
     if (!(options_.*format.path).empty())
       replace_file(options_.*format.path, format.write(report_));
@@ -97,6 +112,7 @@ int Results::finish() {
   for (const std::string& text : report_.notes) say(visible(text) + "\n");
   const bool settled = write_ledger();
   say(report_.summary() + "\n");
+  if (once_saved && !report_.interrupted) once_saved();
 
   for (const SuiteReport& suite : report_.suites) {
     if (!suite.problems.empty() && settled)
@@ -105,7 +121,7 @@ int Results::finish() {
   if (!settled) return 1;
   if (report_.interrupted) throw Interrupted();
   const auto ran = [](const SuiteReport& suite) { return suite.tally.cases.generated > 0; };
-  if (options_.shard.count == 1 && std::ranges::none_of(report_.suites, ran))
+  if (report_.shard.count == 1 && std::ranges::none_of(report_.suites, ran))
     throw Error("no case was run{}", options_.only.empty() ? "" : ": --only selects none");
   return 0;
 }

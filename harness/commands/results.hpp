@@ -2,6 +2,7 @@
 // ledger, and choose the exit status.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -12,14 +13,20 @@ namespace harness {
 // To stdout, at once. Throws Error if it cannot be written.
 void say(std::string_view text);
 
+// Creates the file's folder, and throws Error unless the file could be written.
+void require_writable(const Path& file);
+
 class Results {
  public:
   // Fails now, and not after an hour's run, if a report could not be written.
   Results(const Project& project, uint64_t seed);
+  // From a report that has no suites yet.
+  Results(const Project& project, Report opening);
 
   void add(SuiteRun run);
   void note(std::string text) { report_.notes.push_back(std::move(text)); }
-  int finish();
+  // `once_saved` is called when the reports and the ledger of a whole run have been written.
+  int finish(const std::function<void()>& once_saved = {});
 
  private:
   // Gives whether every failing finding has been dealt with.

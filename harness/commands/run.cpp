@@ -1,6 +1,7 @@
+#include "harness/commands/run.hpp"
+
 #include <list>
 #include <map>
-#include <random>
 
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
@@ -27,12 +28,12 @@ void note_unclaimed(const std::vector<Entry>& ledger, const std::list<Suite>& su
 
 }  // namespace
 
-int run_command(const Options& options) {
-  if (options.one_case && !options.seed && options.sources.size() != 1)
-    throw Error("--case needs the --seed that it was found with");
+int run_suites(const Options& options,
+               const std::function<void(const Project&, Suite&, uint64_t seed)>& prepare) {
   Project project(options);
   const std::vector<Entry> ledger = read_ledger(project.ledger_folder());
-  const uint64_t seed = options.seed ? *options.seed : std::random_device()();
+  Checkpoint checkpoint(options);
+  const uint64_t seed = checkpoint.seed();
   Results results(project, seed);
   const std::vector<SuiteSpec> specs = project.selected_suites();
   say(fmt::format("seed {}\n", seed));
@@ -41,17 +42,28 @@ int run_command(const Options& options) {
   // run.
   std::list<Suite> suites;
   std::list<std::vector<Entry>> entries;
+  Strings names;
   for (const SuiteSpec& spec : specs) {
+    names.push_back(spec.name);
     suites.emplace_back(project, spec).load_sources(project);
+    if (prepare) prepare(project, suites.back(), seed);
     entries.push_back(entries_for(ledger, suites.back()));
   }
+  checkpoint.require_suites(names);
   if (options.engine.empty() && options.suites.empty()) note_unclaimed(ledger, suites, results);
   for (const Suite& suite : suites) {
     if (interrupted()) break;
-    results.add(run_suite(project, suite, std::move(entries.front()), seed));
+    results.add(run_suite(project, suite, std::move(entries.front()), seed,
+                          options.checkpoint.empty() ? nullptr : &checkpoint));
     entries.pop_front();
   }
-  return results.finish();
+  return results.finish([&] { checkpoint.remove(); });
+}
+
+int run_command(const Options& options) {
+  if (options.one_case && !options.seed && options.sources.size() != 1)
+    throw Error("--case needs the --seed that it was found with");
+  return run_suites(options, {});
 }
 
 }  // namespace harness

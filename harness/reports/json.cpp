@@ -92,11 +92,22 @@ Json suite_json(const Report& report, const SuiteReport& suite) {
                {"reference_build", build_json(suite.reference.build)},
                {"corpus_digest", suite.corpus_digest},
                {"replay", suite.replay},
+               {"seeded_replay", suite.seeded_replay},
+               {"corpora", suite.corpora},
+               {"selection", suite.selection},
+               {"cases_digest", suite.cases_digest},
+               {"ledger_digest", suite.ledger_digest},
+               {"failing_entries", suite.failing_entries},
                {"notes", suite.notes},
                {"problems", suite.problems},
                {"findings", Json::array()}});
   for (const Finding& finding : suite.findings)
     json["findings"].push_back(finding_json(report, suite, finding));
+  if (suite.progress) {
+    json["progress"] = {{"done", Json::object()}, {"entry_hits", suite.progress->entry_hits}};
+    for (const auto& [source, ranges] : suite.progress->done)
+      json["progress"]["done"][source] = ranges.ends;
+  }
   return json;
 }
 
@@ -108,6 +119,17 @@ SuiteReport read_suite_report(const Json& json) {
   for (const Json& finding : json.at("findings")) suite.findings.push_back(read_finding(finding));
   json.at("notes").get_to(suite.notes);
   json.at("problems").get_to(suite.problems);
+  json.at("seeded_replay").get_to(suite.seeded_replay);
+  json.at("corpora").get_to(suite.corpora);
+  json.at("selection").get_to(suite.selection);
+  json.at("cases_digest").get_to(suite.cases_digest);
+  json.at("ledger_digest").get_to(suite.ledger_digest);
+  json.at("failing_entries").get_to(suite.failing_entries);
+  if (json.contains("progress")) {
+    Progress& progress = suite.progress.emplace(Progress{{}, json.at("progress").at("entry_hits")});
+    for (const auto& [source, ends] : json.at("progress").at("done").items())
+      ends.get_to(progress.done[source].ends);
+  }
   return suite;
 }
 

@@ -39,10 +39,8 @@ std::string folded(const std::string& title, const std::string& header, const st
 
 std::string suite_section(const Report& report, const SuiteReport& suite) {
   const Tally& tally = suite.tally;
-  std::string text = fmt::format(
-      "## {}\n\n{} against {}: {}, {}, {} skipped.\n\n", markdown_text(suite.name),
-      markdown_text(describe(suite.engine)), markdown_text(describe(suite.reference)),
-      counted(tally.cases.generated, "case"), counted(tally.checks, "check"), tally.skipped());
+  std::string text =
+      fmt::format("## {}\n\n{}\n\n", markdown_text(suite.name), markdown_text(describe(suite)));
   for (const std::string& problem : suite.problems)
     text += "**Problem:** " + markdown_text(problem) + "\n\n";
   for (const std::string& note : suite.notes) text += "Note: " + markdown_text(note) + "\n\n";

@@ -78,6 +78,48 @@ std::string Report::summary() const {
                              : "");
 }
 
+std::string numbered_replay(const SuiteReport& suite, const Form& form) {
+  if (form.source == "generated")
+    return fmt::format("{} --case {}", suite.seeded_replay, form.number);
+  const bool numbered =
+      form.source != "fuzz" && form.source != "given" && form.source != "regressions";
+  return numbered ? fmt::format("{} --source {} --case {}", suite.replay, form.source, form.number)
+                  : "";
+}
+
+void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
+                       std::vector<Finding>& of_entries) {
+  for (Finding& finding : of_entries) {
+    const auto causes = suite.failing_entries.find(finding.id);
+    if (causes == suite.failing_entries.end()) continue;
+    std::erase_if(forms, [&](const Form& form) {
+      const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
+      if (!form.fixed.empty() || std::ranges::none_of(causes->second, covers)) return false;
+      finding.forms.front().hits += form.hits;
+      return true;
+    });
+  }
+}
+
+std::string blindness(const SuiteReport& suite) {
+  const Tally& tally = suite.tally;
+  const bool found = !suite.findings.empty();
+  const bool many = tally.cases.generated >= 50;
+  const auto in_base = tally.skips.find(std::string(kInBase));
+  const uint64_t inherited = in_base == tally.skips.end() ? 0 : in_base->second;
+  if (tally.cases.generated > 0 && tally.checks + inherited == 0 && !found)
+    return "nothing was compared: every check was skipped";
+  if (many && tally.cases.matched == 0 && !found &&
+      suite.selection.find("--only") == std::string::npos)
+    return fmt::format("neither side ever {}",
+                       tally.cases.compiled == 0 ? "compiled a pattern" : "matched");
+  if (many && tally.skipped() - inherited > tally.checks) {
+    return fmt::format("most checks were skipped ({} of {}), so little was compared",
+                       tally.skipped(), tally.skipped() + tally.checks);
+  }
+  return "";
+}
+
 Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& finding,
                 bool pin_versions) {
   const auto side = [&](const SideReport& from) {
@@ -134,6 +176,12 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
 
 std::string describe(const SideReport& side) {
   return visible(fmt::format("{} {} ({})", side.name(), side.build.version, side.build.file));
+}
+
+std::string describe(const SuiteReport& suite) {
+  return fmt::format("{} against {}: {}, {}, {} skipped.", describe(suite.engine),
+                     describe(suite.reference), counted(suite.tally.cases.generated, "case"),
+                     counted(suite.tally.checks, "check"), suite.tally.skipped());
 }
 
 std::string shell_word(std::string_view word) {

@@ -1,12 +1,15 @@
 // What a run found. Every format is written from this, and the JSON form holds all of it.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/finding.hpp"
 #include "harness/ledger/entry.hpp"
 #include "harness/options.hpp"
+#include "harness/ranges.hpp"
 #include "harness/tally.hpp"
 
 namespace harness {
@@ -15,6 +18,12 @@ struct SideReport {
   std::string label;  // NAME or NAME@PATH
   Build build;
   [[nodiscard]] std::string name() const { return label.substr(0, label.find('@')); }
+};
+
+// What a checkpoint holds besides findings and counts.
+struct Progress {
+  std::map<std::string, Ranges> done;  // the cases that have been counted, by source
+  std::vector<uint64_t> entry_hits;
 };
 
 struct SuiteReport {
@@ -28,6 +37,15 @@ struct SuiteReport {
   std::vector<Finding> findings{};
   Strings notes{};
   Strings problems{};  // each means that the suite cannot count as passed
+
+  std::string seeded_replay{};  // as `replay`, for a generated case
+  Strings corpora{};            // folders; none for the bundled one
+  std::string selection{};      // the options that chose its cases
+  std::string cases_digest{};
+  std::string ledger_digest{};
+  // The causes of the entries that must agree and do not, by id.
+  std::map<std::string, std::vector<Cause>> failing_entries{};
+  std::optional<Progress> progress{};
 };
 
 struct Report {
@@ -45,6 +63,21 @@ struct Report {
   [[nodiscard]] std::string summary() const;
 };
 
+// Whether a source draws its cases at random, and does not list them.
+inline bool is_drawn(std::string_view source) { return source == "generated" || source == "fuzz"; }
+
+// The command that runs a form's first case again by its number; empty if its source has no
+// numbers.
+std::string numbered_replay(const SuiteReport& suite, const Form& form);
+
+// A form that a failing entry already stands for is not reported twice: its hits go to the entry.
+void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
+                       std::vector<Finding>& of_entries);
+
+// Silence has two explanations: the engines agree, or nothing was really asked. If the counts point
+// to the second, this says how.
+std::string blindness(const SuiteReport& suite);
+
 // The entry that would record a finding. It must agree until it is given a reason.
 Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& finding,
                 bool pin_versions = false);
@@ -55,6 +88,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
                                                             const Finding& finding);
 // "pcre2-jit 10.42 (/usr/lib/libpcre2-8.so.0)".
 std::string describe(const SideReport& side);
+// Both sides, and how much was compared.
+std::string describe(const SuiteReport& suite);
 std::string shell_word(std::string_view word);
 
 struct TextStyle {
@@ -63,6 +98,10 @@ struct TextStyle {
   std::string program = "harness";  // in replay commands
 };
 std::string to_text(const Report& report, const SuiteReport& suite, const TextStyle& style);
+std::string to_text(const Report& report, const SuiteReport& suite, const Finding& finding,
+                    const TextStyle& style);
+std::string to_junit(const Report& report);
+std::string to_html(const Report& report);
 std::string to_markdown(const Report& report);
 std::string to_json(const Report& report);
 Report read_report(const Path& path);

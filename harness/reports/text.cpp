@@ -14,7 +14,21 @@ std::string headline(const Finding& finding) {
                      name(finding.form().evidence.kind), counted(finding.hits(), "hit"));
 }
 
-std::string in_full(const Report& report, const SuiteReport& suite, const Finding& finding,
+std::string exercise_table(const Tally& tally) {
+  std::string text =
+      fmt::format("  {:22}{:>12}{:>12}{:>12}\n", "construct", "generated", "compiled", "matched");
+  for (const ConstructInfo& info : kConstructs) {
+    const Exercise& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0)
+      text += fmt::format("  {:22}{:>12}{:>12}{:>12}\n", info.name, row.generated, row.compiled,
+                          row.matched);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Report& report, const SuiteReport& suite, const Finding& finding,
                     const TextStyle& style) {
   auto details = details_of(suite, finding);
   // The command should run as it stands, wherever the program is.
@@ -35,20 +49,6 @@ std::string in_full(const Report& report, const SuiteReport& suite, const Findin
   return text;
 }
 
-std::string exercise_table(const Tally& tally) {
-  std::string text =
-      fmt::format("  {:22}{:>12}{:>12}{:>12}\n", "construct", "generated", "compiled", "matched");
-  for (const ConstructInfo& info : kConstructs) {
-    const Exercise& row = tally.constructs[index(info.construct)];
-    if (row.generated > 0)
-      text += fmt::format("  {:22}{:>12}{:>12}{:>12}\n", info.name, row.generated, row.compiled,
-                          row.matched);
-  }
-  return text;
-}
-
-}  // namespace
-
 std::string to_text(const Report& report, const SuiteReport& suite, const TextStyle& style) {
   const Tally& tally = suite.tally;
   std::string text = fmt::format("\n{}: {} against {}\n  {}, {}, {} skipped, in {:.1f} s\n",
@@ -64,7 +64,7 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
   for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
   if (style.verbose) text += exercise_table(tally);
   for (const Finding& finding : suite.findings) {
-    if (finding.fails() || style.known) text += in_full(report, suite, finding, style);
+    if (finding.fails() || style.known) text += to_text(report, suite, finding, style);
   }
   return text;
 }

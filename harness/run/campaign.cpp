@@ -2,7 +2,8 @@
 
 #include <unistd.h>
 
-#include "harness/corpus.hpp"
+#include "harness/run/guide.hpp"
+#include "harness/run/provenance.hpp"
 #include "harness/run/review.hpp"
 #include "harness/run/supervisor.hpp"
 
@@ -11,23 +12,25 @@ namespace {
 
 constexpr uint64_t kDefaultCases = 500;
 
-void add_generated(Plan& plan) {
+void add_generated(Plan& plan, double seconds_spent) {
   const SuiteSpec& spec = plan.suite.spec;
   if (const auto number = plan.options.one_case)
     return plan.phases.push_back({Phase::Role::kGenerated, "generated", *number, *number + 1});
   const uint64_t cases = spec.generate.value_or(spec.time ? UINT64_MAX : kDefaultCases);
-  plan.phases.push_back({Phase::Role::kGenerated, "generated", 0, cases});
+  plan.phases.push_back(
+      {Phase::Role::kGenerated, plan.suite.guide ? "fuzz" : "generated", 0, cases});
   if (!spec.time) {
     plan.shared_cases = std::min(cases, std::max<uint64_t>(256, cases / 32));
     return;
   }
   // A shrink that is under way gets a moment more, or a repeat of a known cause would be reported
   // at the end of every run, only because it had not yet been recognised.
-  plan.last_start = after(Seconds(*spec.time - std::min(0.05 * *spec.time, 0.5)));
-  plan.last_step = after(Seconds(*spec.time + (plan.suite.grammar().search() ? 2 : 1)));
+  const double left = *spec.time - seconds_spent;
+  plan.last_start = after(Seconds(left - std::min(0.05 * *spec.time, 0.5)));
+  plan.last_step = after(Seconds(left + (plan.suite.grammar().search() ? 2 : 1)));
 }
 
-Plan plan_for(const Project& project, const Suite& suite, uint64_t seed) {
+Plan plan_for(const Project& project, const Suite& suite, uint64_t seed, double seconds_spent) {
   Plan plan{suite, project.options(), project.venue(), seed};
   const auto number = plan.options.one_case;
   for (const FixedSource& source : suite.fixed) {
@@ -38,7 +41,7 @@ Plan plan_for(const Project& project, const Suite& suite, uint64_t seed) {
     plan.phases.push_back({Phase::Role::kFixed, source.name, number.value_or(0),
                            number ? *number + 1 : source.cases.size(), &source});
   }
-  if (suite.generator) add_generated(plan);
+  if (suite.generator) add_generated(plan, seconds_spent);
   return plan;
 }
 
@@ -70,30 +73,9 @@ class ProgressLine {
   Clock::time_point next_ = after(Seconds(0.5));
 };
 
-std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
-  std::string command = "harness";
-  const auto add = [&](const std::string& option, const std::string& value) {
-    if (!value.empty())
-      command += " " + option + (value.starts_with('-') ? "=" : " ") + shell_word(value);
-  };
-  add("--engine", spec.engine);
-  add("--reference", spec.reference);
-  add("--suite", spec.declared ? spec.name : "");
-  add("--config", options.config);
-  add("--regressions", options.regressions);
-  add("--base", spec.base);
-  for (const std::string& corpus : options.corpora) add("--corpus", corpus);
-  return command;
-}
-
-std::string replay_of(const Finding& finding, const SuiteReport& report, const Options& options,
-                      uint64_t seed) {
+std::string replay_of(const Finding& finding, const SuiteReport& report, const Options& options) {
   const Form& form = finding.form();
-  if (form.source == "generated") {
-    return fmt::format("{}{} --seed {} --case {}", report.replay,
-                       options.sources.empty() ? "" : " --source " + join(options.sources, ","),
-                       seed, form.number);
-  }
+  if (std::string command = numbered_replay(report, form); !command.empty()) return command;
   const StoredCase& stored = form.evidence.stored;
   if (form.source == "given") {
     std::string command = "harness shrink" + report.replay.substr(report.replay.find(' '));
@@ -103,10 +85,12 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
     return command + (options.subject ? " --subject " + shell_word(*options.subject)
                                       : " --subject-file " + shell_word(options.subject_file));
   }
-  if (!options.report.empty())
-    return fmt::format("harness replay {} {}", shell_word(options.report), shell_word(finding.id));
-  if (form.source != "regressions")
-    return fmt::format("{} --source {} --case {}", report.replay, form.source, form.number);
+  if (!options.report.empty() || form.source == "fuzz") {
+    return fmt::format("harness replay {} {}{}",
+                       shell_word(options.report.empty() ? options.json : options.report),
+                       shell_word(finding.id),
+                       options.config.empty() ? "" : " --config " + shell_word(options.config));
+  }
   const std::string& pattern = stored.patterns.front();
   const bool selects = pattern.find_first_not_of(' ') != std::string::npos && !has(pattern, '\0') &&
                        pattern.size() < 200 && !pattern.starts_with('-');
@@ -114,18 +98,58 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
          (selects ? " --only " + shell_word(pattern) : "");
 }
 
-// A form that an entry already stands for, and that is failing there, is not reported twice.
-void fold_into_entries(std::vector<Form>& forms, std::vector<EntryResult>& entries) {
-  for (EntryResult& result : entries) {
-    const auto finding = result.entry.known.empty() ? finding_for(result) : std::nullopt;
-    if (!finding || !finding->fails()) continue;
-    std::erase_if(forms, [&](const Form& form) {
-      const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
-      if (!form.fixed.empty() || std::ranges::none_of(result.entry.causes, covers)) return false;
-      result.hits += form.hits;
-      return true;
-    });
+std::vector<Form> forms_of(const Harvest& harvest) {
+  std::vector<Form> forms;
+  for (const auto& [key, form] : harvest.forms) {
+    if (form.hits > 0) forms.push_back(form);
   }
+  return forms;
+}
+
+std::vector<Finding> entry_findings(const Harvest& harvest, SuiteReport& report) {
+  std::vector<Finding> findings;
+  for (const EntryResult& result : harvest.entries) {
+    auto finding = finding_for(result);
+    if (!finding) continue;
+    if (result.entry.known.empty() && finding->fails())
+      report.failing_entries[finding->id] = result.entry.causes;
+    findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+void set_findings(std::vector<Form> forms, std::vector<Finding> of_entries, const Options& options,
+                  SuiteReport& report) {
+  report.findings = group_by_cause(std::move(forms), report.engine.name(), report.reference.name());
+  std::ranges::move(of_entries, std::back_inserter(report.findings));
+  for (Finding& finding : report.findings) finding.replay = replay_of(finding, report, options);
+}
+
+// Its forms are neither confirmed nor folded, so that a resumed run gets them back as they were.
+SuiteReport snapshot(SuiteReport report, const Harvest& harvest, const Options& options,
+                     double seconds) {
+  report.tally = harvest.tally;
+  report.seconds += seconds;
+  set_findings(forms_of(harvest), entry_findings(harvest, report), options, report);
+  Progress& progress = report.progress.emplace(Progress{harvest.done, {}});
+  for (const EntryResult& result : harvest.entries) progress.entry_hits.push_back(result.hits);
+  return report;
+}
+
+// What a run starts from: its entries, and all that a checkpoint holds.
+Harvest first_harvest(std::vector<Entry> entries, const std::optional<SuiteReport>& earlier) {
+  Harvest harvest;
+  for (Entry& entry : entries) harvest.entries.push_back({std::move(entry), {}});
+  if (!earlier) return harvest;
+  harvest.tally = earlier->tally;
+  harvest.done = earlier->progress->done;
+  for (size_t i = 0; i < harvest.entries.size(); ++i)
+    harvest.entries[i].hits = earlier->progress->entry_hits.at(i);
+  for (const Finding& finding : earlier->findings) {
+    for (const Form& form : finding.entry.empty() ? finding.forms : std::vector<Form>())
+      harvest.forms.emplace(form.key(), form);
+  }
+  return harvest;
 }
 
 void note_unanswered(const std::vector<EntryResult>& entries, SuiteReport& report) {
@@ -139,33 +163,20 @@ void note_unanswered(const std::vector<EntryResult>& entries, SuiteReport& repor
   }
 }
 
-// Silence has two explanations: the engines agree, or nothing was really asked.
 void check_that_it_looked(const Options& options, const Suite& suite, SuiteReport& report) {
-  const Tally& tally = report.tally;
   if (interrupted()) return;
-  const bool found = !report.findings.empty();
-  const uint64_t inherited =
-      tally.skips.contains(std::string(kInBase)) ? tally.skips.at(std::string(kInBase)) : 0;
-  if (tally.cases.generated == 0) {
-    // Another shard, or another suite, may have what was selected.
+  // Another shard, or another suite, may have what was selected.
+  if (report.tally.cases.generated == 0 && options.shard.count == 1) {
     const bool elsewhere =
-        options.shard.count > 1 || !options.only.empty() ||
+        !options.only.empty() ||
         (!options.sources.empty() && options.engine.empty() && options.suites.empty());
     (elsewhere ? report.notes : report.problems)
         .push_back(fmt::format("no case was run: {}", options.only.empty()
                                                           ? "its sources have none"
                                                           : "--only selects none"));
-  } else if (tally.checks + inherited == 0 && !found) {
-    report.problems.emplace_back("nothing was compared: every check was skipped");
-  } else if (tally.cases.generated >= 50 && tally.cases.matched == 0 && options.only.empty() &&
-             !found) {
-    report.problems.push_back(fmt::format(
-        "neither side ever {}", tally.cases.compiled == 0 ? "compiled a pattern" : "matched"));
-  } else if (tally.skipped() - inherited > tally.checks && tally.cases.generated >= 50) {
-    report.problems.push_back(
-        fmt::format("most checks were skipped ({} of {}), so little was compared", tally.skipped(),
-                    tally.skipped() + tally.checks));
   }
+  if (std::string problem = blindness(report); !problem.empty())
+    report.problems.push_back(std::move(problem));
   if (suite.sides.engine.build == suite.sides.reference.build &&
       suite.sides.engine.name == suite.sides.reference.name && !suite.grammar().self) {
     report.notes.emplace_back("both sides are the same build");
@@ -179,41 +190,45 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const Suite& su
                      {suite.reference_name(), "", suite.sides.reference.build});
 }
 
-SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entries,
-                   uint64_t seed) {
+SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entries, uint64_t seed,
+                   Checkpoint* checkpoint) {
   const Options& options = project.options();
-  SuiteReport report{suite.spec.name,
-                     {suite.spec.engine, suite.sides.engine.build},
-                     {suite.spec.reference, suite.sides.reference.build}};
-  report.replay = replay_command_for(options, suite.spec);
-  report.notes = suite.notes;
-  for (const Corpus* corpus : suite.corpora)
-    report.corpus_digest += fmt::format("{:016x}", digest_of(*corpus));
+  SuiteReport report = opening_report(options, suite, entries, seed);
+  if (!options.found_with.empty())
+    std::ranges::move(check_found_with(options.found_with, report),
+                      std::back_inserter(report.notes));
+  const auto earlier = checkpoint != nullptr ? checkpoint->earlier(report) : std::nullopt;
+  if (earlier) report.seconds = earlier->seconds;
 
-  Plan plan = plan_for(project, suite, seed);
+  Plan plan = plan_for(project, suite, seed, report.seconds);
   ProgressLine progress(suite.spec.name);
-  Harvest harvest = Supervisor(plan, std::move(entries), [&](const Harvest& so_far) {
-                      progress.show(so_far);
-                    }).run();
+  const auto save = [&](const Harvest& so_far) {
+    // An interrupted task does not say how far it got, so the last checkpoint has to stand.
+    if (!interrupted())
+      checkpoint->save([&] { return snapshot(report, so_far, options, progress.seconds()); });
+  };
+  Harvest harvest =
+      Supervisor(plan, first_harvest(std::move(entries), earlier), [&](const Harvest& so_far) {
+        progress.show(so_far);
+        if (checkpoint != nullptr && checkpoint->due()) save(so_far);
+      }).run();
+  if (checkpoint != nullptr) save(harvest);
   report.tally = harvest.tally;
-  report.seconds = progress.seconds();
+  report.seconds += progress.seconds();
+  if (earlier)
+    report.notes.push_back("resumed after " + counted(earlier->tally.cases.generated, "case"));
+  if (suite.guide) report.notes.push_back(suite.guide->summary());
 
-  std::vector<Form> forms;
-  for (auto& [key, form] : harvest.forms) forms.push_back(std::move(form));
-  fold_into_entries(forms, harvest.entries);
+  std::vector<Form> forms = forms_of(harvest);
+  std::vector<Finding> of_entries = entry_findings(harvest, report);
+  fold_into_entries(report, forms, of_entries);
   try {
     throw_if_interrupted();
     confirm(suite, project.venue(), forms);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }
-  report.findings =
-      group_by_cause(std::move(forms), suite.sides.engine.name, suite.reference_name());
-  for (const EntryResult& result : harvest.entries) {
-    if (auto finding = finding_for(result)) report.findings.push_back(std::move(*finding));
-  }
-  for (Finding& finding : report.findings)
-    finding.replay = replay_of(finding, report, options, seed);
+  set_findings(std::move(forms), std::move(of_entries), options, report);
   try {
     if (!options.no_opinions && !interrupted()) gather_opinions(project, suite, report.findings);
   } catch (const Interrupted&) {

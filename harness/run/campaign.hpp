@@ -5,6 +5,7 @@
 
 #include "harness/ledger/ledger.hpp"
 #include "harness/reports/report.hpp"
+#include "harness/run/checkpoint.hpp"
 #include "harness/suite.hpp"
 
 namespace harness {
@@ -14,7 +15,8 @@ struct SuiteRun {
   std::vector<EntryResult> entries;
 };
 
-SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entries, uint64_t seed);
+SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entries, uint64_t seed,
+                   Checkpoint* checkpoint = nullptr);
 
 // The ledger's entries that belong to the suite.
 std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const Suite& suite);

@@ -20,20 +20,17 @@ size_t jobs_for(const Options& options) {
 
 }  // namespace
 
-Supervisor::Supervisor(Plan& plan, std::vector<Entry> entries,
-                       std::function<void(const Harvest&)> observe)
+Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harvest&)> observe)
     : plan_(plan),
       observe_(std::move(observe)),
+      harvest_(std::move(start)),
       assignments_(jobs_for(plan.options)),
       pool_(assignments_.size(), [this](Post& post) -> Pool::Perform {
         return [worker = std::make_shared<Worker>(plan_, seen_, post)](const std::string& task) {
           return write_result(worker->perform(read_task(task)));
         };
       }) {
-  for (Entry& entry : entries) {
-    harvest_.entries.push_back({std::move(entry), {}});
-    take_entry(harvest_.entries.size() - 1);
-  }
+  for (size_t number = 0; number < harvest_.entries.size(); ++number) take_entry(number);
   if (!plan_.ledger_cases.empty())
     plan_.phases.insert(plan_.phases.begin(),
                         {Phase::Role::kLedger, "regressions", 0, plan_.ledger_cases.size()});
@@ -99,7 +96,12 @@ void Supervisor::run_generated(size_t phase) {
 
 void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
   const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
+  const Ranges& done = harvest_.done[plan_.phases[phase].name];
+  // What a checkpoint has counted is run again only for what it teaches, or says of the ledger.
+  const bool again =
+      plan_.phases[phase].role == Phase::Role::kLedger || (generated && begin < plan_.shared_cases);
   const auto open = [&] {
+    if (!again && done.holds(begin)) begin = done.next_change(begin);
     return begin < end && !interrupted() && (!generated || Clock::now() < plan_.last_start);
   };
   while (open() || pool_.busy() || (!again_.empty() && !interrupted())) {
@@ -112,7 +114,8 @@ void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
       }
       // Towards the end, tasks get smaller, so that the workers finish together.
       const uint64_t size =
-          std::clamp<uint64_t>((end - begin) / assignments_.size(), 1, task_size_);
+          std::clamp<uint64_t>((end - begin) / assignments_.size(), 1,
+                               std::min(task_size_, done.next_change(begin) - begin));
       assign(*worker, {phase, begin, begin + size});
       begin += size;
     }
@@ -159,8 +162,10 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   if (taken > kTaskTime * 3 && !task.careful) task_size_ = std::max<uint64_t>(task_size_ / 2, 1);
 
   const bool generated = plan_.phases[task.phase].role == Phase::Role::kGenerated;
-  const bool counts =
-      !generated || task.begin >= plan_.shared_cases || plan_.options.shard.number == 1;
+  Ranges& done = harvest_.done[plan_.phases[task.phase].name];
+  const bool counts = !done.holds(task.begin) && (!generated || task.begin >= plan_.shared_cases ||
+                                                  plan_.options.shard.number == 1);
+  done.add(task.begin, task.end);
   if (counts) harvest_.tally.add(result.tally);
   if (generated) generated_ += task.end - task.begin;
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "harness/ranges.hpp"
 #include "harness/run/pool.hpp"
 #include "harness/run/seen.hpp"
 #include "harness/run/task.hpp"
@@ -23,12 +24,14 @@ struct Harvest {
   Tally tally;
   std::map<std::string, Form> forms;  // by key
   std::vector<EntryResult> entries;
+  std::map<std::string, Ranges> done;  // the cases that have been counted, by phase
 };
 
 class Supervisor {
  public:
+  // `start` holds the entries, and whatever a checkpoint had gathered.
   // `observe` is called many times a second with all that has been gathered.
-  Supervisor(Plan& plan, std::vector<Entry> entries, std::function<void(const Harvest&)> observe);
+  Supervisor(Plan& plan, Harvest start, std::function<void(const Harvest&)> observe);
 
   Harvest run();
 

@@ -167,6 +167,7 @@ bool Worker::wanted(const Case& question) {
 void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   const Phase& phase = plan_.phases[task.phase];
   const bool generated = phase.role == Phase::Role::kGenerated;
+  if (generated && plan_.suite.guide) return follow(task, begin, end);
   cases_.clear();
   numbers_.clear();
   for (uint64_t number = begin; number < end; ++number) {

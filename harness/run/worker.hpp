@@ -32,6 +32,7 @@ class Worker {
   Bench& bench(bool careful);
   void replay(const Task& task, uint64_t begin, uint64_t end);
   void explore(const Task& task, uint64_t begin, uint64_t end);
+  void follow(const Task& task, uint64_t begin, uint64_t end);
   [[nodiscard]] bool wanted(const Case& question);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);

@@ -1,0 +1,75 @@
+# One seed, split over eight machines each week. Copy this beside the workflow that `harness init`
+# wrote, and give it the same pins and packages.
+name: harness-sharded
+
+on:
+  schedule:
+    - cron: "17 3 * * 0"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  HARNESS_ORIGIN: ""
+  HARNESS_REVISION: ""
+  HARNESS_REFERENCE: ""
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4, 5, 6, 7, 8]
+    steps:
+      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git python3 "$HARNESS_REFERENCE"
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: /opt/harness
+          key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      - run: |
+          .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
+          echo /opt/harness/bin >>"$GITHUB_PATH"
+      # The run's id is a seed that is new each time, and that every shard knows.
+      - run: /opt/harness/lib/harness/ci/shard shards "$SHARD" "$SHARDS" --seed "$GITHUB_RUN_ID" --generate 10000000
+        env:
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ strategy.job-total }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shards/*.json
+
+  merge:
+    needs: shard
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/cache/restore@v4
+        with:
+          path: /opt/harness
+          key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      - run: |
+          .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
+          echo /opt/harness/bin >>"$GITHUB_PATH"
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+          merge-multiple: true
+      - run: .github/harness/report merged merge shards/*.json
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: harness-reports
+          path: harness-reports

@@ -1,0 +1,67 @@
+# 500 fixed cases on each pull request, a fresh seed on each push to main, and a long run every night.
+# The steps are scripts that also run on your own machine: try `.github/harness/explore push`.
+name: harness
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# Both are pinned, so that a red run is your engine's doing. Raise them in a change of their own.
+env:
+  HARNESS_ORIGIN: "{ORIGIN}"
+  HARNESS_REVISION: "v{VERSION}"
+  HARNESS_REFERENCE: "{REFERENCE}"
+
+jobs:
+  explore:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      # EDIT: add the packages that your engine needs.
+      - name: Install the reference
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq ca-certificates git python3 "$HARNESS_REFERENCE"
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - id: installed
+        uses: actions/cache/restore@v4
+        with:
+          path: /opt/harness
+          key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      - name: Install harness
+        run: |
+          .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
+          echo /opt/harness/bin >>"$GITHUB_PATH"
+      - if: steps.installed.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: /opt/harness
+          key: ${{ steps.installed.outputs.cache-primary-key }}
+      - uses: actions/cache/restore@v4
+        with:
+          path: .harness-fuzz
+          key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: harness-fuzz-
+      - name: Explore
+        run: .github/harness/explore "$GITHUB_EVENT_NAME"
+      # Saved by hand, since the usual cache step saves nothing after a finding.
+      - if: ${{ !cancelled() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') }}
+        uses: actions/cache/save@v4
+        with:
+          path: .harness-fuzz
+          key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: harness-reports
+          path: harness-reports

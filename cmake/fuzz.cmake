@@ -1,0 +1,22 @@
+# `harness fuzz`, if libFuzzer is installed. It is an ordinary static library, so any compiler will do.
+file(GLOB llvm_folders /usr/lib/llvm-*/lib)
+find_library(HARNESS_LIBFUZZER libFuzzer.a PATHS ${llvm_folders} DOC "libFuzzer, for `harness fuzz`")
+if(NOT HARNESS_LIBFUZZER)
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS harness/fuzz/*.cpp)
+target_sources(harness_layer PRIVATE ${fuzz_sources})
+target_compile_definitions(harness_layer PUBLIC HARNESS_FUZZ)
+target_link_libraries(harness_layer PUBLIC ${HARNESS_LIBFUZZER} Threads::Threads)
+target_link_libraries(plugin-host PRIVATE ${HARNESS_LIBFUZZER} Threads::Threads)
+
+# An instrumented engine calls these, in whichever program loads it. Exporting everything would let
+# our copy of a template, such as std::regex, stand in for a plugin's.
+foreach(program harness plugin-host)
+  target_link_options(${program} PRIVATE
+    LINKER:--undefined=__sanitizer_cov_8bit_counters_init
+    LINKER:--export-dynamic-symbol=__sanitizer_cov_*
+    LINKER:--export-dynamic-symbol=__sancov_lowest_stack)
+endforeach()

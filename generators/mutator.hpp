@@ -1,0 +1,36 @@
+// Small steps from a case that has proved interesting. The generator's own mutations draw new
+// texts, which throws away half of what a guided search has learned, so most of these keep what
+// they can.
+#pragma once
+
+#include <optional>
+
+#include "generators/generator.hpp"
+
+namespace harness {
+
+// The grammar and the generator must outlive it. No case that it gives searches a corpus.
+class Mutator {
+ public:
+  Mutator(const Grammar& grammar, const Generator& generator)
+      : grammar_(grammar), generator_(generator), weighted_(weighted_constructs(grammar)) {}
+
+  [[nodiscard]] Case fresh(Dice& dice) const;
+  [[nodiscard]] Case mutate(Dice& dice, const Case& original) const;
+  // With a part of the donor's pattern, and of its texts.
+  [[nodiscard]] Case cross(Dice& dice, const Case& original, const Case& donor) const;
+
+ private:
+  void edit_pattern(Dice& dice, Query& query) const;
+  void edit_flags(Dice& dice, Query& query) const;
+  void edit_texts(Dice& dice, Case& question) const;
+  // Gives a changed query texts that suit it, or nothing if it has grown too far.
+  [[nodiscard]] std::optional<Case> settled(Dice& dice, Case changed, const Case& original) const;
+  [[nodiscard]] Alphabet alphabet_for(Dice& dice, const Query& query) const;
+
+  const Grammar& grammar_;
+  const Generator& generator_;
+  std::vector<Construct> weighted_;
+};
+
+}  // namespace harness

@@ -1,0 +1,88 @@
+#include "harness/fuzz/codec.hpp"
+
+#include "model/error.hpp"
+#include "model/laws.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kHeadFields = 4;
+constexpr size_t kMostTexts = 26;
+
+void put_field(std::string& out, std::string_view field) {
+  out.append(std::to_string(field.size())).append(":").append(field).push_back('\n');
+}
+
+// Empty if the bytes are malformed.
+std::vector<std::string_view> fields_in(std::string_view bytes) {
+  std::vector<std::string_view> fields;
+  fields.reserve(16);
+  while (!bytes.empty()) {
+    const size_t colon = bytes.find(':');
+    const auto size = to_number(bytes.substr(0, colon));
+    if (colon == std::string_view::npos || !size || *size >= bytes.size() - colon - 1) return {};
+    fields.push_back(bytes.substr(colon + 1, *size));
+    bytes.remove_prefix(colon + *size + 2);
+  }
+  return fields;
+}
+
+bool can_ask(const Query& query, const Grammar& grammar) {
+  if (!grammar.missing_flag(query).empty() || (query.offset > 0 && !grammar.offsets) ||
+      (query.patterns.size() > 1 && !grammar.several_patterns))
+    return false;
+  if (!grammar.self) {
+    const bool any_bytes = grammar.same_dialect && grammar.same_spelling && !grammar.search();
+    return query.law.empty() && (any_bytes || grammar.admits(query));
+  }
+  Query rewritten = query;
+  return grammar.admits(query) && rewrite(rewritten, query.law, grammar);
+}
+
+}  // namespace
+
+std::string serialise(const Case& question, const Grammar& grammar) {
+  const Query& query = question.query;
+  Strings patterns;
+  grammar.spell_for_engine(query, patterns);
+  std::string bytes;
+  bytes.reserve(256);
+  put_field(bytes, join(query.flags.names(), ","));
+  put_field(bytes, std::to_string(query.offset));
+  put_field(bytes, query.law);
+  put_field(bytes, std::to_string(patterns.size()));
+  for (const std::string& pattern : patterns) put_field(bytes, pattern);
+  for (const Text& text : question.own_texts) put_field(bytes, text.content);
+  return bytes;
+}
+
+std::optional<Case> deserialise(std::string_view bytes, const Grammar& grammar) {
+  const auto fields = fields_in(bytes);
+  if (fields.size() <= kHeadFields) return std::nullopt;
+  const auto rest = std::span(fields).subspan(kHeadFields);
+  const auto offset = to_number(fields[1]);
+  const uint64_t patterns = to_number(fields[3]).value_or(0);
+  if (!offset || patterns == 0 || patterns >= rest.size() || rest.size() - patterns > kMostTexts)
+    return std::nullopt;
+  StoredCase stored{.offset = *offset, .law = std::string(fields[2])};
+  for (const std::string_view pattern : rest.first(patterns)) stored.patterns.emplace_back(pattern);
+  for (const std::string_view flag : split(fields[0], ",")) {
+    if (!flag.empty()) stored.flags.add(flag);
+  }
+  try {
+    Case question = grammar.restore(stored);
+    question.own_texts.clear();
+    question.own_texts.reserve(rest.size() - patterns);
+    for (const std::string_view content : rest.subspan(patterns)) {
+      if (*offset > content.size()) return std::nullopt;
+      const auto letter = static_cast<char>('a' + question.own_texts.size());
+      question.own_texts.push_back(
+          {std::string(content), grammar.search() ? letter + std::string(".txt") : ""});
+    }
+    return can_ask(question.query, grammar) ? std::optional(std::move(question)) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;  // past the parser's limits, or by a law that there is not
+  }
+}
+
+}  // namespace harness

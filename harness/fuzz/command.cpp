@@ -1,0 +1,31 @@
+#include <random>
+
+#include "harness/commands/commands.hpp"
+#include "harness/commands/results.hpp"
+#include "harness/commands/run.hpp"
+#include "harness/fuzz/fuzz_guide.hpp"
+
+namespace harness {
+
+int fuzz_command(const Options& options) {
+  constexpr double kUsualSeconds = 60;
+  const Path folder = options.fuzz_folder;
+  Options settled = options;
+  if (!options.time && !options.generate) settled.time = kUsualSeconds;
+  // No seed leads to a finding again, so its stored case is the only way to replay it.
+  if (options.json.empty())
+    settled.json = folder / fmt::format("report-{:08x}.json", std::random_device()());
+  return run_suites(settled, [&](const Project& project, Suite& suite, uint64_t seed) {
+    if (!suite.generator)
+      throw Error("suite `{}` has no source that generates cases, so it cannot be fuzzed",
+                  suite.spec.name);
+    std::string place = suite.spec.name;
+    std::ranges::replace(place, '/', '_');
+    const Path corpus = folder / ("corpus-" + place);
+    require_writable(corpus / "case");
+    suite.fixed.clear();
+    suite.guide = make_fuzz_guide(suite, corpus, project.venue().scratch, seed);
+  });
+}
+
+}  // namespace harness

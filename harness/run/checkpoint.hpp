@@ -1,0 +1,39 @@
+// A long run's findings so far, in a file that is replaced whole. The file is a report, which
+// `replay` and `accept` can read, and it also says which cases have been counted. A resumed run
+// starts from its counts and passes over those cases, so nothing is lost or counted twice.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "harness/reports/report.hpp"
+#include "oracles/interrupt.hpp"
+
+namespace harness {
+
+class Checkpoint {
+ public:
+  // Reads the file that the options name, if it is there. Throws Error if it is from another run.
+  explicit Checkpoint(const Options& options);
+
+  // The one that was given, or else that of the run being resumed, or else a fresh one.
+  [[nodiscard]] uint64_t seed() const { return report_.seed; }
+  // What had been done of this suite, if anything. Throws Error if it was run differently.
+  [[nodiscard]] std::optional<SuiteReport> earlier(const SuiteReport& suite) const;
+
+  // Throws Error if it holds another suite, whose findings would be lost.
+  void require_suites(const Strings& names) const;
+
+  [[nodiscard]] bool due() const { return Clock::now() > next_; }
+  // Calls `snapshot`, and times that too.
+  void save(const std::function<SuiteReport()>& snapshot);
+  // Once the reports are written. Left in place, it would make the next run look at nothing.
+  void remove() const;
+
+ private:
+  Path file_;
+  Report report_;
+  Clock::time_point next_ = Clock::now();
+};
+
+}  // namespace harness

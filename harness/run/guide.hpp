@@ -1,0 +1,40 @@
+// A source that chooses each case by what the earlier ones did, so that a case is no longer a
+// function of its number. The supervisor makes one, and each worker goes on with its own copy.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "harness/tally.hpp"
+#include "shrinkers/shrinker.hpp"
+
+namespace harness {
+
+class Guide {
+ public:
+  Guide() = default;
+  Guide(const Guide&) = delete;
+  Guide& operator=(const Guide&) = delete;
+  virtual ~Guide() = default;
+
+  struct Batch {
+    uint64_t begin;
+    uint64_t end;
+    bool opens_task;  // all that the worker found before has reached the supervisor
+    Pair& pair;       // the same in every batch
+    Tally& tally;
+    std::function<bool(const Case&)> wanted;
+    std::function<void(uint64_t number, const Case&, const Differences&)> examine;
+  };
+  virtual void explore(const Batch& batch) = 0;
+
+  // From a worker that died in the batch that starts here: the cases that had differed in its task,
+  // and last the one in hand, which is not run by any guide again.
+  virtual std::vector<Case> left_behind(uint64_t begin) = 0;
+
+  // For the report, once the workers are done.
+  [[nodiscard]] virtual std::string summary() const = 0;
+};
+
+}  // namespace harness

@@ -1,0 +1,160 @@
+#include "harness/run/provenance.hpp"
+
+#include "harness/corpus.hpp"
+
+namespace harness {
+namespace {
+
+constexpr uint64_t kSampledCases = 128;
+
+std::string short_digest(uint64_t whole) { return fmt::format("{:06x}", whole >> 40U); }
+
+std::string corpus_digest_of(const std::vector<const Corpus*>& corpora) {
+  std::string text;
+  for (const Corpus* corpus : corpora) text += fmt::format("{:016x}", digest_of(*corpus));
+  return text;
+}
+
+// Dialects, seed patterns and the Unicode table all shape the cases, so the cases themselves are
+// the surest sign of a change in any of them.
+std::string cases_digest_of(const Suite& suite) {
+  uint64_t state = digest("");
+  Strings patterns;
+  for (uint64_t number = 0; suite.generator && number < kSampledCases; ++number) {
+    const Case drawn = suite.generator->at(0, number * 33);
+    suite.grammar().spell_for_engine(drawn.query, patterns);
+    state = digest(join(patterns, "\n") + join(drawn.query.flags.names(), ","), state);
+    for (const Text& text : drawn.own_texts) state = digest(text.content, state);
+  }
+  return short_digest(state);
+}
+
+std::string ledger_digest_of(const std::vector<Entry>& entries) {
+  uint64_t state = digest("");
+  for (const Entry& entry : entries) state = digest(write_entry(entry), state);
+  return short_digest(state);
+}
+
+std::string option_words(const std::string& option, const std::string& value) {
+  return value.empty() ? ""
+                       : " " + option + (value.starts_with('-') ? "=" : " ") + shell_word(value);
+}
+
+std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
+  std::string command = "harness" + option_words("--engine", spec.engine) +
+                        option_words("--reference", spec.reference) +
+                        option_words("--suite", spec.declared ? spec.name : "") +
+                        option_words("--config", options.config) +
+                        option_words("--regressions", options.regressions) +
+                        option_words("--base", spec.base);
+  for (const std::string& corpus : options.corpora) command += option_words("--corpus", corpus);
+  return command;
+}
+
+std::string selection_of(const Options& options, const SuiteSpec& spec) {
+  const auto number = [](const auto& value) { return value ? fmt::format("{}", *value) : ""; };
+  const std::string words = option_words("--generate", number(spec.generate)) +
+                            option_words("--time", number(spec.time)) +
+                            option_words("--source", join(spec.sources, ",")) +
+                            option_words("--only", options.only) +
+                            option_words("--case", number(options.one_case)) +
+                            option_words("--base", spec.base.substr(0, spec.base.find('@')));
+  return words.substr(words.empty() ? 0 : 1);
+}
+
+// The generator's version, both sides' versions, and digests of the corpus and of sample cases.
+Strings stamp_of(const SuiteReport& report) {
+  Strings parts{std::to_string(kGeneratorVersion), report.engine.build.version,
+                report.reference.build.version, short_digest(digest(report.corpus_digest)),
+                report.cases_digest};
+  for (std::string& part : parts) std::ranges::replace(part, ',', '_');
+  return parts;
+}
+
+void note_version(const std::string& side, std::string_view then, const std::string& now,
+                  Strings& notes) {
+  if (then != now)
+    notes.push_back(fmt::format("it was found with {} {}, and this is {}", side, then, now));
+}
+
+std::string corpus_change(const SuiteReport& then, Project& project) {
+  if (then.corpus_digest.empty()) return "";
+  std::vector<const Corpus*> corpora;
+  try {
+    for (const std::string& folder :
+         project.options().corpora.empty() ? then.corpora : project.options().corpora)
+      corpora.push_back(&project.corpus(folder));
+  } catch (const Error&) {
+    return "the report's corpus is not here";
+  }
+  if (corpora.empty())
+    corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
+  return corpus_digest_of(corpora) == then.corpus_digest
+             ? ""
+             : "the corpus has changed since the report was made";
+}
+
+}  // namespace
+
+SuiteReport opening_report(const Options& options, const Suite& suite,
+                           const std::vector<Entry>& entries, uint64_t seed) {
+  SuiteReport report{suite.spec.name,
+                     {suite.spec.engine, suite.sides.engine.build},
+                     {suite.spec.reference, suite.sides.reference.build}};
+  report.notes = suite.notes;
+  report.corpora = suite.spec.corpora;
+  report.corpus_digest = corpus_digest_of(suite.corpora);
+  report.cases_digest = cases_digest_of(suite);
+  report.ledger_digest = ledger_digest_of(entries);
+  report.selection = selection_of(options, suite.spec);
+  report.replay = replay_command_for(options, suite.spec);
+  report.seeded_replay = report.replay + option_words("--source", join(options.sources, ",")) +
+                         option_words("--found-with", join(stamp_of(report), ",")) +
+                         fmt::format(" --seed {}", seed);
+  return report;
+}
+
+Strings check_found_with(const std::string& stamp, const SuiteReport& now) {
+  const auto then = split(stamp, ",");
+  const Strings parts = stamp_of(now);
+  std::string change;
+  if (then[0] != parts[0]) {
+    change =
+        fmt::format("it was found with generator version {}, and this is {}", then[0], parts[0]);
+  } else if (then.size() != parts.size()) {
+    throw Error("--found-with takes the value that a finding printed, not {}", in_quotes(stamp));
+  } else if (then[3] != parts[3]) {
+    change = "the corpus has changed";
+  } else if (then[4] != parts[4]) {
+    change = "a dialect or the seed patterns have changed";
+  }
+  if (!change.empty()) {
+    throw Error(
+        "this seed and number no longer give the case that was found: {}\n"
+        "run its stored case with `harness replay REPORT.json`, or put its entry in the ledger",
+        change);
+  }
+  Strings notes;
+  note_version(now.engine.name(), then[1], parts[1], notes);
+  note_version(now.reference.name(), then[2], parts[2], notes);
+  return notes;
+}
+
+Strings changes_since(const Report& stored, const SuiteReport& then, Project& project,
+                      const Suite& now) {
+  Strings notes;
+  note_version(then.engine.name(), then.engine.build.version, now.sides.engine.build.version,
+               notes);
+  note_version(then.reference.name(), then.reference.build.version,
+               now.sides.reference.build.version, notes);
+  const std::string fallback = ", so its seed gives other cases; its stored cases are run";
+  if (stored.generator != kGeneratorVersion) {
+    notes.push_back(fmt::format("the report was made with generator version {}, and this is {}{}",
+                                stored.generator, kGeneratorVersion, fallback));
+  }
+  if (const std::string change = corpus_change(then, project); !change.empty())
+    notes.push_back(change + fallback);
+  return notes;
+}
+
+}  // namespace harness
