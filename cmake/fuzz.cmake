@@ -1,3 +1,7 @@
+if(HARNESS_FUZZ_PARSERS)
+  add_subdirectory(tests/fuzz)
+endif()
+
 # `harness fuzz`, if libFuzzer is installed. It is an ordinary static library, so any compiler will do.
 file(GLOB llvm_folders /usr/lib/llvm-*/lib)
 find_library(HARNESS_LIBFUZZER libFuzzer.a PATHS ${llvm_folders} DOC "libFuzzer, for `harness fuzz`")
@@ -9,8 +13,10 @@ find_package(Threads REQUIRED)
 file(GLOB fuzz_sources CONFIGURE_DEPENDS harness/fuzz/*.cpp)
 target_sources(harness_layer PRIVATE ${fuzz_sources})
 target_compile_definitions(harness_layer PUBLIC HARNESS_FUZZ)
-target_link_libraries(harness_layer PUBLIC ${HARNESS_LIBFUZZER} Threads::Threads)
-target_link_libraries(plugin-host PRIVATE ${HARNESS_LIBFUZZER} Threads::Threads)
+# libc goes first, or the archive's slow, tracing memcmp and strcmp would serve the whole program.
+set(libfuzzer -lc ${HARNESS_LIBFUZZER} Threads::Threads)
+target_link_libraries(harness_layer PUBLIC ${libfuzzer})
+target_link_libraries(plugin-host PRIVATE ${libfuzzer})
 
 # An instrumented engine calls these, in whichever program loads it. Exporting everything would let
 # our copy of a template, such as std::regex, stand in for a plugin's.
