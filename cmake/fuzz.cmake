@@ -13,8 +13,15 @@ find_package(Threads REQUIRED)
 file(GLOB fuzz_sources CONFIGURE_DEPENDS harness/fuzz/*.cpp)
 target_sources(harness_layer PRIVATE ${fuzz_sources})
 target_compile_definitions(harness_layer PUBLIC HARNESS_FUZZ)
-# libc goes first, or the archive's slow, tracing memcmp and strcmp would serve the whole program.
-set(libfuzzer -lc ${HARNESS_LIBFUZZER} Threads::Threads)
+# The archive also replaces memcmp, strcmp and others with slow, tracing ones, which no run should pay for.
+set(archive ${PROJECT_BINARY_DIR}/libFuzzer.a)
+add_custom_command(OUTPUT ${archive} DEPENDS ${HARNESS_LIBFUZZER}
+  COMMAND ${CMAKE_COMMAND} -E copy ${HARNESS_LIBFUZZER} ${archive}
+  COMMAND ${CMAKE_AR} ds ${archive} FuzzerInterceptors.o)
+add_custom_target(trimmed_libfuzzer DEPENDS ${archive})
+add_dependencies(harness_layer trimmed_libfuzzer)
+add_dependencies(plugin-host trimmed_libfuzzer)
+set(libfuzzer ${archive} Threads::Threads)
 target_link_libraries(harness_layer PUBLIC ${libfuzzer})
 target_link_libraries(plugin-host PRIVATE ${libfuzzer})
 
