@@ -225,8 +225,7 @@ class Collector {
     if (word[0] == '`') note(name(node.construct));
     note(kind, !kind.empty());
     note("any lookaround", node.is(Shape::kLook));
-    if (plain) return;
-    bool nearest = true;
+    bool nearest = !plain;
     for (auto outer = ancestors_.rbegin(); outer != ancestors_.rend(); ++outer) {
       if ((*outer)->is(kSequence) || (*outer)->is(kGroup) || (*outer)->is(kRange)) continue;
       const std::string nested = word + " inside " + word_for(**outer);

@@ -43,10 +43,10 @@ class ProbeAdapter : public Adapter {
         continue;
       }
       // A runtime's first answer may wait on loading and compiling.
-      const size_t cold = warm_ || patience == Patience::kLong ? 1 : 3;
-      const Seconds limit = deadline_.limit(patience) * (cold + replies[i].size() / 128);
+
+      const Seconds limit =
+          deadline_.limit(patience) * (1 + replies[i].size() / 128) + std::exchange(start_up_, {});
       if (const auto line = next_line(limit, requests.size() - i)) {
-        warm_ = true;
         blaming(*line, [&] { protocol_->read_reply(*ids_[i], *line, requests[i], replies[i]); });
         continue;
       }
@@ -76,8 +76,9 @@ class ProbeAdapter : public Adapter {
   void launch() {
     child_.emplace(command_, true);
     used_ = lines_read_ = 0;
-    warm_ = false;
+    const auto started = Clock::now();
     const auto line = next_line(std::max(kStartUp, deadline_.limit(Patience::kLong)), 1);
+    start_up_ = 2 * (Clock::now() - started);
     if (!line) {
       const std::string end = timed_out_ ? "is silent (does it flush?)"
                                          : "ended with " + describe_status(child_->end());
@@ -144,7 +145,7 @@ class ProbeAdapter : public Adapter {
   uint64_t next_id_ = 1;
   size_t used_ = 0;
   size_t lines_read_ = 0;
-  bool warm_ = false;
+  Seconds start_up_{};
   bool timed_out_ = false;
 };
 

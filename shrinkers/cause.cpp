@@ -43,7 +43,7 @@ class Experimenter {
       cause.cures = find_cures();
       if (!cause.cures.empty()) cause.cover.avoided_by = cause.cures.front();
     }
-    vary_empty_text();
+    vary_emptiness();
     Strings needs;
     for (const auto& [feature, choices] : choices_) {
       if (!optional_.contains(feature)) needs.push_back(join(choices, " | "));
@@ -112,7 +112,7 @@ class Experimenter {
   }
 
   std::string vary_characters() {
-    constexpr std::u32string_view kKinds = U"qQ7+é×\xa0٣\u0301あ€😀";
+    constexpr std::u32string_view kKinds = U"qQ7+ _\né×\xa0٣\u0301あ€😀";
     const std::u32string alphabet = alphabet_of(shrunk_.single, grammar_);
     if (alphabet.empty()) return "";
     // The least plain character is the one that may be needed.
@@ -127,7 +127,9 @@ class Experimenter {
         others += other;
     }
     for (const char32_t to : others) {
-      if (has(alphabet, to) || (to >= 0x80 && !grammar_.wide(shrunk_.single.query))) continue;
+      if (has(alphabet, to) || (to == '\n' && grammar_.search()) ||
+          (to >= 0x80 && !grammar_.wide(shrunk_.single.query)))
+        continue;
       Case variant =
           renamed(shrunk_.single, grammar_, keeping_case(from, to, alphabet, *grammar_.unicode));
       if (!make_runnable(variant.query, grammar_)) continue;
@@ -142,19 +144,39 @@ class Experimenter {
       works += tried[i];
       admit(variants[i]);
     }
-    if (!tried.empty() && works == tried) return "any character";
+    if (!tried.empty() && works.size() + 1 >= tried.size())
+      return works == tried ? "any character" : "nearly any character";
     return has(works, U'q') ? "any letter" : "";
   }
 
-  void vary_empty_text() {
-    if (!choices_.contains("empty text")) return;
-    const Body body(shrunk_.single, grammar_);
-    std::vector<Case> variants;
-    for (const char32_t character : alphabet_of(shrunk_.single, grammar_).substr(0, 2) + U"a") {
-      variants.push_back({shrunk_.single.query, {body.with({&character, 1})}});
+  // Emptiness is smallest, so it survives shrinking whether it is needed or not.
+  void vary_emptiness() {
+    const Case& single = shrunk_.single;
+    const std::u32string fillers = alphabet_of(single, grammar_).substr(0, 2) + U"ab-";
+    std::vector<Case> texts;
+    std::vector<Case> branches;
+    std::vector<Case> patterns;
+    for (const char32_t filler : fillers) {
+      texts.push_back({single.query, {Body(single, grammar_).with({&filler, 1})}});
+      any_place(single.query, [&](const Place& place) {
+        Node filled = place.node;
+        std::ranges::replace(filled.children, Node(), literal(filler));
+        if (filled.is(Construct::kAlternation) && filled != place.node)
+          branches.push_back({place.replaced(filled), single.own_texts});
+        if (filled.empty())
+          patterns.push_back({place.replaced(repeat(Construct::kRepeat, literal(filler), 0, 1)),
+                              single.own_texts});
+        return false;
+      });
     }
-    for (const Differences& outcome : evaluate_(variants)) {
-      if (find_family(outcome, shrunk_.difference.kind) != nullptr) optional_.insert("empty text");
+    for (auto [feature, variants] :
+         {std::pair("empty text", &texts), std::pair("empty branch", &branches),
+          std::pair("empty pattern", &patterns)}) {
+      const auto differs = [&](const Differences& outcome) {
+        return find_family(outcome, shrunk_.difference.kind) != nullptr;
+      };
+      if (choices_.contains(feature) && std::ranges::any_of(evaluate(*variants), differs))
+        optional_.insert(feature);
     }
   }
 

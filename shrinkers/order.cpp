@@ -74,9 +74,7 @@ Size size_of(const Query& query, const Text& text) {
   size.push_back(static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
                                        query.native.size() + query.patterns.size()) +
                  (query.offset > 0 ? 1 : 0));
-  size.push_back(static_cast<uint32_t>(characters.size()));
-  // A long text is long in bytes, which is what buffers count.
-  if (text.content.size() >= kLongText) size[1] = static_cast<uint32_t>(text.content.size());
+  size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
   size.push_back(0);
   for (const std::string& flag : query.flags.names())
     size[0] += has(kFlagsWithSyntax, flag) ? 1 : 0;

@@ -1,6 +1,6 @@
-// The one order in which cases get smaller: fewer nodes and flags, then a shorter text, then
-// plainer constructs and characters. Only finitely many cases lie below any case, so shrinking
-// ends.
+// The one order in which cases get smaller: fewer nodes and flags, then fewer bytes of text, then
+// less nesting, then plainer constructs and characters. Only finitely many cases lie below any
+// case, so shrinking ends.
 #pragma once
 
 #include <cstdint>

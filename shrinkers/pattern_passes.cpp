@@ -156,9 +156,8 @@ bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& o
     if (!node.is(Shape::kRepeat)) return false;
     std::vector<std::pair<uint32_t, uint32_t>> counts{{0, 1}, {0, kUnbounded}, {1, kUnbounded}};
     if (node.is_counted())
-      counts.insert(
-          counts.end(),
-          {{0, 0}, {0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}, {node.value, node.value}});
+      counts.insert(counts.end(),
+                    {{0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}, {node.value, node.value}});
     const uint32_t largest = node.limit == kUnbounded ? node.value : node.limit;
     for (uint32_t less = largest / 2; less > 0; less /= 2) {
       if (less <= node.value)
@@ -169,6 +168,8 @@ bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& o
         counts.emplace_back(node.value, node.limit - less);
     }
     return std::ranges::any_of(counts, [&](const auto& count) {
+      // A count of zero is a construct of its own.
+      if (count.second == 0 && node.limit > 0) return false;
       Node lower = repeat(node.construct, node.body(), count.first, count.second);
       std::vector<Text> texts = body.with_parts();
       // A lower count needs that much less text.

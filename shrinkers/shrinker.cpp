@@ -18,7 +18,12 @@ enum class Keep : uint8_t { kFamily, kAnswers };
 struct Step {
   Pass* pass;
   Keep keep;
+  bool bold = false;
 };
+
+// Features that taking something away can bring in.
+constexpr std::array<std::string_view, 4> kEasilyMade{"empty branch", "missing group",
+                                                      "optional reference", "empty pattern"};
 
 // After each success the list starts again, so the cheap and bold steps stand first.
 constexpr std::array kSteps{
@@ -38,7 +43,7 @@ constexpr std::array kSteps{
     Step{unnest, Keep::kFamily},
     Step{plain_text_characters, Keep::kFamily},
     Step{plain_sets, Keep::kAnswers},
-    Step{delete_nodes_on_any_text, Keep::kFamily},
+    Step{delete_nodes_on_any_text, Keep::kFamily, true},
     Step{first_law, Keep::kFamily},
 };
 
@@ -56,18 +61,12 @@ class Shrinker {
         size_(size_of(result_.best.single)) {}
 
   Shrunk run() {
-    const bool wrong_answer = is_per_text(result_.best.difference.kind);
-    if (!wrong_answer) attempt({empty_text, Keep::kFamily});
-    while (!options_.recognised || !options_.recognised(result_.best)) {
-      const bool progress =
-          std::ranges::any_of(kSteps, [&](const Step& step) { return attempt(step); });
-      if (spent()) break;
-      if (progress) continue;
-      // Engines treat the empty text apart, so going there early would often land on another bug.
-      attempt({empty_text, Keep::kFamily});
-      result_.complete = true;
-      break;
-    }
+    if (!is_per_text(result_.best.difference.kind)) attempt({empty_text, Keep::kFamily});
+    if (!descend()) return std::move(result_);
+    result_.cautious = result_.best;
+    if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
+    // Engines treat the empty text apart, so going there early would often land on another bug.
+    if (descend()) attempt({empty_text, Keep::kFamily});
     return std::move(result_);
   }
 
@@ -75,6 +74,28 @@ class Shrinker {
   [[nodiscard]] bool spent() const {
     return result_.evaluations >= options_.budget ||
            (options_.out_of_time && options_.out_of_time());
+  }
+
+  // True if it went on until no step could do more.
+  bool descend() {
+    while (!options_.recognised || !options_.recognised(result_.best, false)) {
+      const bool progress = std::ranges::any_of(
+          kSteps, [&](const Step& step) { return (bold() || !step.bold) && attempt(step); });
+      if (spent()) return false;
+      if (!progress) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool bold() const { return result_.cautious.has_value(); }
+
+  [[nodiscard]] bool brings_in_something(const Case& single) const {
+    const Features before = grammar_.features(result_.best.single);
+    return std::ranges::any_of(grammar_.features(single).telling, [&](const std::string& feature) {
+      if (!is_about_characters(feature)) return has(kEasilyMade, feature) && !before.has(feature);
+      const std::string kind = feature.substr(0, feature.rfind(" in "));
+      return !before.has(kind + " in text") && !before.has(kind + " in pattern");
+    });
   }
 
   // True if the pass made progress, or the budget ran out.
@@ -149,13 +170,14 @@ class Shrinker {
     const std::vector<Differences> outcomes = evaluate_(named);
     for (size_t i = 0; i < candidates.size(); ++i) {
       ++result_.evaluations;
-      if (adopt(candidates[i], outcomes[i])) {
-        // Those after it count as never tried, or the size of a batch would change the result.
-        for (const auto& [number, key] : keys) {
-          if (number > i) tried_.erase(key);
-        }
-        return true;
+      const Taken taken = adopt(candidates[i], outcomes[i]);
+      // Those after one that is taken count as never tried, or the size of a batch would change the
+      // result.
+      for (const auto& [number, key] : keys) {
+        if (taken == Taken::kYes ? number >= i : taken == Taken::kLater && number == i)
+          tried_.erase(key);
       }
+      if (taken == Taken::kYes) return true;
       note_others(named[i], outcomes[i]);
       ++failures_;
       if (result_.evaluations >= options_.budget) return true;
@@ -163,20 +185,26 @@ class Shrinker {
     return false;
   }
 
-  bool adopt(const Case& candidate, const Differences& differences) {
-    bool adopted = false;
-    Failure best;
+  enum class Taken : uint8_t { kNo, kLater, kYes };
+
+  Taken adopt(const Case& candidate, const Differences& differences) {
+    std::vector<std::pair<Size, const Difference*>> smaller;
     for (const Difference& difference : differences) {
-      if (!keeps(difference)) continue;
-      Size size = size_of(candidate.query, candidate.own_texts[difference.text]);
-      if (!(size < size_)) continue;
-      size_ = std::move(size);
-      best = {candidate.only(difference.text), difference};
-      best.difference.text = 0;
-      adopted = true;
+      if (keeps(difference))
+        smaller.emplace_back(size_of(candidate.query, candidate.own_texts[difference.text]),
+                             &difference);
     }
-    if (adopted) result_.best = std::move(best);
-    return adopted;
+    std::erase_if(smaller, [&](const auto& item) { return !(item.first < size_); });
+    std::ranges::sort(smaller);
+    for (auto& [size, difference] : smaller) {
+      Case single = candidate.only(difference->text);
+      if (!bold() && brings_in_something(single)) continue;
+      size_ = std::move(size);
+      result_.best = {std::move(single), *difference};
+      result_.best.difference.text = 0;
+      return Taken::kYes;
+    }
+    return smaller.empty() ? Taken::kNo : Taken::kLater;
   }
 
   void note_others(const Case& candidate, const Differences& differences) {

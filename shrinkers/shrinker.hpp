@@ -19,8 +19,9 @@ using Evaluate = std::function<std::vector<Differences>(std::span<const Case>)>;
 struct ShrinkOptions {
   size_t batch = 1;        // the most candidates worth evaluating at once
   uint64_t budget = 4000;  // in evaluations
-  // Asked after every step: true ends the shrink there.
-  std::function<bool(const Failure&)> recognised{};
+  // Asked after every step: true ends the shrink there. `settled` is true once, when the cautious
+  // steps are done.
+  std::function<bool(const Failure&, bool settled)> recognised{};
   std::function<bool()> out_of_time{};
 };
 
@@ -32,7 +33,10 @@ struct Sighting {
 
 struct Shrunk {
   Failure best;
-  bool complete = false;  // no pass can do more
+  // As far as it went without bringing in anything that the case did not have. The bold steps after
+  // that, such as to an empty branch or another kind of character, may have landed on another bug.
+  // Nothing if it stopped before then.
+  std::optional<Failure> cautious{};
   uint64_t evaluations = 0;
   std::vector<Sighting> met{};  // the first of each other family that showed on the way
 };

@@ -12,6 +12,9 @@ namespace harness {
 class SeenCauses {
  public:
   void add(Cause cause);
+  // Says that those added so far are the ledger's.
+  void end_ledger() { from_ledger_ = size(); }
+  [[nodiscard]] size_t from_ledger() const { return from_ledger_; }
   [[nodiscard]] size_t size() const { return causes_.size(); }
   [[nodiscard]] const Cause& operator[](size_t number) const { return causes_[number]; }
   [[nodiscard]] bool any_hang() const { return any_hang_; }
@@ -26,6 +29,7 @@ class SeenCauses {
   // Each cause is filed under the choices of one of its needs, so a large ledger costs little.
   std::unordered_map<std::string, std::vector<size_t>> by_feature_;
   std::vector<size_t> unfiled_;
+  size_t from_ledger_ = 0;
   bool any_hang_ = false;
 };
 

@@ -31,6 +31,7 @@ Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harve
         };
       }) {
   for (size_t number = 0; number < harvest_.entries.size(); ++number) take_entry(number);
+  seen_.end_ledger();
   if (!plan_.ledger_cases.empty())
     plan_.phases.insert(plan_.phases.begin(),
                         {Phase::Role::kLedger, "regressions", 0, plan_.ledger_cases.size()});
@@ -178,6 +179,14 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     const std::string key = form.key();
     // A shard runs only some of the fixed cases, so those teach nothing.
     if (generated && form.shrunk) untaught_[key] += form.hits;
+    // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
+    // timing.
+    const bool urgent = form.evidence.kind == Kind::kHang && form.shrunk &&
+                        !seen_.covering(Kind::kHang, form.features);
+    if (urgent) {
+      seen_.add(form.cause);
+      owners_.push_back({key});
+    }
     if (!counts) form.hits = 0;
     const auto [place, fresh] = harvest_.forms.try_emplace(key);
     fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));

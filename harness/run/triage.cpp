@@ -113,7 +113,7 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   if (!isolated_) {
     if (kind == Kind::kHang) return Dropped{"a side was slow to answer"};
     const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
-    if (out_of_time_()) return form_of({seen});
+    if (out_of_time_()) return form_of(seen, {});
     if (const auto cause = seen_.covering(Kind::kFlaky, grammar_.features(seen.single)))
       return Repeat{*cause};
     return as_flaky(unshrunk(seen));
@@ -124,12 +124,31 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   }
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
-  const auto cause = shrunk.complete ? covering_loosely(shrunk.best) : covering(shrunk.best);
-  Resolution resolution = cause ? Resolution(Repeat{*cause}) : form_of(shrunk);
+  Resolution resolution = conclude(shrunk);
+  const auto* repeat = std::get_if<Repeat>(&resolution);
   const Form* form = std::get_if<Form>(&resolution);
-  if (effort == Effort::kAudit && (cause || form != nullptr))
-    look_behind(failure, cause ? seen_[*cause] : form->cause, met);
+  if (effort == Effort::kAudit && (repeat != nullptr || form != nullptr))
+    look_behind(failure, repeat != nullptr ? seen_[repeat->cause] : form->cause, met);
   return resolution;
+}
+
+// Bold steps bring the forms of one cause together. But if their result needs something that the
+// case did not have before them, they have landed on another bug, and it must not hide this one.
+Resolution Triage::conclude(const Shrunk& shrunk) {
+  if (!shrunk.cautious) {
+    const auto cause = covering(shrunk.best);
+    return cause ? Resolution(Repeat{*cause}) : form_of(shrunk.best, shrunk);
+  }
+  if (const auto cause = covering_loosely(*shrunk.cautious)) return Repeat{*cause};
+  const Features before = grammar_.features(shrunk.cautious->single);
+  const auto cause = covering_loosely(shrunk.best);
+  if (cause && seen_[*cause].cover.needs.met_by(before)) return Repeat{*cause};
+  if (!cause || *cause >= seen_.from_ledger()) {
+    Resolution bold = form_of(shrunk.best, shrunk);
+    const Form* form = std::get_if<Form>(&bold);
+    if (form == nullptr || form->cause.cover.needs.met_by(before)) return bold;
+  }
+  return form_of(*shrunk.cautious, shrunk);
 }
 
 // Anything that this does not put down to a seen cause is shrunk from the start, so a new form
@@ -143,19 +162,22 @@ std::optional<size_t> Triage::by_projection(const Failure& failure) {
     auto part = project(failure.single, seen_[number], grammar_);
     const Difference* difference = part ? differs(*part, kind) : nullptr;
     if (difference != nullptr)
-      return covering(shrink_from({std::move(*part), *difference}, true).best);
+      return covering(shrink_from({std::move(*part), *difference}, true, false).best);
   }
   return std::nullopt;
 }
 
-Shrunk Triage::shrink_from(Failure start, bool stop_when_seen) {
+Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly) {
   // Each candidate that hangs costs a deadline, so none is run on speculation.
   ShrinkOptions options{
       .batch = start.difference.kind == Kind::kHang ? 1 : std::min<size_t>(pair_.batch_size(), 16),
       .out_of_time = out_of_time_};
   if (grammar_.search()) options.budget = kSearchBudget;
-  if (stop_when_seen && seen_.size() > 0)
-    options.recognised = [this](const Failure& best) { return covering(best).has_value(); };
+  if (stop_when_seen && seen_.size() > 0) {
+    options.recognised = [this, go_on_boldly](const Failure& best, bool settled) {
+      return settled ? !go_on_boldly || covering_loosely(best) : covering(best).has_value();
+    };
+  }
   return shrink(std::move(start), grammar_, evaluate_, options);
 }
 
@@ -190,15 +212,14 @@ Form Triage::unshrunk(const Failure& failure) const {
           .shrunk = false};
 }
 
-Resolution Triage::form_of(const Shrunk& shrunk) {
-  const Failure& best = shrunk.best;
+Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   // After Ctrl-C nobody wants to read half-shrunk repeats of what they have already been shown.
   if (interrupted() &&
       !seen_.suspects(best.difference.kind, grammar_.features(best.single)).empty())
     return Dropped{"interrupted before it was examined"};
   Form form = unshrunk(best);
   form.evaluations = shrunk.evaluations;
-  form.shrunk = shrunk.complete;
+  form.shrunk = shrunk.cautious.has_value();
   if (const auto known = causes_.find(form.key()); known != causes_.end()) {
     form.cause = known->second;
     return form;
@@ -208,7 +229,7 @@ Resolution Triage::form_of(const Shrunk& shrunk) {
        find_family(pair_.run(best.single, Patience::kLong).differences, Kind::kHang) == nullptr)) {
     return Dropped{"a side was slow to answer"};
   }
-  if (shrunk.complete) form.cause = causes_[form.key()] = find_cause(best, grammar_, evaluate_);
+  if (form.shrunk) form.cause = causes_[form.key()] = find_cause(best, grammar_, evaluate_);
   return form;
 }
 

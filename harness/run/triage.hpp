@@ -49,10 +49,11 @@ class Triage {
   std::optional<size_t> glance(const Sighting& sighting, const std::vector<size_t>& common);
   Resolution resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met);
   std::optional<size_t> by_projection(const Failure& failure);
-  Shrunk shrink_from(Failure start, bool stop_when_seen);
+  Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
+  Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
   std::optional<size_t> covering_loosely(const Failure& failure);
-  Resolution form_of(const Shrunk& shrunk);
+  Resolution form_of(const Failure& best, const Shrunk& shrunk);
   [[nodiscard]] Form unshrunk(const Failure& failure) const;
   void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);
 
