@@ -138,7 +138,8 @@ bool Fields::read_choice(std::string_view key, const Strings& choices, std::stri
 
 std::string Fields::required(std::string_view key) {
   std::string value;
-  if (read(key, value)) return value;
+  if (read(key, value) && value.empty()) throw error(key, fmt::format("`{}` cannot be empty", key));
+  if (!value.empty()) return value;
   for (const std::string& other : keys()) {
     const std::string hint = suggest(other, Strings{std::string(key)});
     if (hint.ends_with('?')) throw error(other, fmt::format("unknown key `{}`; {}", other, hint));

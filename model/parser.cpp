@@ -149,7 +149,10 @@ class Parser {
         continue;
       uint8_t number = 0;
       for (const Spelling& spelling : syntax_.of(construct)) {
-        Node node{.construct = construct, .spelling = number++};
+        const uint8_t which = number++;
+        // Nearly all fail here, and fuzzing parses every case that it runs.
+        if (!spelling.prefix.empty() && !rest_.starts_with(spelling.prefix[0])) continue;
+        Node node{.construct = construct, .spelling = which};
         const size_t size = syntax_.read(spelling, rest_, node);
         std::string written;
         if (size == 0 || !syntax_.write(spelling, node, in_class, written) ||

@@ -79,10 +79,11 @@ class FuzzGuide : public Guide {
     for (const Path& file : files_in(shared_.path(), ".fatal")) fatal_.insert(read_file(file));
     // No two workers start on the same batch. To libFuzzer, 0 means the clock.
     const uint64_t seed = 1 + digest(fmt::format("{} {}", seed_, next_)) % INT32_MAX;
-    // With thousands of features, the entropic schedule takes as long as all the rest.
+    // With thousands of features, the entropic schedule takes as long as all the rest. Counting how
+    // often an edge is taken fills the corpus with long, slow cases.
     fuzzer_ = &LibFuzzer::start(
         {fmt::format("-seed={}", seed), fmt::format("-max_len={}", kLargestFuzzInput),
-         "-len_control=0", "-reload=3", "-entropic=0",
+         "-len_control=0", "-reload=3", "-entropic=0", "-use_counters=0",
          "-artifact_prefix=" + (shared_.path() / "").string(), std::filesystem::absolute(corpus_)},
         log(),
         {[this](std::string_view input) { run(input); },
