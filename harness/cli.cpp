@@ -7,6 +7,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
 #include "harness/manual.hpp"
+#include "harness/selftest.hpp"
 #include "harness/suite.hpp"
 #include "model/error.hpp"
 
@@ -159,6 +160,9 @@ class Definitions {
     define_replay();
     define_accept();
     define_shrink();
+    define_engines();
+    define_selftest();
+    define_export();
     define_merge();
 #ifdef HARNESS_FUZZ
     define_fuzz();
@@ -177,6 +181,7 @@ class Definitions {
       if (error.get_exit_code() == 0) return app_.exit(error);
       throw Error("{}; see --help", error.what());
     }
+    if (handler_ != selftest_command) require_quick_checks();
     return handler_(options_);
   }
 
@@ -224,6 +229,42 @@ class Definitions {
     add_sides(sub, options_);
     add_ledger_edits(sub, options_);
     add_reports(sub, options_);
+  }
+
+  void define_engines() {
+    command("engines", "List the engines that are installed, and how to get the rest",
+            engines_command)
+        .add_option("--describe", options_.engine, "Question this engine, and draft its dialect")
+        ->type_name("NAME[@PATH]")
+        ->check(not_blank());
+  }
+
+  void define_selftest() {
+    command("selftest", "Check that harness still sees differences", selftest_command)
+        .add_option("--engine", options_.engine, "Check this engine's adapter instead")
+        ->type_name("NAME[@PATH]")
+        ->check(not_blank());
+  }
+
+  void define_export() {
+    CLI::App& sub =
+        command("export", "Write entries as reproducers, tests or a page", export_command);
+    sub.add_option("FORMAT", options_.format,
+                   "shell, pcre2test, regex-test, fcs, markdown, or a template file")
+        ->required();
+    sub.add_option("ID", options_.ids, "Only these entries");
+    sub.add_option("--report", options_.report,
+                   "Take the findings of this JSON report, not the ledger")
+        ->type_name("FILE");
+    sub.add_option("--engine", options_.engine, "Only this engine's entries")
+        ->type_name("NAME[@PATH]");
+    sub.add_option("--reference", options_.reference, "Only those against this reference")
+        ->type_name("NAME[@PATH]");
+    auto* output = sub.add_option("--output", options_.output, "Write this file, not stdout")
+                       ->type_name("FILE")
+                       ->check(not_blank());
+    sub.add_flag("--check", options_.check_output, "Write nothing, and fail if the file is stale")
+        ->needs(output);
   }
 
   void define_merge() {

@@ -54,6 +54,11 @@ struct Options {
   std::string report;
   Strings ids;
 
+  // Of `export`.
+  std::string format;
+  std::string output;
+  bool check_output = false;
+
   // Of `merge`.
   Strings shard_reports;
 

@@ -97,6 +97,13 @@ std::string_view excuse(const Grammar& grammar, const Query& query, const Text& 
       return "a character is newer than one side's Unicode";
     }
   }
+  // Unicode 15.1 joined three pairs of old characters, which their ages cannot show.
+  if (answers && !grammar.self && !grammar.unicode_limit.empty() &&
+      grammar.unicode_limit < Version{15, 1} &&
+      characters.find_first_of(U"\u0390\u1fd3\u03b0\u1fe3\ufb05\ufb06") != std::u32string::npos &&
+      grammar.features(query, text).has("ignore-case somewhere")) {
+    return "a case folding is newer than one side's Unicode";
+  }
   const bool same_sets = grammar.engine.sets == grammar.reference.sets &&
                          grammar.engine.ucp_sets == grammar.reference.ucp_sets;
   if (grammar.rules.empty() && same_sets) return {};

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "model/quirks.hpp"
+
 namespace harness {
 namespace {
 
@@ -30,6 +32,7 @@ constexpr auto kCharacterFeatures = std::to_array<std::string_view>({"capital",
                                                                      "astral",
                                                                      "non-ASCII",
                                                                      "long fold",
+                                                                     "shared fold",
                                                                      "dotless i",
                                                                      "bracket syntax"});
 
@@ -164,6 +167,8 @@ class Collector {
     const bool expands = !context_.unicode->expansion(value).empty();
     long_fold_ = long_fold_ || expands;
     tell(in("long fold"), expands);
+    note(in("shared fold"),
+         context_.unicode->fold_group(value).size() > 2 || value == U'ß' || value == U'ẞ');
     note(in("dotless i"), value == U'ı' || value == U'İ');
   }
 
@@ -208,6 +213,7 @@ class Collector {
     note("empty group", node.children.size() == 1 && node.body().empty());
     if (node.is(kRange)) range(node.children[0].value, node.children[1].value);
     if (node.is(kNamedCapture)) tell("duplicate name", !names_.insert(node.text).second);
+    for (const Quirk& quirk : quirks()) note(quirk.name, quirk.holds(node, *root_));
     ancestors_.push_back(&node);
     for (const Node& child : node.children) visit(child);
     ancestors_.pop_back();
@@ -318,6 +324,7 @@ class Collector {
 
 bool is_construct_word(std::string_view word) {
   return word.starts_with('`') || has(kTraits, word) ||
+         std::ranges::find(quirks(), word, &Quirk::name) != quirks().end() ||
          std::ranges::find(kConstructs, word, &ConstructInfo::name) != kConstructs.end();
 }
 

@@ -42,6 +42,47 @@ void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect
   }
 }
 
+// PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer
+// brackets.
+bool reads_as_posix_name(const Node& set) {
+  if (!set.is(Construct::kClass)) return false;
+  const Node& front = set.children.front();
+  const Node& back = set.children.back();
+  const Node& first = front.is(Construct::kRange) ? front.children[0] : front;
+  const Node& last = back.is(Construct::kRange) ? back.children[1] : back;
+  return &first != &last && first.is(Construct::kLiteral) && holds(".:=", first.value) &&
+         last.is(Shape::kCharacter) && last.value == first.value;
+}
+
+// Each letter once, and something after a minus sign.
+bool is_plain_setting(std::string letters) {
+  if (letters.ends_with('-')) return false;
+  std::ranges::sort(letters);
+  return std::ranges::adjacent_find(letters) == letters.end();
+}
+
+// In extended mode a quantifier after a blank goes to what is before the blank. That is the same in
+// every dialect only if it is a plain atom.
+bool strands_quantifier(const Node& node) {
+  const auto skipped = [](const Node& item) {
+    return item.is(Construct::kLiteral) && holds("# \t\n\v\f\r", item.value);
+  };
+  const Node* before = nullptr;
+  for (const Node& item : node.children) {
+    const bool atom = before != nullptr && !skipped(*before) && node.is(Construct::kSequence) &&
+                      (before->is(Shape::kCharacter) || before->is(Shape::kClass));
+    if (item.is(Shape::kRepeat) && skipped(item.body()) && !atom) return true;
+    before = &item;
+  }
+  return false;
+}
+
+bool may_be_extended(const Query& query, const Node& pattern) {
+  return query.flags.has("extended") || any_node(pattern, [](const Node& node) {
+           return node.sets_flags() && has(node.text, 'x');
+         });
+}
+
 bool admits_node(const Grammar& grammar, const Node& node, bool in_class) {
   using enum Construct;
   if (!grammar.has(node.construct)) return false;
@@ -60,7 +101,9 @@ bool admits_node(const Grammar& grammar, const Node& node, bool in_class) {
       return false;
     if (node.is(Shape::kCharacter) && is_stray(node.value)) return false;
     if (positive(node.construct) == kProperty && !has(grammar.properties, node.text)) return false;
-    if (node.sets_flags() && node.text.find("xx") != std::string::npos) return false;
+    if (node.sets_flags() && !is_plain_setting(node.text)) return false;
+    if (reads_as_posix_name(node)) return false;
+    if (positive(node.construct) == kPosix && !has(kPosixClasses, node.text)) return false;
   }
   if (node.is(kIfLook)) {
     const Node* first = &node.body();
@@ -142,6 +185,9 @@ bool Grammar::admits(const Query& query) const {
   };
   return missing_flag(query).empty() &&
          std::ranges::all_of(query.patterns, [&](const Node& pattern) {
+           if (!same_dialect && any_node(pattern, strands_quantifier) &&
+               may_be_extended(query, pattern))
+             return false;
            return !any_node(pattern, unfit) && admits(pattern);
          });
 }

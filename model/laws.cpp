@@ -34,7 +34,24 @@ bool regroup(Node& node, const Site& site) {
   return consumes_one(node) && become(node, make(site.grammar->wrapper, node));
 }
 
-bool respell(Node& node, const Site& /*site*/) {
+// Optimisers look through a plain group, but seldom through a capture.
+bool capture_atoms(Node& node, const Site& site) {
+  return consumes_one(node) && !site.in_lookbehind && become(node, make(kCapture, node));
+}
+
+bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
+
+// `rewrite` tries these two only where the mode that skips such blanks is on throughout.
+bool drop_blanks(Node& node, const Site& /*site*/) {
+  return node.is(kSequence) && std::erase_if(node.children, is_blank) > 0;
+}
+
+bool drop_class_blanks(Node& node, const Site& /*site*/) {
+  return node.is(Shape::kClass) && !std::ranges::all_of(node.children, is_blank) &&
+         std::erase_if(node.children, is_blank) > 0;
+}
+
+bool respell_character(Node& node, const Site& /*site*/) {
   if (!node.is(Shape::kCharacter) || node.value >= 0x80) return false;
   return become(node,
                 {.construct = node.is(kLiteral) ? kHexEscape : kLiteral, .value = node.value});
@@ -197,11 +214,14 @@ constexpr std::array kLaws{
     Law{"distribute", Keeps::kCaptures, distribute},
     Law{"repeat-as-group", Keeps::kCaptures, repeat_as_group},
     Law{"character-as-class", Keeps::kCaptures, character_as_class},
-    Law{"respell", Keeps::kCaptures, respell},
+    Law{"respell", Keeps::kCaptures, respell_character},
     Law{"regroup", Keeps::kCaptures, regroup},
+    Law{"drop-blanks", Keeps::kCaptures, drop_blanks},
+    Law{"drop-class-blanks", Keeps::kCaptures, drop_class_blanks},
     Law{"duplicate-branch", Keeps::kCaptures, duplicate_branch},
     Law{"dead-branch", Keeps::kCaptures, dead_branch},
     Law{"guard", Keeps::kCaptures, guard},
+    Law{"capture-atoms", Keeps::kSpan, capture_atoms},
     Law{"swap-branches", Keeps::kStart, swap_branches},
     Law{"swap-greed", Keeps::kStart, swap_greed},
 };
@@ -218,15 +238,53 @@ bool apply_below(Node& node, const Law& law, Site site) {
   return law.apply(node, site) || changed;
 }
 
+bool either_side(const Grammar& grammar, const std::string& topic, bool takes,
+                 std::string_view stance) {
+  return std::ranges::any_of(
+      std::array{&grammar.engine, &grammar.reference}, [&](const Dialect* side) {
+        const auto found = side->topics.find(topic);
+        return takes == (found != side->topics.end() && found->second == stance);
+      });
+}
+
+// Whether a side reads this count as something else than the tree does.
+bool is_misread(const Node& node, const Grammar& grammar) {
+  if (!node.is(Shape::kRepeat) || !node.is_counted()) return false;
+  const bool open = node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded;
+  const bool suffixed =
+      node.is(kPossessiveRepeat) ||
+      (node.is(kLazyRepeat) && node.value == node.limit && node.spelling == kShortCount);
+  return (open && either_side(grammar, "open-count", false, "yes")) ||
+         (suffixed && either_side(grammar, "counted-suffix", true, "stacks"));
+}
+
+// Whether every blank that the law would drop is one that the engine skips.
+bool skips_blanks(const Query& query, const Node& pattern, bool in_class, const Grammar& grammar) {
+  const Node* first = pattern.is(kSequence) && !pattern.empty() ? &pattern.body() : &pattern;
+  const std::string_view set = first->is(kFlagSetting) ? std::string_view(first->text) : "";
+  const bool more = set == "xx" || (set.empty() && grammar.on(query, "extended-more"));
+  if (!more && (in_class || (set != "x" && !(set.empty() && grammar.on(query, "extended")))))
+    return false;
+  return !any_node(pattern, [&](const Node& node) {
+    return (node.sets_flags() && (&node != first || set.empty())) ||
+           (node.is(kRaw) && node.text != "-") || node.is(Shape::kCondition) ||
+           (node.is(Shape::kRepeat) && is_blank(node.body())) ||
+           (node.is(Shape::kCharacter) && node.value == '#');
+  });
+}
+
 // Whether the pattern's meaning depends on more than its tree shows, or on its exact shape.
 bool is_lawless(const Query& query, const Node& pattern, const Law& law, const Grammar& grammar) {
-  const bool extended = grammar.on(query, "extended");
+  if (law.apply == drop_blanks || law.apply == drop_class_blanks)
+    return !skips_blanks(query, pattern, law.apply == drop_class_blanks, grammar);
+  const bool extended = grammar.on(query, "extended") || grammar.on(query, "extended-more");
   // A reference makes the captures, and so the order of trying, decide whether there is a match.
   const bool order_matters = law.keeps == Keeps::kStart || grammar.wrapper == kCapture;
   return any_node(pattern, [&](const Node& node) {
     return node.is(kRaw) || node.is(Shape::kDirective) || node.is(Shape::kCondition) ||
            node.calls() || node.is(kSearchStart) || node.is(kBranchReset) || node.is(kOwnGroup) ||
-           node.is(kOwnAtom) || (order_matters && node.is(Shape::kReference)) ||
+           node.is(kOwnAtom) || is_misread(node, grammar) ||
+           (order_matters && node.is(Shape::kReference)) ||
            (node.is(kFlagGroup) && node.text.find_first_of("xU") != std::string::npos) ||
            (extended && node.is(Shape::kCharacter) &&
             (holds("# \t\n\v\f\r", node.value) || node.value >= 0x80));

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <utility>
 
+#include "model/respell.hpp"
+
 namespace harness {
 namespace {
 
@@ -158,6 +160,29 @@ std::optional<Spelling> Spelling::from(std::string_view text) {
     text.remove_prefix(slot->first.size());
   }
   return spelling;
+}
+
+std::string template_of(const Spelling& spelling) {
+  const auto doubled = [](const std::string& text) {
+    const auto parts = split(text, "%");
+    return join(Strings(parts.begin(), parts.end()), "%%");
+  };
+  const auto* slot = std::ranges::find_if(
+      kSlots, [&](const auto& entry) { return entry.second == spelling.slot; });
+  return doubled(spelling.prefix) + std::string(slot == kSlots.end() ? "" : slot->first) +
+         doubled(spelling.suffix);
+}
+
+std::optional<std::string> respell(const std::string& pattern, const Syntax& from,
+                                   const Syntax& to) {
+  Node tree = parse(pattern, from);
+  if (any_node(tree, [&](const Node& node) {
+        return node.is(Construct::kRaw) || !to.can_write(node, false);
+      }))
+    return std::nullopt;
+  // A count keeps its form. For the rest, a dialect's first spelling is its usual one.
+  walk(tree, [](Node& node) { node.spelling = node.is(Shape::kRepeat) ? node.spelling : 0; });
+  return print(tree, to);
 }
 
 bool Syntax::has(Construct construct) const {

@@ -17,7 +17,7 @@ Error missing(const Engine& engine, const std::string& file) {
 void build(const Engine& engine) {
   if (engine.description.build.empty()) return;
   const Command command = engine.command(engine.description.build);
-  if (!find_program(command.arguments[0])) throw missing(engine, command.arguments[0]);
+  if (const std::string tool = missing_tool(engine); !tool.empty()) throw missing(engine, tool);
   const bool cached = join(engine.description.build, "").find("{cache}") != std::string::npos;
   const Descriptor lock = cached ? lock_folder(engine.values.at("cache")) : Descriptor();
   run_step(command, fmt::format("building engine `{}`", engine.name));
@@ -50,9 +50,19 @@ std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue) 
   return open_probe(engine, std::move(command));
 }
 
-Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue) {
+std::string missing_tool(const Engine& engine) {
+  Strings tools = engine.description.needs;
+  if (!engine.description.build.empty())
+    tools.push_back(engine.command(engine.description.build).arguments[0]);
+  const auto absent =
+      std::ranges::find_if(tools, [](const std::string& tool) { return !find_program(tool); });
+  return absent == tools.end() ? "" : *absent;
+}
+
+Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue,
+                      Building building) {
   Engine engine = catalog.engine(label);
-  build(engine);
+  if (building == Building::kFirst) build(engine);
   locate(engine);
   Build facts = open_adapter(engine, venue)->describe();
   if (facts.file.empty()) facts.file = engine.values.at("program");

@@ -55,8 +55,12 @@ struct Venue {
 
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue);
 
+enum class Building : uint8_t { kFirst, kNever };
 // Finds the engine, runs its build command, and asks it about itself.
-Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue);
+Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue,
+                      Building building = Building::kFirst);
+// The first program that building the engine needs and that is not there; empty if all are.
+std::string missing_tool(const Engine& engine);
 
 // The short deadline: far above what ordinary answers have been taking, and never above the long
 // one.

@@ -64,6 +64,9 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   fields.read("reference", description.reference);
   read_command(fields, "command", folder, description.command);
   read_command(fields, "build", folder, description.build);
+  fields.read("needs", description.needs);
+  if (fields.read("reproducer", description.reproducer))
+    description.reproducer = folder / description.reproducer;
   if (fields.read("path", description.path) && description.path.find('/') != std::string::npos) {
     description.path = (folder / description.path).lexically_normal();
   }
@@ -184,6 +187,8 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
   std::vector<Fields> found = layers(engines_, engine.name, "engine");
   std::string dialect_name;
   for (Fields& layer : found) layer.read_choice("dialect", dialect_names(), dialect_name);
+  // So that a drafted dialect works as soon as it is pasted.
+  if (dialect_name.empty() && dialects_.contains(engine.name)) dialect_name = engine.name;
   apply_dialect(dialect_name.empty() ? "minimal" : dialect_name, version, engine);
   if (dialect_name.empty()) engine.dialect.name = engine.name;
 

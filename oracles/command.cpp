@@ -94,24 +94,8 @@ class CommandAdapter : public Adapter {
 
   [[nodiscard]] Command command_for(const Request& request, const Path& root,
                                     const Path& index) const {
-    const Flags& flags = request.question->query.flags;
     Command command = in_folder(engine_.description.command, root, index);
-    Strings arguments;
-    const auto add = [&](const Strings& more) {
-      arguments.insert(arguments.end(), more.begin(), more.end());
-    };
-    for (const std::string& argument : command.arguments) {
-      if (argument == "{options}") {
-        for (const auto& [flag, on] : line_.options) add(flags.has(flag) ? on : Strings());
-        for (const auto& [flag, off] : line_.options_off) add(flags.has(flag) ? Strings() : off);
-      } else if (argument == "{patterns}") {
-        for (const std::string& pattern : request.patterns)
-          add(expand(line_.pattern, {{"pattern", pattern}}));
-      } else {
-        arguments.push_back(argument);
-      }
-    }
-    command.arguments = std::move(arguments);
+    command.arguments = search_arguments(engine_, command.arguments, request);
     return command;
   }
 
@@ -173,6 +157,27 @@ class CommandAdapter : public Adapter {
 };
 
 }  // namespace
+
+Strings search_arguments(const Engine& engine, const Strings& command, const Request& request) {
+  const Flags& flags = request.question->query.flags;
+  const CommandLine& line = engine.description.command_line;
+  Strings arguments;
+  const auto add = [&](const Strings& more) {
+    arguments.insert(arguments.end(), more.begin(), more.end());
+  };
+  for (const std::string& argument : command) {
+    if (argument == "{options}") {
+      for (const auto& [flag, on] : line.options) add(flags.has(flag) ? on : Strings());
+      for (const auto& [flag, off] : line.options_off) add(flags.has(flag) ? Strings() : off);
+    } else if (argument == "{patterns}") {
+      for (const std::string& pattern : request.patterns)
+        add(expand(line.pattern, {{"pattern", pattern}}));
+    } else {
+      arguments.push_back(argument);
+    }
+  }
+  return arguments;
+}
 
 std::unique_ptr<Adapter> open_command(const Engine& engine, const Venue& venue) {
   for (const std::string placeholder : {"{patterns}", "{options}"}) {

@@ -36,6 +36,8 @@ struct Description {
   Strings command;
   std::string path;  // the default for {path}
   Strings build;
+  Strings needs;           // programs that `build` runs in its turn
+  std::string reproducer;  // a template for `harness export shell`
   std::map<std::string, std::string> environment;
   Path folder;          // where it is built and run
   double timeout = 3;   // seconds without an answer that make a hang

@@ -66,10 +66,15 @@ void PluginLibrary::answer(const std::string& pattern, const Flags& flags, size_
   if (spans_.size() < 2 * (pattern.size() + 1)) spans_.resize(2 * (pattern.size() + 64));
   const bool all = flags.has("all");
   for (size_t i = 0; i < subjects.size(); ++i) {
-    if (all) {
-      match_all(subjects[i].content, offset, flags.has("utf"), answers[i]);
+    const std::string& subject = subjects[i].content;
+    if (offset > 0 &&
+        (offset > subject.size() ||
+         (flags.has("utf") && is_continuation(subject[offset]) && is_utf8(subject)))) {
+      answers[i].set(Outcome::kUnsupported, {}, "the start offset does not fit the subject");
+    } else if (all) {
+      match_all(subject, offset, flags.has("utf"), answers[i]);
     } else {
-      match(subjects[i].content, offset, answers[i]);
+      match(subject, offset, answers[i]);
     }
   }
 }

@@ -90,7 +90,6 @@ bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::stri
     if (out.back() != '\t') out += ',';
     out += flag;
   }
-  // All the subjects of a case share the text before its offset.
   const std::string_view before = std::string_view(texts.front().content).substr(0, query.offset);
   out.append("\t").append(std::to_string(units_in(before))).push_back('\t');
   append_hex(out, request.patterns.front());
@@ -119,11 +118,23 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
   if (fields != reply.size())
     throw Error("the line has {} after the id, for {}", counted(fields, "field"),
                 counted(reply.size(), "subject"));
+  const size_t offset = request.question->query.offset;
   for (size_t i = 0; i < reply.size(); ++i) {
     const std::string& subject = request.question->texts()[i].content;
     read_field(take_field(line), subject, reply[i]);
     if (!can_send(subject)) reply[i].set(Outcome::kUnsupported, {}, "it takes only valid UTF-8");
+    if (offset > 0 && !starts_alike(request.question->texts().front().content, subject, offset))
+      reply[i].set(Outcome::kUnsupported, {}, "the start offset does not fit the subject");
   }
+}
+
+// A request has one start for all its subjects, so it must mean the same in each as in the first.
+bool ProbeProtocol::starts_alike(std::string_view first, std::string_view subject,
+                                 size_t offset) const {
+  if (offset > subject.size() || offset > first.size()) return false;
+  return unit_ == Unit::kBytes ||
+         (is_utf8(subject.substr(0, offset)) &&
+          units_in(subject.substr(0, offset)) == units_in(first.substr(0, offset)));
 }
 
 void ProbeProtocol::read_field(std::string_view field, std::string_view subject,

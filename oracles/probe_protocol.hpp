@@ -31,6 +31,8 @@ class ProbeProtocol {
     return unit_ == Unit::kBytes || is_utf8(text);
   }
   [[nodiscard]] size_t units_in(std::string_view text) const;
+  [[nodiscard]] bool starts_alike(std::string_view first, std::string_view subject,
+                                  size_t offset) const;
   void to_bytes(std::string_view subject, Answer& answer) const;
   void read_field(std::string_view field, std::string_view subject, Answer& answer) const;
   void read_failure(Outcome outcome, std::string_view field, Answer& answer) const;

@@ -11,6 +11,9 @@ int accept_command(const Options& options);
 int merge_command(const Options& options);
 int init_command(const Options& options);
 int fuzz_command(const Options& options);
+int engines_command(const Options& options);
+int selftest_command(const Options& options);
+int export_command(const Options& options);
 int shrink_command(const Options& options);
 
 }  // namespace harness

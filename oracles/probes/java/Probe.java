@@ -15,7 +15,7 @@ public final class Probe {
   private static final HexFormat HEX = HexFormat.of();
   private static final Map<String, Integer> OPTIONS =
       Map.of(
-          "ignore-case", Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE,
+          "ignore-case", Pattern.CASE_INSENSITIVE,
           "multiline", Pattern.MULTILINE,
           "dotall", Pattern.DOTALL,
           "extended", Pattern.COMMENTS);
@@ -57,7 +57,7 @@ public final class Probe {
   private static String answer(String[] request) {
     List<String> flags = List.of(request[1].split(","));
     int start = Integer.parseInt(request[2]);
-    int options = 0;
+    int options = Pattern.UNICODE_CASE; // for (?i) as well as for the flag
     for (String flag : flags) options |= OPTIONS.getOrDefault(flag, 0);
     Pattern pattern;
     try {

@@ -1,0 +1,168 @@
+#include "harness/commands/commands.hpp"
+#include "harness/commands/results.hpp"
+#include "model/respell.hpp"
+#include "oracles/survey.hpp"
+
+namespace harness {
+namespace {
+
+struct Presence {
+  bool usable = false;
+  std::string state;  // its version, or why there is none
+  std::string remedy{};
+};
+
+// Nothing is built for this, so it takes no longer than starting the engine does.
+Presence presence_of(const Project& project, const std::string& label) {
+  const Engine described = project.catalog().engine(label);
+  const Description& description = described.description;
+  try {
+    return {
+        true,
+        prepare_engine(project.catalog(), label, project.venue(), Building::kNever).build.version};
+  } catch (const Error& error) {
+    if (!description.build.empty() && missing_tool(described).empty())
+      return {true, "not built yet"};
+    const std::string_view message = error.what();
+    if (message.find("which is not there") == std::string_view::npos && description.build.empty())
+      return {false, "broken", std::string(split(message, "\n").front())};
+    return {false, "missing", description.install.empty() ? error.what() : description.install};
+  }
+}
+
+void list_engines(const Project& project) {
+  std::string absent;
+  say(fmt::format("{:18} {:14} {:8} {:18} {}\n", "ENGINE", "VERSION", "ADAPTER", "REFERENCE",
+                  "ABOUT"));
+  for (const std::string& engine : project.catalog().engine_names()) {
+    if (interrupted()) break;
+    const Description description = project.catalog().engine(engine).description;
+    const Presence presence = presence_of(project, engine);
+    if (presence.usable) {
+      say(fmt::format("{:18} {:14} {:8} {:18} {}\n", visible(engine), visible(presence.state),
+                      description.adapter, visible(description.reference),
+                      visible(description.about)));
+    } else {
+      absent += fmt::format("{:18} {:14} {}\n", visible(engine), presence.state,
+                            visible(presence.remedy));
+    }
+  }
+  if (!absent.empty()) say("\nNot available, and how to get them:\n" + absent);
+}
+
+struct Likeness {
+  std::string engine;
+  int shared = 0;  // constructs and flags
+  int apart = 0;   // topics and sets
+  [[nodiscard]] int score() const { return shared - apart; }
+};
+
+Likeness likeness(const Project& project, const Dialect& ours, const Engine& other) {
+  const Grammar grammar(ours, other.dialect, project.catalog().rules(), nullptr, {});
+  Likeness found{other.name, static_cast<int>(grammar.constructs.count() + grammar.flags.size() +
+                                              grammar.constant.names().size())};
+  Flags topics;
+  for (const Rule& rule : grammar.rules) topics.add(rule.topic);
+  found.apart = static_cast<int>(topics.names().size());
+  for (const auto& [set, members] : ours.sets) {
+    const auto theirs = other.dialect.sets.find(set);
+    if (theirs != other.dialect.sets.end() && !(theirs->second == members)) ++found.apart;
+  }
+  return found;
+}
+
+std::string nearest_references(const Project& project, const Dialect& dialect) {
+  std::vector<Likeness> ranked;
+  for (const std::string& other : project.catalog().engine_names()) {
+    const Engine engine = project.catalog().engine(other);
+    if (other != dialect.name && !engine.dialect.search)
+      ranked.push_back(likeness(project, dialect, engine));
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &Likeness::score);
+  std::string lines = "# The nearest references that are installed:\n";
+  int shown = 0;
+  for (const Likeness& other : ranked) {
+    if (!presence_of(project, other.engine).usable) continue;
+    lines += fmt::format(
+        "#   --reference {:18} shares {} constructs and flags; differs by design in {}\n",
+        visible(other.engine), other.shared, counted(static_cast<uint64_t>(other.apart), "way"));
+    if (++shown == 3) break;
+  }
+  return lines;
+}
+
+std::string drafted(const Catalog& catalog, const Dialect& dialect) {
+  const Dialect minimal = catalog.dialect("minimal");
+  const Syntax& syntax = dialect.syntax;
+  const std::string table = "dialect." + toml_string(dialect.name);
+  Strings without;
+  std::string constructs;
+  for (const ConstructInfo& info : kConstructs) {
+    const auto& spellings = syntax.of(info.construct);
+    if (spellings == minimal.syntax.of(info.construct)) continue;
+    Strings templates;
+    std::ranges::transform(spellings, std::back_inserter(templates), template_of);
+    if (templates.empty()) {
+      without.emplace_back(info.name);
+    } else {
+      constructs +=
+          fmt::format("{} = {}\n", info.name,
+                      templates.size() == 1 ? toml_string(templates[0]) : toml_strings(templates));
+    }
+  }
+  std::string text = fmt::format("[{}]\nextends = \"minimal\"\n", table);
+  for (const auto& [key, list] : {std::pair<std::string, Strings>("without", without),
+                                  {"flags", dialect.flags},
+                                  {"always", dialect.always},
+                                  {"properties", dialect.properties}}) {
+    if (!list.empty()) text += fmt::format("{} = {}\n", key, toml_strings(list));
+  }
+  text += fmt::format("class_special = {}\nescapable = {}\n", toml_string(syntax.class_special),
+                      toml_string(syntax.escapable));
+  const auto section = [&](std::string_view key, const std::string& lines) {
+    if (!lines.empty()) text += fmt::format("\n[{}.{}]\n{}", table, key, lines);
+  };
+  const auto lines_for = [](const std::map<std::string, std::string>& pairs) {
+    std::string lines;
+    for (const auto& [key, value] : pairs) lines += key + " = " + toml_string(value) + "\n";
+    return lines;
+  };
+  std::map<std::string, std::string> sets;
+  for (const auto& [set, members] : dialect.sets) {
+    if (!(members == minimal.sets.at(set))) sets[set] = print(members, catalog.notation());
+  }
+  section("constructs", constructs);
+  section("inline_flags", lines_for(syntax.inline_flags));
+  section("sets", lines_for(sets));
+  section("topics", lines_for(dialect.topics));
+  return text;
+}
+
+void describe_engine(Project& project, const std::string& label) {
+  const Engine& engine = project.engine(label);
+  if (engine.dialect.search)
+    throw Error("`{}` is a search tool, and --describe questions only plugins and probes", label);
+  const Dialect dialect = survey(project.catalog(), engine, project.venue());
+  std::string text =
+      fmt::format("\n# Drafted from the answers of {} {}. docs/dialects.md explains each key.\n",
+                  visible(engine.name), visible(engine.build.version));
+  if (engine.dialect.name != engine.name) {
+    text += fmt::format("# To use it, set dialect = {} in the engine's table.\n",
+                        toml_string(engine.name));
+  }
+  say(text + nearest_references(project, dialect) + drafted(project.catalog(), dialect));
+}
+
+}  // namespace
+
+int engines_command(const Options& options) {
+  Project project(options);
+  if (options.engine.empty()) {
+    list_engines(project);
+  } else {
+    describe_engine(project, options.engine);
+  }
+  return 0;
+}
+
+}  // namespace harness

@@ -1,0 +1,51 @@
+// Text templates for exports. `{{pattern|json}}` is a value through filters, `{{#utf}}...{{/utf}}`
+// and `{{^utf}}...{{/utf}}` are conditional, `{{needs search}}` turns other cases away, and
+// `{{>FILE}}` reads another template. docs/export.md lists the values and the filters.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/ledger/entry.hpp"
+#include "oracles/catalog.hpp"
+
+namespace harness {
+
+// One side's view of an entry's shrunk case.
+struct Facts {
+  Facts(const Entry& entry, const Engine& side, const Strings& patterns);
+
+  Values values;  // one that is not empty is also a condition that holds
+  Strings conditions;
+  Strings essential;  // a template that does not speak of these would change the case
+  const Dialect* dialect;
+};
+
+// The case cannot be written in this format. The message says why.
+class Inexpressible : public Error {
+ public:
+  using Error::Error;
+};
+
+class Template {
+ public:
+  // Throws Error, with the line, for a mistake in the file.
+  Template(const Catalog& catalog, const Path& file) : catalog_(catalog) { read(file, 0); }
+
+  [[nodiscard]] std::string render(const Facts& facts) const;
+
+ private:
+  struct Piece {
+    char kind;  // 't' for text, 'v' for a value, 'n' for a need, or the tag's first character
+    std::string text;
+    Strings filters{};
+  };
+  void read(const Path& file, int depth);
+  Piece tag(std::string_view text, Strings& open) const;
+  [[nodiscard]] std::string filtered(const Piece& piece, const Facts& facts) const;
+
+  const Catalog& catalog_;
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace harness

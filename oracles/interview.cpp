@@ -1,0 +1,92 @@
+#include "oracles/interview.hpp"
+
+#include "model/respell.hpp"
+
+namespace harness {
+namespace {
+
+std::vector<Trials::Row> rows_of(Fields& file, std::string_view section, size_t least) {
+  auto table = file.table(section);
+  if (!table) throw file.error(section, fmt::format("there must be a [{}]", section));
+  Strings keys = table->keys();
+  std::ranges::sort(keys, {}, [&](const std::string& key) {
+    return table->source().get(key)->source().begin.line;
+  });
+  std::vector<Trials::Row> rows;
+  for (const std::string& key : keys) {
+    Trials::Row& row = rows.emplace_back(Trials::Row{key, {}});
+    table->read(key, row.values);
+    if (row.values.size() < least) throw table->error(key, "this trial is too short");
+  }
+  return rows;
+}
+
+std::string as_latin1(const std::string& text) {
+  std::string bytes;
+  for (const char32_t character : decode(text)) bytes += static_cast<char>(character);
+  return bytes;
+}
+
+}  // namespace
+
+Trials::Trials(const Catalog& catalog) {
+  const toml::table table = read_toml(catalog.home() / "seeds/trials.toml");
+  Fields file(table);
+  constructs = rows_of(file, "constructs", 3);
+  flags = rows_of(file, "flags", 3);
+  properties = rows_of(file, "properties", 1);
+  topics = rows_of(file, "topics", 4);
+  file.finish();
+}
+
+bool is_answer(const Answer& answer, std::string_view expected) {
+  if (expected == "match") return answer.matched();
+  if (expected == "refused") return answer.outcome == Outcome::kRefused;
+  return show(answer) == expected;
+}
+
+Interview::Interview(const Catalog& catalog, Engine engine, const Venue& venue)
+    : notation_(catalog.notation()), engine_(std::move(engine)), side_(engine_, venue) {}
+
+Answer Interview::ask_exactly(const std::string& pattern, const std::string& subject,
+                              const Strings& flags, uint64_t offset) {
+  const Case question{{{}, Flags(flags), offset}, {{subject}}};
+  return side_.ask(question, {pattern}, Patience::kLong).front();
+}
+
+std::optional<Answer> Interview::ask(const Syntax& syntax, const std::string& pattern,
+                                     const std::string& subject, const std::string& flag) {
+  const auto spelt = respell(pattern, notation_, syntax);
+  if (!spelt || (!flag.empty() && !has_flag(flag))) return std::nullopt;
+  Strings flags;
+  if (!flag.empty()) flags.push_back(flag);
+  if (has_flag("utf")) flags.emplace_back("utf");
+  return ask_exactly(*spelt, subject, flags);
+}
+
+std::optional<std::string> Interview::fault_of(const Trials& trials, Syntax syntax,
+                                               Construct construct, const Spelling& spelling) {
+  syntax.spellings[index(construct)] = {spelling};
+  std::optional<std::string> fault;
+  for (const Trials::Row& trial : trials.constructs) {
+    if (trial.first_word() != name(construct)) continue;
+    const std::string& pattern = trial.values[0];
+    for (const bool matches : {true, false}) {
+      const std::string& written = trial.values[matches ? 1 : 2];
+      const std::string subject = has_flag("utf") ? written : as_latin1(written);
+      const auto answer = ask(syntax, pattern, subject);
+      if (!answer) break;
+      const bool placed = !matches || trial.values.size() < 4 ||
+                          answer->outcome == Outcome::kMatch ||
+                          show(*answer).starts_with(trial.values[3]);
+      if (!placed || !is_answer(*answer, matches ? "match" : "nomatch")) {
+        return fmt::format("`{}` on {} answers {}", *respell(pattern, notation_, syntax),
+                           in_quotes(subject), show(*answer));
+      }
+      fault = "";
+    }
+  }
+  return fault;
+}
+
+}  // namespace harness

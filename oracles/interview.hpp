@@ -1,0 +1,60 @@
+// Single questions to one engine, written in PCRE's syntax and respelt for it. The trials come from
+// seeds/trials.toml.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracles/catalog.hpp"
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+struct Trials {
+  explicit Trials(const Catalog& catalog);
+
+  struct Row {
+    std::string key;
+    Strings values;
+    [[nodiscard]] std::string first_word() const { return key.substr(0, key.find(' ')); }
+  };
+  // Each in the order of the file.
+  std::vector<Row> constructs;
+  std::vector<Row> flags;
+  std::vector<Row> properties;
+  std::vector<Row> topics;
+};
+
+// `expected` is "match", "refused", or an answer as it is shown.
+bool is_answer(const Answer& answer, std::string_view expected);
+
+class Interview {
+ public:
+  // The adapter is sent the flags of `engine.dialect`, and `utf` always if that is one of them.
+  Interview(const Catalog& catalog, Engine engine, const Venue& venue);
+
+  [[nodiscard]] const Engine& engine() const { return engine_; }
+  [[nodiscard]] bool has_flag(std::string_view flag) const {
+    return has(engine_.dialect.flags, flag) || has(engine_.dialect.always, flag);
+  }
+
+  // `pattern` goes as it is, and with exactly these flags.
+  Answer ask_exactly(const std::string& pattern, const std::string& subject, const Strings& flags,
+                     uint64_t offset = 0);
+  // Gives nothing if the syntax cannot write the pattern, or the engine lacks the flag.
+  std::optional<Answer> ask(const Syntax& syntax, const std::string& pattern,
+                            const std::string& subject, const std::string& flag = {});
+
+  // What is wrong with this spelling of the construct: empty if it passes its trials, and nothing
+  // if none of them can be written.
+  std::optional<std::string> fault_of(const Trials& trials, Syntax syntax, Construct construct,
+                                      const Spelling& spelling);
+
+ private:
+  const Syntax& notation_;
+  Engine engine_;
+  Side side_;
+};
+
+}  // namespace harness

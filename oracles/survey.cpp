@@ -1,0 +1,188 @@
+#include "oracles/survey.hpp"
+
+#include "model/charset.hpp"
+
+namespace harness {
+namespace {
+
+// With every version range that is open towards the future.
+std::vector<Dialect> known_dialects(const Catalog& catalog) {
+  std::vector<Dialect> dialects{catalog.dialect("pcre2")};
+  for (const std::string& dialect : catalog.dialect_names()) {
+    if (Dialect found = catalog.dialect(dialect, "9999"); !found.search)
+      dialects.push_back(std::move(found));
+  }
+  return dialects;
+}
+
+// A plugin stops the run when it is sent a flag that it does not know, so each gets its own try.
+void survey_flags(const Catalog& catalog, const Trials& trials, const Venue& venue,
+                  Engine& engine) {
+  Dialect& dialect = engine.dialect;
+  for (const Trials::Row& trial : trials.flags) {
+    Engine hopeful = engine;
+    hopeful.dialect.flags.push_back(trial.key);
+    FlagEffect effect = FlagEffect::kNone;
+    try {
+      Interview interview(catalog, hopeful, venue);
+      effect = effect_of(interview, trial);
+    } catch (const Error&) {
+      Interview interview(catalog, engine, venue);
+      effect = effect_of(interview, trial);
+    }
+    if (effect == FlagEffect::kSwitches) dialect.flags.push_back(trial.key);
+    // A dot that takes a line feed is a stance, and a Unicode \w is a set.
+    if (effect == FlagEffect::kAlways && trial.key != "dotall" && trial.key != "ucp")
+      dialect.always.push_back(trial.key);
+  }
+}
+
+void survey_escapes(Interview& interview, Syntax& syntax) {
+  for (char mark = ' '; mark <= '~'; ++mark) {
+    if (isalnum(mark) != 0 || has(syntax.special, mark)) continue;
+    const auto matches = [&](const std::string& pattern, const std::string& subject) {
+      return interview.ask_exactly(pattern, subject, {}).matched();
+    };
+    if (matches({'a', '\\', mark}, {'a', mark}) && !matches({'a', '\\', mark}, "a") &&
+        !matches({'\\', mark}, "a"))
+      syntax.escapable += mark;
+    // Doubled in a class, it may be an operator on sets.
+    if (has(std::string_view("&~"), mark) && !matches({'[', 'a', mark, mark, 'b', ']'}, {mark}))
+      syntax.class_special += mark;
+  }
+}
+
+void survey_construct(Interview& interview, const Trials& trials,
+                      const std::vector<Dialect>& dialects, Construct construct, Syntax& syntax) {
+  std::vector<Spelling> candidates;
+  for (const Dialect& dialect : dialects) {
+    for (const Spelling& spelling : dialect.syntax.of(construct)) {
+      if (!has(candidates, spelling)) candidates.push_back(spelling);
+    }
+  }
+  // An escape that stops at ASCII is worth having only where the full one fails.
+  std::ranges::stable_partition(
+      candidates, [](const Spelling& spelling) { return spelling.slot != Slot::kHexAscii; });
+  std::vector<Spelling> passed;
+  for (const Spelling& spelling : candidates) {
+    const bool covered =
+        spelling.slot == Slot::kHexAscii && std::ranges::any_of(passed, [&](const Spelling& other) {
+          return other.prefix == spelling.prefix;
+        });
+    if (!covered && interview.fault_of(trials, syntax, construct, spelling) == "")
+      passed.push_back(spelling);
+  }
+  syntax.spellings[index(construct)] = std::move(passed);
+}
+
+void survey_inline_flags(Interview& interview, const Trials& trials, Syntax& syntax) {
+  const bool group = syntax.has(Construct::kFlagGroup);
+  syntax.inline_flags.clear();
+  if (!group && !syntax.has(Construct::kFlagSetting)) return;
+  for (const auto& [letter, flag] : kInlineFlags) {
+    const auto trial = std::ranges::find(trials.flags, flag, &Trials::Row::key);
+    if (trial == trials.flags.end() || has(interview.engine().dialect.always, flag)) continue;
+    for (const char spelt : {letter, 'm'}) {
+      const std::string pattern = group ? fmt::format("(?{}:{})", spelt, trial->values[0])
+                                        : fmt::format("(?{}){}", spelt, trial->values[0]);
+      if (interview.ask_exactly(pattern, trial->values[1], {}).matched())
+        syntax.inline_flags.emplace(std::string{letter}, std::string{spelt});
+    }
+  }
+}
+
+// Of the sets that some dialect declares, the one that fits the answers best.
+void survey_set(Interview& interview, const std::vector<Dialect>& dialects, const std::string& set,
+                const std::string& pattern, const std::string& after, Dialect& dialect) {
+  constexpr std::u32string_view kSamples =
+      U"\t\n\v\f\r\x1c "
+      U"!+09AZ_az\x85\xa0²éΩ\u0301\u0663\u0903\u180e\u2003\u200d\u2028\u203f\u2167\u24b6\ufeff";
+  std::map<char32_t, bool> members;
+  for (const char32_t& sample : kSamples) {
+    if (sample >= 0x80 && !interview.has_flag("utf")) continue;
+    const auto answer = interview.ask(dialect.syntax, pattern, "a" + encode({&sample, 1}) + after,
+                                      set == "line-end" ? "multiline" : "");
+    if (!answer || !answer->decided()) return;
+    members[sample] = answer->matched();
+  }
+  const auto misfits = [&](const Node& candidate) {
+    return std::ranges::count_if(members, [&](const auto& member) {
+      return contains(candidate, member.first) != member.second;
+    });
+  };
+  Node& best = dialect.sets.at(set);
+  for (const Dialect& other : dialects) {
+    for (const auto* sets : {&other.sets, &other.ucp_sets}) {
+      if (sets->contains(set) && misfits(sets->at(set)) < misfits(best)) best = sets->at(set);
+    }
+  }
+}
+
+void survey_topics(Interview& interview, const Trials& trials, Dialect& dialect) {
+  for (const Trials::Row& trial : trials.topics) {
+    const Strings& values = trial.values;
+    const bool ascii = std::ranges::all_of(decode(values[1] + values[2]),
+                                           [](char32_t character) { return character < 0x80; });
+    if (!ascii && !interview.has_flag("utf")) continue;
+    const auto answer = interview.ask(dialect.syntax, values[1], values[2], values[0]);
+    if (answer && is_answer(*answer, values[3]))
+      dialect.topics[trial.first_word()] = trial.key.substr(trial.key.find(' ') + 1);
+  }
+}
+
+}  // namespace
+
+FlagEffect effect_of(Interview& interview, const Trials::Row& trial) {
+  const auto shows = [&](Strings flags) {
+    if (trial.key != "utf" && interview.has_flag("utf")) flags.emplace_back("utf");
+    return is_answer(interview.ask_exactly(trial.values[0], trial.values[1], flags),
+                     trial.values[2]);
+  };
+  if (!shows({trial.key})) return FlagEffect::kNone;
+  return shows({}) ? FlagEffect::kAlways : FlagEffect::kSwitches;
+}
+
+bool takes_offset(Interview& interview) {
+  return is_answer(interview.ask_exactly("a", "ab", {}, 1), "nomatch") &&
+         interview.ask_exactly("b", "ab", {}, 1).matched();
+}
+
+Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue) {
+  const Trials trials(catalog);
+  const std::vector<Dialect> dialects = known_dialects(catalog);
+  Engine blank = engine;
+  blank.dialect = catalog.dialect("minimal");
+  survey_flags(catalog, trials, venue, blank);
+
+  Interview interview(catalog, blank, venue);
+  Dialect dialect = blank.dialect;
+  Syntax& syntax = dialect.syntax;
+  if (takes_offset(interview)) dialect.flags.emplace_back(kOffsetFlag);
+  survey_escapes(interview, syntax);
+  syntax.inline_flags = {{"i", "i"}};
+  for (const Trials::Row& trial : trials.constructs) {
+    const auto* info = std::ranges::find(kConstructs, trial.key, &ConstructInfo::name);
+    if (info != kConstructs.end())
+      survey_construct(interview, trials, dialects, info->construct, syntax);
+  }
+  survey_inline_flags(interview, trials, syntax);
+  for (const Trials::Row& trial : trials.properties) {
+    const auto answer = interview.ask(syntax, "^\\p{" + trial.key + "}$", trial.values[0]);
+    if (answer && answer->matched()) dialect.properties.push_back(trial.key);
+  }
+  for (const auto& [set, pattern, after] :
+       std::vector<std::array<std::string, 3>>{{"dot", "a.z", "z"},
+                                               {"line-end", "^z", "z"},
+                                               {"digit", R"(a\dz)", "z"},
+                                               {"word", R"(a\wz)", "z"},
+                                               {"space", R"(a\sz)", "z"},
+                                               {"hspace", R"(a\hz)", "z"},
+                                               {"boundary", R"(a\B)", ""}}) {
+    survey_set(interview, dialects, set, pattern, after, dialect);
+  }
+  survey_topics(interview, trials, dialect);
+  dialect.name = engine.name;
+  return dialect;
+}
+
+}  // namespace harness
