@@ -108,6 +108,7 @@ class Collector {
 
   Features run(const Query& query, const Text& text) {
     wide_ = context_.search || query.flags.has("utf") || context_.constant->has("utf");
+    folding_ = query.flags.has("ignore-case");
     for (const Node& pattern : query.patterns) root(pattern);
     flags(query.flags);
     tell("several patterns", query.patterns.size() > 1);
@@ -154,7 +155,14 @@ class Collector {
     const auto in = [&](std::string_view what) { return std::string(what).append(place); };
     if (!wide_ && value >= 0x80) value = stray(0x80);
     const std::string_view kind = character_class(value, *context_.unicode);
-    tell(in(kind), !kind.empty());
+    // Ignoring case, what counts is that two cases meet, and not which is the capital.
+    if (kind == "capital" && folding_) {
+      note(in(kind));
+      tell(in("`" + encode({&value, 1}) + "`"), value > 'F');
+      return;
+    }
+    value > 0xffff && !is_stray(value) ? note(in(kind)) : tell(in(kind), !kind.empty());
+    note(in("non-ASCII letter"), kind == "odd fold");
     if (value == '#') note(in("hash"));
     if (value < 0x80) {
       // The shrinker renames to these, so any other that is left is needed as itself.
@@ -319,6 +327,7 @@ class Collector {
   size_t nodes_ = 0;
   size_t repeats_ = 0;
   bool wide_ = false;
+  bool folding_ = false;
   bool long_fold_ = false;
 };
 

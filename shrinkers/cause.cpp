@@ -67,7 +67,14 @@ class Experimenter {
     const auto particular = std::ranges::count_if(
         needs, [](const std::string& need) { return !is_scaffolding(split(need, " | ").front()); });
     if (particular > 0 || needs.size() > 2) cover.allows.emplace_back(kScaffolding);
-    if (particular > 1 || std::ranges::any_of(needs, is_about_size)) return;
+    if (std::ranges::any_of(needs, is_about_size)) {
+      // Any of a great many patterns can reach the far end of a text.
+      std::erase_if(needs, [](const std::string& need) {
+        return std::ranges::any_of(split(split(need, " | ").front(), " inside "), is_scaffolding);
+      });
+      return;
+    }
+    if (particular > 1) return;
     const Features features = grammar_.features(shrunk_.single);
     if (features.has("2 characters"))
       needs.emplace_back(features.has("3 characters") ? "3 characters" : "2 characters");
@@ -214,6 +221,13 @@ bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar
   // An engine compared with itself is already being judged by a law.
   return single.query.law.empty() && step_around(variant.query, law, grammar) &&
          evaluate({&variant, 1}).front().empty();
+}
+
+bool was_brought_in(const Cause& cause, const Features& before) {
+  Strings needs = cause.cover.needs.written();
+  std::erase_if(
+      needs, [](const std::string& need) { return !is_easily_made(split(need, " | ").front()); });
+  return !Condition(needs).met_by(before);
 }
 
 std::string describe(const Cause& cause) {

@@ -27,6 +27,10 @@ Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& 
 bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar,
                 const Evaluate& evaluate);
 
+// Whether the cause needs something that a bold step brought in, and a case with these features
+// lacks.
+bool was_brought_in(const Cause& cause, const Features& before);
+
 // As in "needs: lazy-repeat inside atomic; any letter".
 std::string describe(const Cause& cause);
 

@@ -142,6 +142,13 @@ bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, co
   for (const std::u32string& word : std::span(words).subspan(1)) texts.push_back(body.with(word));
   if (offer({current.single.query, texts}) || delete_with(current, grammar, texts, offer))
     return true;
+  // What has to wrap one part may not be needed once the parts have changed places.
+  Failure turned = current;
+  Node& root = turned.single.query.patterns.front();
+  if (root.is(Shape::kList) && root.children.size() <= 3) {
+    std::ranges::reverse(root.children);
+    if (delete_with(turned, grammar, texts, offer)) return true;
+  }
   const Offer on_any_text = [&](Case candidate) {
     return offer({std::move(candidate.query), texts});
   };

@@ -21,10 +21,6 @@ struct Step {
   bool bold = false;
 };
 
-// Features that taking something away can bring in.
-constexpr std::array<std::string_view, 4> kEasilyMade{"empty branch", "missing group",
-                                                      "optional reference", "empty pattern"};
-
 // After each success the list starts again, so the cheap and bold steps stand first.
 constexpr std::array kSteps{
     Step{keep_differing_line, Keep::kFamily},
@@ -92,7 +88,9 @@ class Shrinker {
   [[nodiscard]] bool brings_in_something(const Case& single) const {
     const Features before = grammar_.features(result_.best.single);
     return std::ranges::any_of(grammar_.features(single).telling, [&](const std::string& feature) {
-      if (!is_about_characters(feature)) return has(kEasilyMade, feature) && !before.has(feature);
+      if (!is_about_characters(feature))
+        return is_per_text(result_.best.difference.kind) && is_easily_made(feature) &&
+               !before.has(feature);
       const std::string kind = feature.substr(0, feature.rfind(" in "));
       return !before.has(kind + " in text") && !before.has(kind + " in pattern");
     });
@@ -233,6 +231,13 @@ class Shrinker {
 };
 
 }  // namespace
+
+bool is_easily_made(std::string_view feature) {
+  constexpr std::array<std::string_view, 7> kLeftBehind{
+      "empty branch", "empty pattern", "missing group", "optional reference",
+      "empty text",   "2 characters",  "3 characters"};
+  return is_about_characters(feature) || has(kLeftBehind, feature);
+}
 
 const Difference* find_family(const Differences& differences, Kind kind) {
   const auto found = std::ranges::find(differences, family(kind), [](const Difference& difference) {

@@ -52,6 +52,9 @@ bool make_runnable(Query& query, const Grammar& grammar);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);
 
+// Whether a bold step can bring the feature into a case that did not have it.
+bool is_easily_made(std::string_view feature);
+
 // The first of the differences that is of this family; null if there is none.
 const Difference* find_family(const Differences& differences, Kind kind);
 

@@ -142,11 +142,11 @@ Resolution Triage::conclude(const Shrunk& shrunk) {
   if (const auto cause = covering_loosely(*shrunk.cautious)) return Repeat{*cause};
   const Features before = grammar_.features(shrunk.cautious->single);
   const auto cause = covering_loosely(shrunk.best);
-  if (cause && seen_[*cause].cover.needs.met_by(before)) return Repeat{*cause};
+  if (cause && !was_brought_in(seen_[*cause], before)) return Repeat{*cause};
   if (!cause || *cause >= seen_.from_ledger()) {
     Resolution bold = form_of(shrunk.best, shrunk);
     const Form* form = std::get_if<Form>(&bold);
-    if (form == nullptr || form->cause.cover.needs.met_by(before)) return bold;
+    if (form == nullptr || !was_brought_in(form->cause, before)) return bold;
   }
   return form_of(*shrunk.cautious, shrunk);
 }
