@@ -58,7 +58,7 @@ void Checkpoint::save(const std::function<SuiteReport()>& snapshot) {
   (place == report_.suites.end() ? report_.suites.emplace_back() : *place) = std::move(suite);
   replace_file(file_, to_json(report_));
   // Workers wait meanwhile, so with many findings or a slow disk it is saved less often.
-  next_ = after(std::max<Seconds>(Seconds(1), 50 * (Clock::now() - started)));
+  next_ = after(std::clamp<Seconds>(20 * (Clock::now() - started), Seconds(1), Seconds(30)));
 }
 
 void Checkpoint::remove() const {

@@ -34,10 +34,26 @@ def measure(command: list[str], counter: Path, seconds: float) -> tuple[int, int
     """Gives the cases run, the edges reached, all the edges, and the findings."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        environment = {**os.environ, "LD_PRELOAD": str(counter), "EDGES_FILE": str(folder / "edges")}
-        common = ["--jobs", "1", "--time", "1e6", "--source", "grammar,seeds,corpus", "--json", "report.json"]
+        environment = {
+            **os.environ,
+            "LD_PRELOAD": str(counter),
+            "EDGES_FILE": str(folder / "edges"),
+        }
+        common = [
+            "--jobs",
+            "1",
+            "--time",
+            "1e6",
+            "--source",
+            "grammar,seeds,corpus",
+            "--json",
+            "report.json",
+        ]
         with subprocess.Popen(
-            [BUILD / "harness", *command, *common], cwd=folder, env=environment, stdout=subprocess.DEVNULL
+            [BUILD / "harness", *command, *common],
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
         ) as process:
             while cpu_seconds(process.pid) < seconds:
                 if process.poll() is not None:
@@ -56,7 +72,9 @@ def main() -> None:
     parser.add_argument("library", type=Path)
     parser.add_argument("--seconds", type=float, default=60, help="of CPU, for each run")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
-    parser.add_argument("--modes", nargs="+", choices=["seeded", "fuzz"], default=["seeded", "fuzz"])
+    parser.add_argument(
+        "--modes", nargs="+", choices=["seeded", "fuzz"], default=["seeded", "fuzz"]
+    )
     options = parser.parse_args()
     library = options.library.resolve()
     pair = ["--engine", f"pcre2-jit@{library}", "--reference", f"pcre2@{library}"]
@@ -66,9 +84,14 @@ def main() -> None:
         subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", counter], check=True)
         for mode in options.modes:
             command = ["fuzz", *pair] if mode == "fuzz" else pair
-            runs = [measure([*command, "--seed", str(seed)], counter, options.seconds) for seed in options.seeds]
+            runs = [
+                measure([*command, "--seed", str(seed)], counter, options.seconds)
+                for seed in options.seeds
+            ]
             cases, edges, total, causes = zip(*runs, strict=True)
-            print(f"{mode}: {statistics.median(cases):,.0f} cases; edges {edges} of {total[0]}; causes {causes}")
+            print(
+                f"{mode}: {statistics.median(cases):,.0f} cases; edges {edges} of {total[0]}; causes {causes}"
+            )
 
 
 if __name__ == "__main__":
