@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/laws.hpp"
+#include "model/quirks.hpp"
 
 namespace harness {
 namespace {
@@ -40,18 +41,6 @@ void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect
       if (node.is(Shape::kCharacter)) append(out[i], node.value);
     });
   }
-}
-
-// PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer
-// brackets.
-bool reads_as_posix_name(const Node& set) {
-  if (!set.is(Construct::kClass)) return false;
-  const Node& front = set.children.front();
-  const Node& back = set.children.back();
-  const Node& first = front.is(Construct::kRange) ? front.children[0] : front;
-  const Node& last = back.is(Construct::kRange) ? back.children[1] : back;
-  return &first != &last && first.is(Construct::kLiteral) && holds(".:=", first.value) &&
-         last.is(Shape::kCharacter) && last.value == first.value;
 }
 
 // Each letter once, and something after a minus sign.

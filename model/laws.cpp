@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/error.hpp"
+#include "model/reading.hpp"
 
 namespace harness {
 namespace {
@@ -38,8 +39,6 @@ bool regroup(Node& node, const Site& site) {
 bool capture_atoms(Node& node, const Site& site) {
   return consumes_one(node) && !site.in_lookbehind && become(node, make(kCapture, node));
 }
-
-bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
 
 // `rewrite` tries these two only where the mode that skips such blanks is on throughout.
 bool drop_blanks(Node& node, const Site& /*site*/) {
@@ -238,41 +237,6 @@ bool apply_below(Node& node, const Law& law, Site site) {
   return law.apply(node, site) || changed;
 }
 
-bool either_side(const Grammar& grammar, const std::string& topic, bool takes,
-                 std::string_view stance) {
-  return std::ranges::any_of(
-      std::array{&grammar.engine, &grammar.reference}, [&](const Dialect* side) {
-        const auto found = side->topics.find(topic);
-        return takes == (found != side->topics.end() && found->second == stance);
-      });
-}
-
-// Whether a side reads this count as something else than the tree does.
-bool is_misread(const Node& node, const Grammar& grammar) {
-  if (!node.is(Shape::kRepeat) || !node.is_counted()) return false;
-  const bool open = node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded;
-  const bool suffixed =
-      node.is(kPossessiveRepeat) ||
-      (node.is(kLazyRepeat) && node.value == node.limit && node.spelling == kShortCount);
-  return (open && either_side(grammar, "open-count", false, "yes")) ||
-         (suffixed && either_side(grammar, "counted-suffix", true, "stacks"));
-}
-
-// Whether every blank that the law would drop is one that the engine skips.
-bool skips_blanks(const Query& query, const Node& pattern, bool in_class, const Grammar& grammar) {
-  const Node* first = pattern.is(kSequence) && !pattern.empty() ? &pattern.body() : &pattern;
-  const std::string_view set = first->is(kFlagSetting) ? std::string_view(first->text) : "";
-  const bool more = set == "xx" || (set.empty() && grammar.on(query, "extended-more"));
-  if (!more && (in_class || (set != "x" && !(set.empty() && grammar.on(query, "extended")))))
-    return false;
-  return !any_node(pattern, [&](const Node& node) {
-    return (node.sets_flags() && (&node != first || set.empty())) ||
-           (node.is(kRaw) && node.text != "-") || node.is(Shape::kCondition) ||
-           (node.is(Shape::kRepeat) && is_blank(node.body())) ||
-           (node.is(Shape::kCharacter) && node.value == '#');
-  });
-}
-
 // Whether the pattern's meaning depends on more than its tree shows, or on its exact shape.
 bool is_lawless(const Query& query, const Node& pattern, const Law& law, const Grammar& grammar) {
   if (law.apply == drop_blanks || law.apply == drop_class_blanks)
@@ -306,6 +270,8 @@ bool apply_law(Query& query, std::string_view law, const Grammar& grammar, bool 
                          any_node(pattern, [](const Node& node) { return node.sets_flags(); });
     changed = apply_below(pattern, chosen, {&grammar, true, false, false, folding}) || changed;
     tidy(pattern, grammar.wrapper);
+    if (any_node(pattern, [&](const Node& node) { return is_misread(node, grammar); }))
+      return false;
   }
   if (!changed || !grammar.admits(rewritten)) return false;
   query = std::move(rewritten);

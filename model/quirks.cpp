@@ -170,6 +170,20 @@ constexpr std::array kQuirks{
 
 }  // namespace
 
+bool reads_as_posix_name(const Node& set) {
+  if (!set.is(kClass) || set.children.empty()) return false;
+  const Node& front = set.children.front();
+  const Node& back = set.children.back();
+  const Node& first = front.is(kRange) ? front.children[0] : front;
+  const Node& last = back.is(kRange) ? back.children[1] : back;
+  return &first != &last && first.is(kLiteral) && holds(".:=", first.value) &&
+         last.is(Shape::kCharacter) && last.value == first.value;
+}
+
+bool has_quirk(const Node& node, std::string_view quirk) {
+  return std::ranges::find(kQuirks, quirk, &Quirk::name)->holds(node, node);
+}
+
 std::span<const Quirk> quirks() { return kQuirks; }
 
 }  // namespace harness

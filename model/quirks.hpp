@@ -15,5 +15,11 @@ struct Quirk {
 };
 
 std::span<const Quirk> quirks();
+// For one that the node shows by itself.
+bool has_quirk(const Node& node, std::string_view quirk);
+
+// PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer
+// brackets.
+bool reads_as_posix_name(const Node& set);
 
 }  // namespace harness

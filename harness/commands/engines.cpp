@@ -52,6 +52,7 @@ void list_engines(const Project& project) {
 
 struct Likeness {
   std::string engine;
+  std::string dialect;
   int shared = 0;  // constructs and flags
   int apart = 0;   // topics and sets
   [[nodiscard]] int score() const { return shared - apart; }
@@ -59,8 +60,9 @@ struct Likeness {
 
 Likeness likeness(const Project& project, const Dialect& ours, const Engine& other) {
   const Grammar grammar(ours, other.dialect, project.catalog().rules(), nullptr, {});
-  Likeness found{other.name, static_cast<int>(grammar.constructs.count() + grammar.flags.size() +
-                                              grammar.constant.names().size())};
+  Likeness found{other.name, other.dialect.name,
+                 static_cast<int>(grammar.constructs.count() + grammar.flags.size() +
+                                  grammar.constant.names().size())};
   Flags topics;
   for (const Rule& rule : grammar.rules) topics.add(rule.topic);
   found.apart = static_cast<int>(topics.names().size());
@@ -80,13 +82,14 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
   }
   std::ranges::stable_sort(ranked, std::greater(), &Likeness::score);
   std::string lines = "# The nearest references that are installed:\n";
-  int shown = 0;
+  Strings shown;  // by dialect
   for (const Likeness& other : ranked) {
-    if (!presence_of(project, other.engine).usable) continue;
+    if (has(shown, other.dialect) || !presence_of(project, other.engine).usable) continue;
     lines += fmt::format(
         "#   --reference {:18} shares {} constructs and flags; differs by design in {}\n",
         visible(other.engine), other.shared, counted(static_cast<uint64_t>(other.apart), "way"));
-    if (++shown == 3) break;
+    shown.push_back(other.dialect);
+    if (shown.size() == 3) break;
   }
   return lines;
 }

@@ -1,0 +1,16 @@
+// Where an engine reads a pattern otherwise than its tree shows. No law may be trusted there.
+#pragma once
+
+#include "model/grammar.hpp"
+
+namespace harness {
+
+// Whether a side may, by design, refuse the node or take it for something else.
+bool is_misread(const Node& node, const Grammar& grammar);
+
+bool is_blank(const Node& node);
+// Whether both sides skip every blank of the pattern's sequences, or with `in_class` of its
+// classes.
+bool skips_blanks(const Query& query, const Node& pattern, bool in_class, const Grammar& grammar);
+
+}  // namespace harness
