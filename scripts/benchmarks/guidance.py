@@ -2,8 +2,8 @@
 """`harness fuzz` beside seeded generation on one instrumented PCRE2, for equal CPU time.
 
 Build the library with clang and -fsanitize-coverage=inline-8bit-counters,pc-table,inline-bool-flag.
-Both runs start from nothing, use one job, and are stopped by the CPU time of all their processes, so
-that other work on the machine matters little. edges.c counts the edges of both.
+Both runs start from nothing, use one job, and are stopped by the CPU time of all their processes,
+so that other work on the machine matters little. edges.c counts the edges of both.
 """
 
 import argparse
@@ -89,9 +89,8 @@ def main() -> None:
                 for seed in options.seeds
             ]
             cases, edges, total, causes = zip(*runs, strict=True)
-            print(
-                f"{mode}: {statistics.median(cases):,.0f} cases; edges {edges} of {total[0]}; causes {causes}"
-            )
+            print(f"{mode}: {statistics.median(cases):,.0f} cases", end="; ")
+            print(f"edges {edges} of {total[0]}; causes {causes}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Puts harness's questions to your engine. probe-protocol.md, in its manual, has the whole protocol."""
+"""Puts harness's questions to your engine. Its manual has the protocol: probe-protocol.md."""
 
 from __future__ import annotations
 
@@ -34,12 +34,12 @@ def answers(flags: list[str], pattern: str, subjects: list[str]) -> list[str]:
 
 
 def main() -> None:
-    # Say answers=spans if your engine reports no groups, or answers=match if it only says yes or no.
+    # Say answers=spans if your engine reports no groups, or answers=match if only yes or no.
     print("build", f"version={VERSION}", "offsets=bytes", "answers=captures", sep="\t", flush=True)
     for line in sys.stdin:
         request, flags, _start, *texts = line.rstrip("\n").split("\t")
-        # One character for each byte. If your engine reads UTF-8, decode that, say offsets=characters
-        # above, and put always = ["utf"] in harness.toml.
+        # One character for each byte. If your engine reads UTF-8, decode that, say
+        # offsets=characters above, and put always = ["utf"] in harness.toml.
         pattern, *subjects = [bytes.fromhex(text).decode("latin-1") for text in texts]
         print(request, *answers(flags.split(","), pattern, subjects), sep="\t", flush=True)
 
