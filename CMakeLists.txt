@@ -25,9 +25,11 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
@@ -45,9 +47,12 @@ harness_layer(model LINK fmt::fmt tomlplusplus::tomlplusplus PkgConfig::UTF8PROC
 target_include_directories(model_layer PUBLIC ${PROJECT_SOURCE_DIR})
 harness_layer(generators LINK model_layer rapidcheck)
 harness_layer(shrinkers LINK model_layer)
-harness_layer(oracles LINK model_layer ${CMAKE_DL_LIBS})
+harness_layer(oracles FOLDERS indexed LINK model_layer ${CMAKE_DL_LIBS})
+# Only libcurl's headers: the library is loaded when a run has a server to talk to.
+target_include_directories(oracles_layer SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(oracles_layer PRIVATE simdjson::simdjson)
 target_include_directories(oracles_layer PUBLIC oracles/include)
-harness_layer(harness FOLDERS commands ledger reports run
+harness_layer(harness FOLDERS commands ledger reports run search
   LINK generators_layer shrinkers_layer oracles_layer CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(harness_layer PUBLIC HARNESS_VERSION="${PROJECT_VERSION}")
 

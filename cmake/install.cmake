@@ -48,6 +48,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Finds the inputs on which an engine differs from a reference,\nand reports each cause once, in its smallest form.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The engines of the built-in suites. PCRE2 is opened by path, so it is not among the linked libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libpcre2-8-0, ripgrep")
+# The engines of the built-in suites. PCRE2 and libcurl are opened at run time, so they are not among the linked libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libcurl4, libpcre2-8-0, ripgrep")
 include(CPack)

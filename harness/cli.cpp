@@ -100,7 +100,20 @@ void add_exploration(CLI::App& app, Options& options) {
       ->check(not_blank());
 }
 
+void add_paging(CLI::App& app, Options& options) {
+  app.add_flag("--check-paging", options.check_paging,
+               "Load ever longer lists, which must show every match once");
+  auto* defaults = app.add_flag("--check-defaults", options.check_defaults,
+                                "Walk through the pages under a server's default limits");
+  add_number(app, "--defaults-max-hits", options.defaults_max_hits, 1, UINT32_MAX,
+             "Walk only queries with at most this many hits; 20000 by default")
+      ->needs(defaults);
+}
+
 void add_sources(CLI::App& app, Options& options) {
+  add_list(app, "--query-file", options.query_files, "A query set to run; repeatable")
+      ->type_name("FILE");
+  add_paging(app, options);
   add_exploration(app, options);
   auto* one_case = add_number(app, "--case", options.one_case, 0, UINT64_MAX - 1,
                               "Replay this one case of the seed");
@@ -160,6 +173,7 @@ class Definitions {
     define_replay();
     define_accept();
     define_shrink();
+    define_check();
     define_engines();
     define_selftest();
     define_export();
@@ -265,6 +279,24 @@ class Definitions {
                        ->check(not_blank());
     sub.add_flag("--check", options_.check_output, "Write nothing, and fail if the file is stale")
         ->needs(output);
+  }
+
+  void define_check() {
+    CLI::App& sub = command("check", "Check a search engine on your own files", check_command);
+    sub.add_option("DIR", options_.corpora, "The suite's corpus by default, or else this folder");
+    add_number(sub, "--queries", options_.generate, 1, UINT64_MAX,
+               "How many to make up; 200 by default");
+    add_number(sub, "--seed", options_.seed, 0, UINT64_MAX,
+               "Any 64-bit number; a fresh one by default");
+    sub.add_flag("--no-search", options_.no_search, "Compare only the import graph");
+    sub.add_flag("--no-graph", options_.no_graph, "Compare only searches");
+    sub.add_option("--typescript", options_.typescript,
+                   "The TypeScript package to resolve imports with, which is then run")
+        ->type_name("DIR")
+        ->check(CLI::ExistingPath);
+    sub.add_option("--json", options_.json, "Write a JSON report")->type_name("FILE");
+    add_sides(sub, options_);
+    add_paging(sub, options_);
   }
 
   void define_merge() {

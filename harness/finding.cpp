@@ -25,9 +25,9 @@ void Form::absorb(Form other) {
   std::ranges::move(other.fixed, std::back_inserter(fixed));
 }
 
-Form as_flaky(Form form) {
-  form.evidence.kind = Kind::kFlaky;
-  form.cause = {{Kind::kFlaky, {}, {std::string(kAnything)}}};
+Form as_flaky(Form form, Kind kind) {
+  form.evidence.kind = kind;
+  form.cause = {{kind, {}, {std::string(kAnything)}}};
   form.shrunk = true;
   return form;
 }

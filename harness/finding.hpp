@@ -44,8 +44,9 @@ struct Form {
   void absorb(Form other);
 };
 
-// All flaky differences are one cause, since no experiment on them means anything.
-Form as_flaky(Form form);
+// All flaky differences are one cause, since no experiment on them means anything. So are all
+// those of each other elusive kind.
+Form as_flaky(Form form, Kind kind = Kind::kFlaky);
 
 enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };
 inline constexpr std::array<std::string_view, 4> kStatusNames{"new", "known", "changed", "gone"};

@@ -25,6 +25,7 @@ struct Options {
   std::string reference;
   std::string base;
   Strings corpora;
+  Strings query_files;
   Strings sources;
   std::string only;
 
@@ -36,6 +37,10 @@ struct Options {
   std::string checkpoint;
   unsigned jobs = 0;  // 0 for every core
   Shard shard;
+
+  bool check_paging = false;
+  bool check_defaults = false;
+  std::optional<uint64_t> defaults_max_hits;
 
   std::string regressions;
   bool save = false;
@@ -69,6 +74,11 @@ struct Options {
   std::string kind;
   std::string name = "mine";
   std::string origin;
+
+  // Of `check`.
+  bool no_search = false;
+  bool no_graph = false;
+  std::string typescript;
 
   // Of `shrink`.
   Strings patterns;

@@ -17,7 +17,7 @@ void read_label(Fields& fields, std::string_view key, const Catalog& catalog, st
     throw fields.error(key,
                        fmt::format("there is no engine `{}`; {}", engine, suggest(engine, names)));
   }
-  if (label.find('/') != std::string::npos)
+  if (label.find('/') != std::string::npos && label.find("://") == std::string::npos)
     label = engine + "@" + (fields.file().parent_path() / label.substr(engine.size() + 1)).string();
 }
 
@@ -40,6 +40,7 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   }
   read_paths(fields, "corpus", spec.corpora);
   read_paths(fields, "seeds", spec.seed_files);
+  read_paths(fields, "queries", spec.query_files);
   if (fields.read("unicode", spec.unicode))
     spec.unicode = fields.file().parent_path() / spec.unicode;
   if (uint64_t cases = 0; fields.read("generate", cases)) spec.generate = cases;
@@ -99,6 +100,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (!options_.engine.empty()) spec.engine = options_.engine;
   if (!options_.reference.empty()) spec.reference = options_.reference;
   if (!options_.corpora.empty()) spec.corpora = options_.corpora;
+  if (!options_.query_files.empty()) spec.query_files = options_.query_files;
   if (!options_.sources.empty()) spec.sources = options_.sources;
   if (name_of(options_.base) == name_of(spec.engine)) spec.base = options_.base;
   if (options_.generate || options_.time) {
@@ -156,8 +158,9 @@ const Engine& Project::engine(const std::string& label) {
   return engines_.at(label);
 }
 
-const Corpus& Project::corpus(const Path& folder) {
-  if (!corpora_.contains(folder)) corpora_.emplace(folder, load_corpus(folder));
+const Corpus& Project::corpus(const Path& given) {
+  const Path folder = std::filesystem::weakly_canonical(given);
+  if (!corpora_.contains(folder)) corpora_.emplace(folder, load_corpus(given));
   return corpora_.at(folder);
 }
 

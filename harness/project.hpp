@@ -24,6 +24,7 @@ struct SuiteSpec {
   Strings sources;  // empty for all that fit
   Strings corpora;
   Strings seed_files;
+  Strings query_files;  // in place of the bundled set
   std::string unicode;  // a table to use in place of the bundled one
   std::optional<uint64_t> generate;
   std::optional<double> time;
@@ -39,6 +40,9 @@ class Project {
   [[nodiscard]] const Path& ledger_folder() const { return ledger_folder_; }
   [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
 
+  [[nodiscard]] bool has_own_suites() const {
+    return std::ranges::any_of(suites_, &SuiteSpec::declared);
+  }
   // The suites that the options ask for.
   [[nodiscard]] std::vector<SuiteSpec> selected_suites() const;
   // The suite of this name, or else a plain one for the pair, with the options applied.
@@ -46,7 +50,7 @@ class Project {
                                     const std::string& reference) const;
 
   const Engine& engine(const std::string& label);
-  const Corpus& corpus(const Path& folder);
+  const Corpus& corpus(const Path& given);
   std::shared_ptr<const Unicode> unicode(const std::string& table);
 
  private:

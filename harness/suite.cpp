@@ -1,6 +1,8 @@
 #include "harness/suite.hpp"
 
 #include "generators/axes.hpp"
+#include "harness/search/query_set.hpp"
+#include "oracles/indexed/service.hpp"
 
 namespace harness {
 namespace {
@@ -14,6 +16,7 @@ Sides sides_of(Project& project, const SuiteSpec& spec) {
 
 // A tool that fails on everything is a broken set-up, not five hundred findings.
 void require_an_answer(const Engine& engine, const Grammar& grammar, const Venue& venue) {
+  if (engine.served != nullptr) return;
   const Case trivial = grammar.restore({.patterns = {"b"}, .text = {"abc\n"}});
   Side side(engine, venue);
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
@@ -57,16 +60,53 @@ void load_fixed(Suite& suite) {
   }
 }
 
+// A server that is already running has indexed one folder, and can be asked about nothing else.
+void attach(Project& project, SuiteSpec& spec, Engine& engine) {
+  if (engine.description.url.empty()) return;
+  if (spec.corpora.size() != 1) {
+    throw Error("engine `{}` is already running: name the one folder it has indexed with --corpus",
+                engine.label);
+  }
+  engine.served = &project.corpus(spec.corpora.front());
+  if (spec.sources.empty()) spec.sources = {"regressions", "queries", "corpus"};
+}
+
+void choose_paging_checks(const Options& options, Suite& suite) {
+  Engine& engine = suite.sides.engine;
+  PagingChecks& checks = engine.paging_checks;
+  checks = {options.check_paging, options.check_defaults,
+            options.defaults_max_hits.value_or(checks.most_hits)};
+  const Service* service = engine.description.service.get();
+  if ((checks.growing || checks.defaults) && (service == nullptr || service->paging.size == 0))
+    suite.notes.emplace_back("no pages were checked: the engine's description has no `paging`");
+}
+
+void host_corpora(const Project& project, Suite& suite) {
+  const Sides& sides = suite.sides;
+  for (const Engine* side :
+       {&sides.engine, &sides.reference, sides.base ? &*sides.base : nullptr}) {
+    if (side == nullptr || !side->description.service) continue;
+    Adapter& host = *suite.hosts.emplace_back(open_adapter(*side, project.venue()));
+    for (const Corpus* corpus : suite.corpora)
+      std::ranges::move(host.host(*corpus), std::back_inserter(suite.notes));
+  }
+}
+
 }  // namespace
 
 const Strings& source_names() {
-  static const Strings kNames{"regressions", "axes", "characters", "grammar", "seeds", "corpus"};
+  static const Strings kNames{"regressions", "axes",   "characters", "grammar",
+                              "seeds",       "corpus", "queries"};
   return kNames;
 }
 
 Suite::Suite(Project& project, SuiteSpec suite_spec)
     : spec(std::move(suite_spec)), sides(sides_of(project, spec)) {
   if (!spec.base.empty()) sides.base = project.engine(spec.base);
+  attach(project, spec, sides.engine);
+  attach(project, spec, sides.reference);
+  if (sides.base) attach(project, spec, *sides.base);
+  choose_paging_checks(project.options(), *this);
   require_an_answer(sides.engine, grammar(), project.venue());
   if (!grammar().self) require_an_answer(sides.reference, grammar(), project.venue());
   if (sides.base) require_an_answer(*sides.base, grammar(), project.venue());
@@ -77,8 +117,9 @@ void Suite::load_sources(Project& project) {
   std::vector<Origin> origins;
   if (uses("grammar")) origins.push_back(Origin::kGrammar);
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
-  if (uses("corpus")) {
-    origins.push_back(Origin::kCorpus);
+  if (uses("corpus")) origins.push_back(Origin::kCorpus);
+  const bool queries = uses("queries") && grammar().search() && !grammar().self;
+  if (uses("corpus") || queries) {
     for (const std::string& folder : spec.corpora) corpora.push_back(&project.corpus(folder));
     if (corpora.empty())
       corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
@@ -88,6 +129,12 @@ void Suite::load_sources(Project& project) {
       notes.push_back(fmt::format("{} left out of {}, as unreadable or too large",
                                   counted(corpus->left_out, "file"), corpus->root.string()));
   }
+  if (queries) {
+    std::vector<Path> files(spec.query_files.begin(), spec.query_files.end());
+    if (files.empty()) files = files_in(project.catalog().home() / "seeds/queries", ".toml");
+    fixed.push_back(load_queries(files, project.catalog().notation(), *this));
+  }
+  host_corpora(project, *this);
   generator.emplace(grammar(), origins,
                     uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora);
   if (generator->empty()) generator.reset();

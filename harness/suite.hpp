@@ -7,6 +7,7 @@
 
 #include "generators/generator.hpp"
 #include "harness/project.hpp"
+#include "harness/search/query_row.hpp"
 #include "oracles/pair.hpp"
 
 namespace harness {
@@ -23,6 +24,7 @@ struct FixedSource {
   std::string name;
   std::vector<Case> cases;
   bool exact = true;  // the ledger lists each case that differs, and no cover stands in for that
+  std::vector<Annotation> annotations{};  // one for each case, if people wrote them
 };
 
 // Workers and generators point into it, so it stays where it is.
@@ -46,6 +48,7 @@ struct Suite {
   SuiteSpec spec;
   Sides sides;
   std::vector<const Corpus*> corpora;
+  std::vector<std::unique_ptr<Adapter>> hosts;  // serve the corpora to the workers
   std::vector<FixedSource> fixed;
   std::optional<Generator> generator;
   std::shared_ptr<Guide> guide;  // if set, it chooses the cases in the generator's place

@@ -20,6 +20,7 @@ void Tally::count(const Query& query, const Verdict& verdict) {
 void Tally::add(const Tally& other) {
   cases.add(other.cases);
   checks += other.checks;
+  queries.insert(other.queries.begin(), other.queries.end());
   for (const auto& [source, counts] : other.sources) {
     sources[source].cases += counts.cases;
     sources[source].checks += counts.checks;

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "harness/search/query_row.hpp"
 #include "oracles/pair.hpp"
 
 namespace harness {
@@ -33,6 +34,7 @@ struct Tally {
   std::map<std::string, SourceCount> sources;
   std::map<std::string, uint64_t> skips;  // by reason
   std::array<Exercise, kConstructs.size()> constructs{};
+  std::map<std::pair<std::string, uint64_t>, QueryRow> queries{};  // by source and number
 
   void count(const Query& query, const Verdict& verdict);
   void add(const Tally& other);

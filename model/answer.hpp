@@ -25,6 +25,7 @@ enum class Outcome : uint8_t {
 };
 
 constexpr int64_t kUnset = -1;
+constexpr int64_t kWholeFile = INT64_MAX;
 
 // Reused from one check to the next, so that the fast path allocates nothing.
 struct Answer {
@@ -32,10 +33,13 @@ struct Answer {
   std::vector<int64_t> places{};
   std::string type{};     // an error's class, or the signal of a crash
   std::string message{};  // shown, never compared
+  // In a file, the last line that the answer vouches for: a declared limit cut off the rest.
+  int64_t through = kWholeFile;
 
   void set(Outcome value, std::string_view error_type = {}, std::string_view error_message = {}) {
     outcome = value;
     places.clear();
+    through = kWholeFile;
     if (!type.empty() || !error_type.empty()) type = error_type;
     if (!message.empty() || !error_message.empty()) message = error_message;
   }
@@ -63,17 +67,26 @@ enum class Kind : uint8_t {
   kHang,
   kLimit,
   kFlaky,
+  // Faults in the pages of a query on a corpus.
+  kUnstable,
+  kRepeated,
+  kGap,
+  kTotal,
 };
 
-inline constexpr std::array<std::string_view, 12> kKindNames{
-    "miss",  "extra",   "span",  "capture", "refused", "accepted",
-    "error", "invalid", "crash", "hang",    "limit",   "flaky"};
+inline constexpr std::array<std::string_view, 16> kKindNames{
+    "miss",  "extra", "span",  "capture", "refused",  "accepted", "error", "invalid",
+    "crash", "hang",  "limit", "flaky",   "unstable", "repeated", "gap",   "total"};
 
 constexpr std::string_view name(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 std::optional<Kind> kind_named(std::string_view kind_name);
 
 // One bug shows as a miss, an extra, a span or a capture, so those four are one family.
 constexpr Kind family(Kind kind) { return kind <= Kind::kCapture ? Kind::kMiss : kind; }
+
+// No single text shows these, so they are not shrunk, and a stored case cannot tell that they are
+// gone.
+constexpr bool is_elusive(Kind kind) { return kind >= Kind::kFlaky; }
 
 struct Difference {
   size_t text = 0;  // which of the case's texts

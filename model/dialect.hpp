@@ -30,6 +30,9 @@ struct Dialect {
 constexpr std::string_view kOffsetFlag = "offset";
 constexpr std::string_view kSeveralPatternsFlag = "several-patterns";
 
+// In a search, a match may hold line feeds, and is then on each line that it touches.
+constexpr std::string_view kAcrossLinesFlag = "across-lines";
+
 // What a difference by design can look like, from the least to the most.
 enum class Waiver : uint8_t {
   kCaptures,

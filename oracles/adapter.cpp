@@ -2,6 +2,7 @@
 
 #include "oracles/catalog.hpp"
 #include "oracles/command.hpp"
+#include "oracles/indexed/indexed.hpp"
 #include "oracles/plugin.hpp"
 #include "oracles/probe.hpp"
 
@@ -25,6 +26,8 @@ void build(const Engine& engine) {
 
 // Pins the program to one file, so that every process of the run starts the same one.
 void locate(Engine& engine) {
+  if (!engine.description.url.empty())
+    return void(engine.values["program"] = engine.description.url);
   const std::string program = engine.command(engine.description.command).arguments[0];
   const bool plugin = engine.description.adapter == "plugin";
   const auto found =
@@ -40,6 +43,7 @@ void locate(Engine& engine) {
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue) {
   const Description& description = engine.description;
   if (description.adapter == "command") return open_command(engine, venue);
+  if (description.service) return open_indexed(engine, venue);
   Command command = engine.command(description.command);
   if (description.adapter == "plugin") {
     // An environment, such as a preloaded sanitizer, can only be given to a new process.
@@ -57,6 +61,11 @@ std::string missing_tool(const Engine& engine) {
   const auto absent =
       std::ranges::find_if(tools, [](const std::string& tool) { return !find_program(tool); });
   return absent == tools.end() ? "" : *absent;
+}
+
+Path shared_folder(const Venue& venue, const Engine& engine, const Corpus& corpus) {
+  return venue.scratch /
+         fmt::format("index-{:x}", digest(engine.label + '\0' + corpus.root.string()));
 }
 
 Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue,

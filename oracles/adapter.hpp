@@ -3,7 +3,9 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,7 +19,8 @@ class Catalog;
 
 struct Request {
   const Case* question = nullptr;
-  Strings patterns;  // in this side's spelling
+  Strings patterns;     // in this side's spelling
+  bool packed = false;  // the corpus may be searched as a Pack
 };
 
 // One answer for each of the case's texts.
@@ -25,6 +28,20 @@ using Reply = std::vector<Answer>;
 
 // Exploring uses a short deadline, and a hang that it meets is then confirmed with the long one.
 enum class Patience : uint8_t { kShort, kLong };
+
+// What an engine's pages showed, beyond its answer to a query.
+struct Remarks {
+  std::vector<Difference> faults;
+  Strings unchecked;
+};
+
+// The files that each file imports.
+using ImportGraph = std::map<std::string, Strings>;
+
+// How many cases are worth one index.
+constexpr size_t kIndexedBatch = 16;
+// A corpus may be any size, so a search of one is given this many times the engine's timeout.
+constexpr int kCorpusPatience = 40;
 
 class Adapter {
  public:
@@ -41,6 +58,18 @@ class Adapter {
   // Each reply comes with as many answers as there are texts, to be overwritten.
   virtual void finish(std::span<const Request> requests, std::span<Reply> replies,
                       Patience patience) = 0;
+
+  // The rest is for engines that answer from an index.
+
+  // Indexes the corpus and serves it to the run's workers, for as long as this adapter lives. Gives
+  // notes on the files that are left out.
+  virtual Strings host(const Corpus& /*corpus*/) { return {}; }
+  // On a request of the last batch.
+  [[nodiscard]] virtual const Remarks* remarks(size_t /*number*/) const { return nullptr; }
+  // Of those of the files that it has indexed. Nothing if it keeps no graph.
+  virtual std::optional<ImportGraph> imports(const Corpus& /*corpus*/, const Strings& /*files*/) {
+    return std::nullopt;
+  }
 };
 
 // Shared with a supervisor, which can then tell when a plugin in this process is stuck.
@@ -56,6 +85,9 @@ struct Venue {
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue);
 
 enum class Building : uint8_t { kFirst, kNever };
+// For what one process makes of a corpus, and every worker then uses.
+Path shared_folder(const Venue& venue, const Engine& engine, const Corpus& corpus);
+
 // Finds the engine, runs its build command, and asks it about itself.
 Engine prepare_engine(const Catalog& catalog, const std::string& label, const Venue& venue,
                       Building building = Building::kFirst);

@@ -2,6 +2,9 @@
 
 #include <cstdlib>
 
+#include "oracles/indexed/service.hpp"
+#include "oracles/indexed/templates.hpp"
+
 namespace harness {
 namespace {
 
@@ -43,6 +46,8 @@ void read_command(Fields& fields, std::string_view key, const Path& folder, Stri
 void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Dialect& dialect) {
   fields.read("version", line.version);
   fields.read("pattern", line.pattern);
+  fields.read("glob", line.glob);
+  fields.read("packs", line.packs);
   std::map<std::string, Strings> options;
   fields.read("options", options);
   for (const auto& [flag, arguments] : options) {
@@ -58,7 +63,8 @@ void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Di
 }
 
 void read_description(Fields& fields, const Path& folder, Description& description) {
-  fields.read_choice("adapter", {"plugin", "probe", "command"}, description.adapter);
+  fields.read_choice("adapter", {"plugin", "probe", "command", "http", "search-probe"},
+                     description.adapter);
   fields.read("about", description.about);
   fields.read("install", description.install);
   fields.read("reference", description.reference);
@@ -75,11 +81,18 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   fields.read("unicode", description.unicode);
   fields.read("limit_messages", description.limit_messages);
   fields.read("skips", description.skips);
+  fields.read("largest_file", description.largest_file);
+  fields.read("longest_line", description.longest_line);
+  fields.read("only_utf8", description.only_utf8);
   description.folder = folder;
 }
 
 // PATH stands for {path}, or for the program if the command has no such placeholder.
+// For a server it may be a URL.
 void override_path(const std::string& path, Description& description) {
+  if (description.adapter == "http" && is_url(path)) return void(description.url = path);
+  if (description.command.empty()) throw Error("`{}` is not a URL", path);
+  description.url.clear();
   const bool local = path.find('/') != std::string::npos || std::filesystem::is_regular_file(path);
   const std::string resolved =
       local ? std::filesystem::absolute(path).lexically_normal().string() : path;
@@ -198,13 +211,16 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
     read_description(layer, folder, description);
     read_dialect(layer, notation_, version, engine.dialect, description.additions);
     read_command_line(layer, folder, description.command_line, engine.dialect);
+    read_service(layer, description, engine.dialect);
     layer.finish();
   }
-  if (description.adapter.empty() || description.command.empty()) {
+  if (description.adapter.empty() || (description.command.empty() && description.url.empty())) {
     throw found.back().error(
         "",
         fmt::format("engine `{}` needs an `adapter` and a `command`, or `extends`", engine.name));
   }
+  if (const std::string problem = service_problem(description); !problem.empty())
+    throw found.back().error("", fmt::format("engine `{}` {}", engine.name, problem));
   for (const auto& [topic, stance] : engine.dialect.topics) {
     if (std::ranges::find(rules_, topic, &Rule::topic) != rules_.end()) continue;
     Flags topics;

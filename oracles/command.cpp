@@ -2,13 +2,11 @@
 
 #include "model/error.hpp"
 #include "oracles/hits.hpp"
+#include "oracles/pack.hpp"
 #include "oracles/stage.hpp"
 
 namespace harness {
 namespace {
-
-// A corpus may be any size, so a search of one is given this many times the engine's timeout.
-constexpr int kCorpusPatience = 40;
 
 std::string version_in(std::string_view output) {
   for (size_t start = 0;
@@ -26,24 +24,16 @@ class CommandAdapter : public Adapter {
   CommandAdapter(const Engine& engine, const Venue& venue)
       : engine_(engine),
         line_(engine.description.command_line),
-        shared_(venue.scratch),
+        venue_(venue),
         stage_(venue.scratch),
         deadline_(Seconds(0.3), engine) {}
 
-  Build describe() override {
-    Build build;
-    build.version = "unknown";
-    if (line_.version.empty()) return build;
-    Strings arguments = line_.version;
-    arguments.insert(arguments.begin(), engine_.description.command[0]);
-    build.version = version_in(
-        run_step(engine_.command(arguments),
-                 fmt::format("asking engine `{}` for its version", engine_.label), Seconds(30)));
-    return build;
-  }
+  Build describe() override { return ask_version(engine_); }
 
   // One index serves a whole batch. Without one, each request is a process of its own anyway.
-  [[nodiscard]] size_t batch_size() const override { return line_.index.empty() ? 1 : 8; }
+  [[nodiscard]] size_t batch_size() const override {
+    return line_.index.empty() ? 1 : kIndexedBatch;
+  }
 
   void finish(std::span<const Request> requests, std::span<Reply> replies,
               Patience patience) override {
@@ -51,17 +41,31 @@ class CommandAdapter : public Adapter {
     const Path own_index = stage_.scratch() / "index";
     if (!line_.index.empty() && stage_.changed()) build_index(stage_.root(), own_index);
     for (size_t i = 0; i < requests.size(); ++i) {
-      const bool corpus = requests[i].question->corpus != nullptr;
-      const Seconds limit =
-          corpus ? kCorpusPatience * deadline_.limit(Patience::kLong) : deadline_.limit(patience);
+      const Case& question = *requests[i].question;
+      if (question.corpus != nullptr) {
+        search_corpus(requests[i], replies[i]);
+        continue;
+      }
       const auto started = Clock::now();
-      search(requests[i], folders[i], corpus ? corpus_index(folders[i]) : own_index, limit,
+      search(requests[i], {question.own_texts, folders[i], own_index}, deadline_.limit(patience),
              replies[i]);
-      if (!corpus && replies[i].front().decided()) deadline_.observe(Clock::now() - started);
+      if (replies[i].front().decided()) deadline_.observe(Clock::now() - started);
+      leave_out(files_skipped(engine_, question.own_texts), replies[i]);
     }
   }
 
  private:
+  struct Target {
+    std::span<const Text> texts;
+    Path root;
+    Path index;
+  };
+  // Of a corpus.
+  struct Known {
+    std::vector<std::string_view> skipped;
+    std::optional<Pack> pack;
+  };
+
   [[nodiscard]] Command in_folder(const Strings& arguments, const Path& root,
                                   const Path& index) const {
     Command command = engine_.command(arguments, {{"root", root}, {"index", index}});
@@ -79,17 +83,28 @@ class CommandAdapter : public Adapter {
              fmt::format("indexing for engine `{}`", engine_.label));
   }
 
-  // Built once in a run, by whichever worker needs it first.
-  [[nodiscard]] Path corpus_index(const Path& root) const {
-    const Path folder =
-        shared_ / fmt::format("index-{:x}", digest(engine_.label + '\0' + root.string()));
-    if (line_.index.empty()) return folder;
-    const Descriptor lock = lock_folder(folder);
-    if (!std::filesystem::exists(folder / "done")) {
-      build_index(root, folder / "index");
+  // An index or a pack is made once in a run, by whichever worker needs it first.
+  void search_corpus(const Request& request, Reply& reply) {
+    const Corpus& corpus = *request.question->corpus;
+    const Path folder = shared_folder(venue_, engine_, corpus);
+    const auto [place, fresh] = known_.try_emplace(&corpus);
+    Known& known = place->second;
+    if (fresh) known.skipped = files_skipped(engine_, corpus.files);
+    if (fresh && !line_.index.empty()) {
+      const Descriptor lock = lock_folder(folder);
+      if (!std::filesystem::exists(folder / "done")) build_index(corpus.root, folder / "index");
       write_file(folder / "done", "");
     }
-    return folder / "index";
+    const Seconds limit = kCorpusPatience * deadline_.limit(Patience::kLong);
+    if (request.packed && line_.index.empty()) {
+      if (!known.pack) known.pack.emplace(corpus, folder);
+      packed_.resize(known.pack->texts().size());
+      search(request, {known.pack->texts(), known.pack->root(), {}}, limit, packed_);
+      known.pack->unpack(packed_, reply);
+    } else {
+      search(request, {corpus.files, corpus.root, folder / "index"}, limit, reply);
+    }
+    leave_out(known.skipped, reply);
   }
 
   [[nodiscard]] Command command_for(const Request& request, const Path& root,
@@ -99,19 +114,20 @@ class CommandAdapter : public Adapter {
     return command;
   }
 
-  void search(const Request& request, const Path& root, const Path& index, Seconds limit,
-              Reply& reply) const {
+  void search(const Request& request, const Target& target, Seconds limit, Reply& reply) const {
+    const auto& [texts, root, index] = target;
+    if (!request.question->query.globs.empty() && line_.glob.empty())
+      return set_all(reply, Outcome::kUnsupported, {}, "it takes no globs");
     if (std::ranges::any_of(request.patterns,
                             [](const std::string& pattern) { return has(pattern, '\0'); })) {
       return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
     }
-    const auto texts = request.question->texts();
     Hits hits(texts, root, reply);
     HitReader reader(line_, hits);
     Finished finished = run(command_for(request, root, index), limit,
                             [&](std::string& output) { reader.consume(output); });
     if (!finished.output.empty()) reader.consume(finished.output += '\n');
-    hits.finish(engine_);
+    hits.finish();
 
     const std::string& said = finished.errors;
     const auto says = [&](const std::string& words) {
@@ -151,9 +167,11 @@ class CommandAdapter : public Adapter {
 
   const Engine& engine_;
   const CommandLine& line_;
-  Path shared_;
+  Venue venue_;
   Stage stage_;
   Deadline deadline_;
+  std::map<const Corpus*, Known> known_;
+  Reply packed_;
 };
 
 }  // namespace
@@ -169,6 +187,8 @@ Strings search_arguments(const Engine& engine, const Strings& command, const Req
     if (argument == "{options}") {
       for (const auto& [flag, on] : line.options) add(flags.has(flag) ? on : Strings());
       for (const auto& [flag, off] : line.options_off) add(flags.has(flag) ? Strings() : off);
+      for (const std::string& glob : request.question->query.globs)
+        add(expand(line.glob, {{"glob", glob}}));
     } else if (argument == "{patterns}") {
       for (const std::string& pattern : request.patterns)
         add(expand(line.pattern, {{"pattern", pattern}}));
@@ -177,6 +197,15 @@ Strings search_arguments(const Engine& engine, const Strings& command, const Req
     }
   }
   return arguments;
+}
+
+Build ask_version(const Engine& engine) {
+  Strings arguments = engine.description.command_line.version;
+  if (arguments.empty()) return {"", "unknown"};
+  arguments.insert(arguments.begin(), engine.description.command[0]);
+  return {"", version_in(run_step(engine.command(arguments),
+                                  fmt::format("asking engine `{}` for its version", engine.label),
+                                  Seconds(30)))};
 }
 
 std::unique_ptr<Adapter> open_command(const Engine& engine, const Venue& venue) {

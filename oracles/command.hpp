@@ -8,6 +8,9 @@ namespace harness {
 // `command` with its {options} and {patterns} filled in.
 Strings search_arguments(const Engine& engine, const Strings& command, const Request& request);
 
+// Runs the program with its `version` arguments.
+Build ask_version(const Engine& engine);
+
 // The engine must outlive the adapter.
 std::unique_ptr<Adapter> open_command(const Engine& engine, const Venue& venue);
 

@@ -3,17 +3,24 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 
+#include "model/case.hpp"
 #include "model/dialect.hpp"
 #include "oracles/process.hpp"
 
 namespace harness {
 
-// What only the command adapter reads.
+struct Service;
+
+// How to run a search tool. An engine with an index has only `version`, `index` and
+// `refusal_messages`.
 struct CommandLine {
-  Strings version;                             // arguments that print it
-  Strings pattern = {"{pattern}"};             // arguments for each pattern
+  Strings version;                  // arguments that print it
+  Strings pattern = {"{pattern}"};  // arguments for each pattern
+  Strings glob;                     // and for each glob
+  bool packs = false;  // as a reference, it can be given a corpus as one file of its lines
   std::map<std::string, Strings> options;      // arguments for each flag that is on
   std::map<std::string, Strings> options_off;  // and for each that is off
   Strings index;                               // a command that indexes {root} into {index}
@@ -44,8 +51,20 @@ struct Description {
   std::string unicode;  // for an engine that cannot say
   Strings limit_messages;
   Strings skips;  // globs for the names of files and folders that it does not search, by design
+  uint64_t largest_file = 0;  // nor larger files, unless this is zero
+  uint64_t longest_line = 0;  // nor files with a longer line, in bytes with its line feed
+  bool only_utf8 = false;
   CommandLine command_line;
+  std::string url;                   // of a server that is already running
+  std::shared_ptr<Service> service;  // of an engine that answers from an index
   Additions additions;
+};
+
+// Which of an engine's pages are checked, besides that the first one is always the same.
+struct PagingChecks {
+  bool growing = false;
+  bool defaults = false;
+  uint64_t most_hits = 20'000;  // for a walk under the default limits
 };
 
 // An engine that has been found, built and asked about itself.
@@ -56,6 +75,8 @@ struct Engine {
   Values values;  // for the placeholders of its commands
   Build build;
   Dialect dialect;
+  PagingChecks paging_checks;
+  const Corpus* served = nullptr;  // what the server at `url` has indexed
 
   // `arguments` with the placeholders filled, in the engine's folder and environment.
   [[nodiscard]] Command command(const Strings& arguments, Values more = {}) const;

@@ -7,15 +7,38 @@
 namespace harness {
 namespace {
 
-bool is_skipped(const Engine& engine, const std::string& file) {
-  return std::ranges::any_of(engine.description.skips, [&](const std::string& glob) {
-    return std::ranges::any_of(split(file, "/"), [&](std::string_view part) {
+std::string_view why_skipped(const Description& description, const Text& text) {
+  const auto matches = [&](const std::string& glob) {
+    return std::ranges::any_of(split(text.name, "/"), [&](std::string_view part) {
       return ::fnmatch(glob.c_str(), std::string(part).c_str(), 0) == 0;
     });
-  });
+  };
+  if (std::ranges::any_of(description.skips, matches)) return "it skips such file names";
+  if (description.service && !is_utf8(text.name)) return "JSON cannot hold the file's name";
+  if (description.largest_file > 0 && text.content.size() > description.largest_file)
+    return "it skips large files";
+  const auto too_long = [&](std::string_view line) {
+    return line.size() > description.longest_line;
+  };
+  if (description.longest_line > 0 && std::ranges::any_of(lines_of(text.content), too_long))
+    return "it skips files with long lines";
+  return description.only_utf8 && !is_utf8(text.content) ? "it reads only UTF-8 as it is" : "";
 }
 
 }  // namespace
+
+std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts) {
+  std::vector<std::string_view> reasons;
+  for (const Text& text : texts) reasons.push_back(why_skipped(engine.description, text));
+  return reasons;
+}
+
+void leave_out(std::span<const std::string_view> reasons, Reply& reply) {
+  for (size_t i = 0; i < reply.size(); ++i) {
+    if (!reasons[i].empty() && reply[i].decided())
+      reply[i].set(Outcome::kUnsupported, {}, reasons[i]);
+  }
+}
 
 Hits::Hits(std::span<const Text> texts, const Path& root, Reply& reply)
     : texts_(texts), root_(root / ""), reply_(reply) {
@@ -46,16 +69,12 @@ void Hits::add(std::string_view path, uint64_t line) {
     answer->places.push_back(static_cast<int64_t>(line));
 }
 
-void Hits::finish(const Engine& engine) {
-  for (size_t i = 0; i < reply_.size(); ++i) {
-    auto& lines = reply_[i].places;
-    if (!std::ranges::is_sorted(lines)) {
-      std::ranges::sort(lines);
-      lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
-    }
-    if (!reply_[i].matched() && is_skipped(engine, texts_[i].name)) {
-      reply_[i].set(Outcome::kUnsupported, {}, "it skips such file names");
-    }
+void Hits::finish() {
+  for (Answer& answer : reply_) {
+    auto& lines = answer.places;
+    if (std::ranges::is_sorted(lines)) continue;
+    std::ranges::sort(lines);
+    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   }
 }
 

@@ -9,6 +9,11 @@
 
 namespace harness {
 
+// For each text, why the engine does not search it, by its description; empty if it does.
+std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts);
+// Takes the texts that have a reason out of the comparison.
+void leave_out(std::span<const std::string_view> reasons, Reply& reply);
+
 class Hits {
  public:
   // The texts are sorted by name, and lie under `root`. The reply is cleared.
@@ -21,8 +26,8 @@ class Hits {
   [[nodiscard]] const std::string& root() const { return root_; }
   // A hit in a file that is not one of the texts is dropped.
   void add(std::string_view path, uint64_t line);
-  // Puts the lines in order, and marks the files that the engine skips by design.
-  void finish(const Engine& engine);
+  // Puts the lines in order.
+  void finish();
 
  private:
   std::span<const Text> texts_;

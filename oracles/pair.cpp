@@ -1,6 +1,7 @@
 #include "oracles/pair.hpp"
 
 #include "model/error.hpp"
+#include "oracles/pack.hpp"
 
 namespace harness {
 namespace {
@@ -77,6 +78,8 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
   for (size_t i = 0; i < cases.size(); ++i) {
     grammar().spell_for_engine(cases[i].query, ours[i].patterns);
     grammar().spell_for_reference(cases[i].query, ours[i].patterns, theirs[i].patterns);
+    theirs[i].packed = cases[i].corpus != nullptr &&
+                       sides_.reference.description.command_line.packs && can_pack(cases[i].query);
   }
   engine_.start();
   reference_.start();
@@ -85,10 +88,16 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
   verdicts_.resize(std::max(verdicts_.size(), cases.size()));
   for (size_t i = 0; i < cases.size(); ++i) {
     judge(cases[i], i, verdicts_[i]);
+    if (theirs[i].packed && !verdicts_[i].differences.empty()) {
+      theirs[i].packed = false;
+      reference_.redo(i, patience);
+      judge(cases[i], i, verdicts_[i]);
+    }
     if (!verdicts_[i].differences.empty() && verdicts_[i].differences[0].kind == Kind::kCrash)
       ++crashes_;
     if (base_ && !verdicts_[i].differences.empty())
       drop_inherited(cases[i], ours[i].patterns, verdicts_[i], patience);
+    if (cases[i].corpus != nullptr) add_remarks(i, verdicts_[i]);
   }
   return {verdicts_.data(), cases.size()};
 }
@@ -98,6 +107,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
   verdict.skips.clear();
   verdict.differences.clear();
   verdict.compiled = verdict.matched = false;
+  verdict.lines = {};
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
   const Strictness strict = strictness(question.query);
@@ -107,6 +117,14 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
     verdict.matched |= decided && theirs[text].matched();
     if (!decided && !comparable(ours[text], theirs[text])) {
       skip(verdict, why_unanswered(ours[text], theirs[text]));
+      continue;
+    }
+    if (question.corpus != nullptr) {
+      verdict.lines.engine += ours[text].places.size();
+      verdict.lines.reference += theirs[text].places.size();
+    }
+    if (decided && std::min(ours[text].through, theirs[text].through) != kWholeFile) {
+      judge_cut(question, text, ours[text], theirs[text], verdict);
       continue;
     }
     if (const auto kind = compare(ours[text], theirs[text], strict)) {
@@ -123,6 +141,35 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
     }
     ++verdict.checks;
   }
+}
+
+// All that lies within a cut is compared, and so is each line that a side gives beyond its own cut.
+// If that agrees, the file still does not count as checked.
+void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
+                     Verdict& verdict) const {
+  const auto as_far_as = [](Answer answer, const Answer& other) {
+    std::erase_if(answer.places, [&](int64_t line) {
+      return line > other.through && !std::ranges::binary_search(other.places, line);
+    });
+    if (answer.places.empty()) answer.outcome = Outcome::kNoMatch;
+    return answer;
+  };
+  Difference difference{text, Kind::kMiss, as_far_as(ours, theirs), as_far_as(theirs, ours)};
+  verdict.lines.unchecked += theirs.places.size() - difference.reference.places.size();
+  const auto kind = compare(difference.engine, difference.reference, {});
+  difference.kind = kind.value_or(Kind::kMiss);
+  const std::string_view reason =
+      kind ? dismissal(question, difference) : "a declared limit cut the answer short";
+  if (!reason.empty()) return skip(verdict, reason);
+  verdict.differences.push_back(std::move(difference));
+  ++verdict.checks;
+}
+
+void Pair::add_remarks(size_t number, Verdict& verdict) const {
+  const Remarks* remarks = engine_.remarks(number);
+  if (remarks == nullptr) return;
+  std::ranges::copy(remarks->faults, std::back_inserter(verdict.differences));
+  for (const std::string& reason : remarks->unchecked) skip(verdict, reason);
 }
 
 // Why the difference does not count; empty if it does. In a file, each line is judged by itself, so
@@ -149,7 +196,11 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
     const bool exists = number >= 1 && difference.line <= lines.size();
     reason = excuse(grammar(), question.query,
                     {std::string(exists ? lines[difference.line - 1] : ""), text.name}, difference);
-    if (reason.empty()) break;
+    if (!reason.empty()) continue;
+    Answer& giver =
+        has(difference.engine.places, number) ? difference.engine : difference.reference;
+    if (!exists) giver.message = fmt::format("line {} lies past the end of the file", number);
+    break;
   }
   return reason;
 }

@@ -34,6 +34,12 @@ struct Verdict {
   std::vector<Difference> differences;
   bool compiled = false;  // both sides decided some text
   bool matched = false;
+  // Of a corpus: the matching lines in the files that were compared.
+  struct Lines {
+    uint64_t engine = 0;
+    uint64_t reference = 0;
+    uint64_t unchecked = 0;  // the reference's, past where the engine's answer was cut short
+  } lines{};
 };
 
 constexpr std::string_view kInBase = "the base build differs in the same way";
@@ -51,6 +57,12 @@ class Side {
     adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
   }
   [[nodiscard]] const Reply& reply(size_t number) const { return replies_[number]; }
+  [[nodiscard]] const Remarks* remarks(size_t number) const { return adapter_->remarks(number); }
+  // Puts one request of the batch again.
+  void redo(size_t number, Patience patience) {
+    adapter_->start({&requests_[number], 1});
+    adapter_->finish({&requests_[number], 1}, {&replies_[number], 1}, patience);
+  }
   // All of the above for one case.
   const Reply& ask(const Case& question, Strings patterns, Patience patience);
 
@@ -87,6 +99,9 @@ class Pair {
 
  private:
   [[nodiscard]] Strictness strictness(const Query& query) const;
+  void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
+                 Verdict& verdict) const;
+  void add_remarks(size_t number, Verdict& verdict) const;
   void judge(const Case& question, size_t number, Verdict& verdict) const;
   [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
   void drop_inherited(const Case& question, const Strings& patterns, Verdict& verdict,

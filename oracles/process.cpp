@@ -108,8 +108,13 @@ Child::Child(const Command& command, bool with_input) : next_memory_check_(after
   Strings environment = environment_with(command.environment);
   Pipe in = with_input ? make_pipe()
                        : Pipe{Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)), Descriptor()};
-  Pipe out = make_pipe();
-  Pipe error = make_pipe();
+  const auto make_output = [&] {
+    if (command.log.empty()) return make_pipe();
+    const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
+    return Pipe{Descriptor(), Descriptor(::open(command.log.c_str(), flags, 0600))};
+  };
+  Pipe out = make_output();
+  Pipe error = make_output();
   volatile int failure = 0;
   pid_ =
       spawn(pointers_to(arguments).data(), pointers_to(environment).data(), command.folder.c_str(),

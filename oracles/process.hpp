@@ -19,6 +19,7 @@ struct Command {
   Strings arguments;
   std::map<std::string, std::string> environment{};  // added to ours
   Path folder{};
+  Path log{};  // if set, its stdout and stderr go to this file, and not to us
 };
 
 // The absolute path of a program, looked up on PATH if the name has no slash.

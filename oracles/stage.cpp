@@ -33,6 +33,15 @@ std::vector<Path> Stage::set(std::span<const Request> requests) {
   return folders;
 }
 
+Strings Stage::files() const {
+  Strings paths;
+  for (size_t place = 0; place < present_.size(); ++place) {
+    for (const Text& text : present_[place])
+      paths.push_back(lossy(fmt::format("{}/{}", place, text.name)));
+  }
+  return paths;
+}
+
 // Only what differs is written.
 void Stage::fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present) {
   const auto nested = [](const Text& text) { return text.name.find('/') != std::string::npos; };

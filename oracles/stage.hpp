@@ -22,6 +22,8 @@ class Stage {
   std::vector<Path> set(std::span<const Request> requests);
   // Whether the last call wrote anything, so that an index of the root is stale.
   [[nodiscard]] bool changed() const { return changed_; }
+  // All that are staged, relative to the root.
+  [[nodiscard]] Strings files() const;
 
  private:
   [[nodiscard]] Path folder(size_t place) const { return root() / std::to_string(place); }

@@ -24,7 +24,10 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
   for (const Finding& finding : old.findings) {
     const auto again = std::ranges::find(run.report.findings, finding.id, &Finding::id);
     if (again == run.report.findings.end()) {
-      run.report.notes.push_back(finding.id + " no longer differs");
+      run.report.notes.push_back(finding.id +
+                                 (finding.form().evidence.kind > Kind::kFlaky
+                                      ? " shows only on its corpus; run: " + finding.replay
+                                      : " no longer differs"));
     } else if (again->status == Status::kNew) {
       const Evidence evidence = again->form().evidence;
       again->forms = {finding.form()};

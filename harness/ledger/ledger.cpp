@@ -94,7 +94,7 @@ std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,
   if (entry.known.empty() || recorded.agrees)
     return differs ? std::optional(Status::kNew) : std::nullopt;
   // One run says nothing of a difference that comes and goes.
-  if (recorded.evidence.kind == Kind::kFlaky) return Status::kKnown;
+  if (is_elusive(recorded.evidence.kind)) return Status::kKnown;
   if (!differs) return Status::kGone;
   return what_moved(entry, recorded.evidence, now.evidence).empty() ? Status::kKnown
                                                                     : Status::kChanged;

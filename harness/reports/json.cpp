@@ -221,11 +221,44 @@ void from_json(const Json& json, Form& form) {
   }
 }
 
+void to_json(Json& json, const QueryRow& row) {
+  json = {{"source", row.source},
+          {"case", row.number},
+          {"corpus", row.corpus},
+          {"query", row.query},
+          {"flags", row.flags},
+          {"engine_lines", row.engine_lines},
+          {"reference_lines", row.reference_lines},
+          {"unchecked_lines", row.unchecked_lines},
+          {"samples", row.samples}};
+  put_text(json, "difference", row.difference);
+  put_text(json, "why", row.why);
+  put_text(json, "known", row.known);
+  put_text(json, "place", row.place);
+}
+
+void from_json(const Json& json, QueryRow& row) {
+  row = {json.at("source"),
+         json.at("case"),
+         json.at("corpus"),
+         json.at("query"),
+         json.at("flags"),
+         json.at("engine_lines"),
+         json.at("reference_lines"),
+         json.at("unchecked_lines"),
+         json.value("difference", ""),
+         json.at("samples"),
+         json.value("why", ""),
+         json.value("known", ""),
+         json.value("place", "")};
+}
+
 void to_json(Json& json, const Tally& tally) {
   json = {{"cases", tally.cases.generated}, {"checks", tally.checks},
           {"skipped", tally.skipped()},     {"compiled", tally.cases.compiled},
           {"matched", tally.cases.matched}, {"sources", Json::object()},
           {"skips", tally.skips},           {"constructs", Json::object()}};
+  for (const auto& [key, row] : tally.queries) json["queries"].push_back(row);
   for (const auto& [source, counts] : tally.sources)
     json["sources"][source] = {{"cases", counts.cases}, {"checks", counts.checks}};
   for (const ConstructInfo& info : kConstructs) {
@@ -239,6 +272,8 @@ void from_json(const Json& json, Tally& tally) {
            json.at("checks"),
            {},
            json.at("skips")};
+  for (const QueryRow& row : json.value("queries", std::vector<QueryRow>()))
+    tally.queries[{row.source, row.number}] = row;
   for (const auto& [source, counts] : json.at("sources").items())
     tally.sources[source] = {counts.at("cases"), counts.at("checks")};
   for (const auto& [construct, row] : json.at("constructs").items()) {

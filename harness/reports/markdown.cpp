@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "harness/reports/report.hpp"
+#include "harness/search/query_report.hpp"
 
 namespace harness {
 namespace {
@@ -29,12 +30,6 @@ std::string finding_section(const Report& report, const SuiteReport& suite,
   if (finding.entry.empty())
     text += markdown_block(write_entry(entry_for(report, suite, finding), kCasesShown), "toml");
   return text;
-}
-
-std::string folded(const std::string& title, const std::string& header, const std::string& rows) {
-  return rows.empty() ? ""
-                      : fmt::format("<details><summary>{}</summary>\n\n{}{}\n</details>\n\n", title,
-                                    header, rows);
 }
 
 std::string suite_section(const Report& report, const SuiteReport& suite) {
@@ -64,12 +59,13 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
       constructs += fmt::format("| {} | {} | {} | {} |\n", info.name, row.generated, row.compiled,
                                 row.matched);
   }
-  return text +
-         folded("Known differences", "| id | pattern | hits | reason |\n|---|---|--:|---|\n",
-                known) +
-         folded("Skipped", "| checks | why |\n|--:|---|\n", skips) +
-         folded("Constructs exercised",
-                "| construct | generated | compiled | matched |\n|---|--:|--:|--:|\n", constructs);
+  return text + queries_markdown(suite) +
+         markdown_folded("Known differences",
+                         "| id | pattern | hits | reason |\n|---|---|--:|---|\n", known) +
+         markdown_folded("Skipped", "| checks | why |\n|--:|---|\n", skips) +
+         markdown_folded("Constructs exercised",
+                         "| construct | generated | compiled | matched |\n|---|--:|--:|--:|\n",
+                         constructs);
 }
 
 }  // namespace
@@ -101,6 +97,13 @@ std::string markdown_code(std::string_view text) {
 
 std::string markdown_block(std::string_view text, std::string_view language) {
   return fmt::format("{0}{1}\n{2}{0}\n\n", fence_for(text, 3), language, text);
+}
+
+std::string markdown_folded(const std::string& title, const std::string& header,
+                            const std::string& rows) {
+  return rows.empty() ? ""
+                      : fmt::format("<details><summary>{}</summary>\n\n{}{}\n</details>\n\n", title,
+                                    header, rows);
 }
 
 std::string to_markdown(const Report& report) {

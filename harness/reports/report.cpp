@@ -156,13 +156,13 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   add("globs", visible(join(stored.globs, " ")));
   add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
   add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));
-  add("subject", in_quotes(stored.text.content));
+  add("subject", evidence.kind > Kind::kFlaky ? "the corpus" : in_quotes(stored.text.content));
   const bool alike = suite.engine.name() == suite.reference.name();
   add(alike ? "engine" : suite.engine.name(),
       with_message(evidence.engine_answer, evidence.engine_message));
   add(alike ? "reference" : suite.reference.name(),
       with_message(evidence.reference_answer, evidence.reference_message));
-  if (finding.entry.empty() && form.shrunk && evidence.kind != Kind::kFlaky)
+  if (finding.entry.empty() && form.shrunk && !is_elusive(evidence.kind))
     add("cause", describe(form.cause));
   add("note", form.shrunk ? "" : "not fully shrunk: the budget or the time ran out");
   add("note", visible(finding.note));

@@ -6,6 +6,7 @@
 #include "harness/run/provenance.hpp"
 #include "harness/run/review.hpp"
 #include "harness/run/supervisor.hpp"
+#include "harness/search/query_report.hpp"
 
 namespace harness {
 namespace {
@@ -234,6 +235,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted before every other engine was asked");
   }
+  account_for_queries(suite, options.shard, report);
   note_unanswered(harvest.entries, report);
   check_that_it_looked(options, suite, report);
   return {std::move(report), std::move(harvest.entries)};

@@ -48,6 +48,11 @@ std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
                         option_words("--regressions", options.regressions) +
                         option_words("--base", spec.base);
   for (const std::string& corpus : options.corpora) command += option_words("--corpus", corpus);
+  for (const std::string& file : options.query_files) command += option_words("--query-file", file);
+  if (options.check_paging) command += " --check-paging";
+  if (options.check_defaults) command += " --check-defaults";
+  if (options.defaults_max_hits)
+    command += fmt::format(" --defaults-max-hits {}", *options.defaults_max_hits);
   return command;
 }
 

@@ -79,7 +79,7 @@ void confirm(const Suite& suite, const Venue& venue, std::vector<Form>& forms) {
   std::unique_ptr<Pair> pair;
   for (Form& form : forms) {
     // A hang has been confirmed at length already, in a process started for that.
-    if (form.evidence.kind == Kind::kHang || form.evidence.kind == Kind::kFlaky) continue;
+    if (form.evidence.kind == Kind::kHang || is_elusive(form.evidence.kind)) continue;
     if (pair && repeats(*pair, form.evidence)) continue;
     pair = std::make_unique<Pair>(suite.sides, venue);
     if (!repeats(*pair, form.evidence)) form = as_flaky(std::move(form));
@@ -104,8 +104,7 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
     const Engine described = project.catalog().engine(other);
     const bool taken = other == suite.sides.engine.name || other == suite.sides.reference.name;
     // Nobody asked for these engines, so none is built or indexed for it.
-    const bool costly =
-        !described.description.build.empty() || described.description.adapter == "http";
+    const bool costly = !described.description.build.empty() || described.description.service;
     if (taken || costly || described.dialect.search != suite.grammar().search()) continue;
     try {
       ask(project, suite, project.engine(other), questions);

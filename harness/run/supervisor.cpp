@@ -18,6 +18,12 @@ size_t jobs_for(const Options& options) {
   return options.jobs > 0 ? options.jobs : static_cast<size_t>(std::max(1, CPU_COUNT(&allowed)));
 }
 
+// However long it takes, a task has enough cases to be worth an index.
+uint64_t least_task(const Suite& suite) {
+  const Description& description = suite.sides.engine.description;
+  return description.service || !description.command_line.index.empty() ? kIndexedBatch : 1;
+}
+
 }  // namespace
 
 Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harvest&)> observe)
@@ -114,9 +120,9 @@ void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
         continue;
       }
       // Towards the end, tasks get smaller, so that the workers finish together.
-      const uint64_t size =
-          std::clamp<uint64_t>((end - begin) / assignments_.size(), 1,
-                               std::min(task_size_, done.next_change(begin) - begin));
+      const uint64_t size = std::clamp<uint64_t>(
+          (end - begin) / assignments_.size(), 1,
+          std::min(std::max(task_size_, least_task(plan_.suite)), done.next_change(begin) - begin));
       assign(*worker, {phase, begin, begin + size});
       begin += size;
     }

@@ -109,6 +109,11 @@ std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector
 
 Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met) {
   const Kind kind = sighting.difference.kind;
+  if (is_elusive(kind)) {
+    const Case query{sighting.question.query, {{"", std::string(kPlainFileName)}}};
+    if (const auto cause = covering({query, sighting.difference})) return Repeat{*cause};
+    return as_flaky(unshrunk({query, sighting.difference}), kind);
+  }
   isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
   if (!isolated_) {
     if (kind == Kind::kHang) return Dropped{"a side was slow to answer"};

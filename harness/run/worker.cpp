@@ -7,6 +7,8 @@ namespace {
 
 // A query over a corpus can differ in thousands of files.
 constexpr size_t kMostGroupsPerQuery = 3;
+// Of the generated ones, so that a long run takes no more memory than a short one.
+constexpr uint64_t kMostListedQueries = 5000;
 
 // By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
 // goes on, and glances start once the common causes have been well examined.
@@ -184,10 +186,23 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   std::vector<std::pair<size_t, Differences>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
     result_.tally.count(cases_[i].query, verdicts[i]);
+    if (cases_[i].corpus != nullptr) list_query(phase, numbers_[i], cases_[i], verdicts[i]);
     if (!verdicts[i].differences.empty())
       differing.emplace_back(i, std::move(verdicts[i].differences));
   }
   for (const auto& [i, differences] : differing) examine(task, numbers_[i], cases_[i], differences);
+}
+
+void Worker::list_query(const Phase& phase, uint64_t number, const Case& question,
+                        Verdict& verdict) {
+  if (phase.fixed == nullptr && number >= kMostListedQueries) return;
+  const Annotation annotation =
+      phase.fixed != nullptr ? phase.fixed->annotations.at(number) : Annotation();
+  QueryRow& row = result_.tally.queries[{phase.name, number}];
+  row = row_for(plan_.suite.grammar(), question, verdict, annotation);
+  row.source = phase.name;
+  row.number = number;
+  drop_known(annotation, verdict.differences);
 }
 
 void Worker::examine(const Task& task, uint64_t number, const Case& question,

@@ -34,6 +34,7 @@ class Worker {
   void explore(const Task& task, uint64_t begin, uint64_t end);
   void follow(const Task& task, uint64_t begin, uint64_t end);
   [[nodiscard]] bool wanted(const Case& question);
+  void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);
   void record(const Task& task, uint64_t number, Resolution resolution, uint64_t hits);

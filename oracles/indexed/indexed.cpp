@@ -1,0 +1,266 @@
+#include "oracles/indexed/indexed.hpp"
+
+#include <unordered_set>
+
+#include "oracles/hits.hpp"
+#include "oracles/indexed/gather.hpp"
+#include "oracles/indexed/paging.hpp"
+#include "oracles/stage.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::string_view kNotIndexed = "by its own list, it has not indexed the file";
+
+// An engine with an index of some files, and for each the reason why it is not compared, if any.
+struct Shelf {
+  std::unique_ptr<Searcher> searcher;
+  std::vector<std::string_view> left_out;
+};
+
+class IndexedAdapter : public Adapter {
+ public:
+  IndexedAdapter(const Engine& engine, const Venue& venue)
+      : engine_(engine),
+        service_(*engine.description.service),
+        venue_(venue),
+        stage_(venue.scratch),
+        deadline_(Seconds(1), engine) {}
+
+  Build describe() override { return new_searcher()->describe(); }
+  [[nodiscard]] size_t batch_size() const override { return kIndexedBatch; }
+
+  Strings host(const Corpus& corpus) override {
+    Shelf& shelf = shelf_or_error(corpus);
+    std::map<std::string_view, uint64_t> counts;
+    for (const std::string_view reason : shelf.left_out) ++counts[reason];
+    if (!counts.contains(""))
+      throw Error("engine `{}` has indexed none of the files in {}: {}", engine_.label,
+                  corpus.root.string(), counts.begin()->first);
+    counts.erase("");
+    Strings notes;
+    for (const auto& [reason, count] : counts) {
+      notes.push_back(fmt::format("{} of {} in {} left out for {}: {}", count,
+                                  counted(corpus.files.size(), "file"), corpus.root.string(),
+                                  engine_.name, reason));
+    }
+    if (!shelf.searcher->share()) shelves_.erase(&corpus);
+    return notes;
+  }
+
+  void finish(std::span<const Request> requests, std::span<Reply> replies,
+              Patience patience) override {
+    remarks_.assign(requests.size(), {});
+    for (size_t i = 0; i < requests.size(); ++i) {
+      if (requests[i].question->corpus != nullptr)
+        answering(replies[i], [&] { search_corpus(requests[i], replies[i], remarks_[i]); });
+    }
+    if (!engine_.description.url.empty()) return search_in_place(requests, replies);
+    search_staged(requests, replies, patience);
+    for (size_t i = 0; i < requests.size() && requests.size() > 1; ++i) {
+      // One case's files may have made the engine fail on another's query.
+      const auto failed = [](const Answer& answer) {
+        return answer.outcome >= Outcome::kError && answer.outcome != Outcome::kUnsupported;
+      };
+      if (requests[i].question->corpus == nullptr && std::ranges::any_of(replies[i], failed))
+        search_staged(requests.subspan(i, 1), replies.subspan(i, 1), patience);
+    }
+  }
+
+  [[nodiscard]] const Remarks* remarks(size_t number) const override { return &remarks_[number]; }
+
+  std::optional<ImportGraph> imports(const Corpus& corpus, const Strings& files) override {
+    Shelf& shelf = shelf_or_error(corpus);
+    const std::unordered_set<std::string_view> wanted(files.begin(), files.end());
+    ImportGraph graph;
+    for (size_t i = 0; i < corpus.files.size(); ++i) {
+      const std::string& file = corpus.files[i].name;
+      if (!shelf.left_out[i].empty() || !wanted.contains(file)) continue;
+      auto imported =
+          or_error("give the imports of " + file, [&] { return shelf.searcher->imports(file); });
+      if (!imported) return std::nullopt;
+      graph[file] = std::move(*imported);
+    }
+    return graph;
+  }
+
+ private:
+  [[nodiscard]] std::unique_ptr<Searcher> new_searcher() const {
+    return engine_.description.adapter == "http" ? open_server(engine_, venue_)
+                                                 : open_search_probe(engine_);
+  }
+
+  template <typename Work>
+  static void answering(Reply& reply, const Work& work) {
+    try {
+      work();
+    } catch (const Unanswered& failure) {
+      std::ranges::fill(reply, failure.answer);
+    }
+  }
+
+  template <typename Work>
+  std::invoke_result_t<Work> or_error(const std::string& purpose, const Work& work) const {
+    try {
+      return work();
+    } catch (const Unanswered& failure) {
+      throw Error("engine `{}` cannot {}: it answers `{}`\n{}", engine_.label, purpose,
+                  show(failure.answer), failure.answer.message);
+    }
+  }
+
+  void run_indexer(const Path& root, const Path& folder) const {
+    std::filesystem::remove_all(folder / "index");
+    std::filesystem::create_directories(folder / "index");
+    const Strings& arguments = engine_.description.command_line.index;
+    if (arguments.empty() || !engine_.description.url.empty()) return;
+    Command command = engine_.command(arguments, {{"root", root}, {"index", folder / "index"}});
+    command.folder = folder;
+    const Finished finished = run(command, kIndexingLimit);
+    if (finished.code != 0)
+      throw Unanswered(Outcome::kCrash, finished.status, "while indexing: " + finished.errors);
+  }
+
+  Shelf& shelf_or_error(const Corpus& corpus) {
+    return *or_error("index " + corpus.root.string(), [&] { return &shelf_for(corpus); });
+  }
+
+  // Whichever process comes first indexes the corpus and lists its files, for all of them.
+  Shelf& shelf_for(const Corpus& corpus) {
+    if (const auto found = shelves_.find(&corpus); found != shelves_.end()) return found->second;
+    const Path folder = shared_folder(venue_, engine_, corpus);
+    Shelf shelf{new_searcher(), files_skipped(engine_, corpus.files)};
+    Descriptor lock = lock_folder(folder);
+    const bool first = !std::filesystem::exists(folder / "listed");
+    first ? run_indexer(corpus.root, folder) : void(lock = {});
+    shelf.searcher->open(corpus.root, folder);
+    if (first) {
+      std::string listed;
+      for (const bool known : shelf.searcher->indexed(paths_of(corpus.files, "")))
+        listed += known ? '1' : '0';
+      write_file(folder / "listed", listed);
+    }
+    const std::string listed = read_file(folder / "listed");
+    for (size_t i = 0; i < listed.size(); ++i) {
+      if (listed[i] == '0' && shelf.left_out[i].empty()) shelf.left_out[i] = kNotIndexed;
+    }
+    return shelves_[&corpus] = std::move(shelf);
+  }
+
+  static Strings paths_of(std::span<const Text> texts, const std::string& prefix) {
+    Strings paths;
+    for (const Text& text : texts) paths.push_back(lossy(prefix + text.name));
+    return paths;
+  }
+
+  void search(Searcher& searcher, const Request& request, const std::string& prefix, Seconds limit,
+              Reply& reply) const {
+    if (!std::ranges::all_of(request.patterns, is_utf8))
+      throw Unanswered(Outcome::kUnsupported, {}, "it takes only valid UTF-8");
+    const Case& question = *request.question;
+    if (!question.query.globs.empty() && question.query.native.empty() && !service_.takes_globs)
+      throw Unanswered(Outcome::kUnsupported, {}, "it takes no globs");
+    gather({question.texts(), prefix, service_.caps, searcher.can_narrow(question.query),
+            [&](const Strings& within) {
+              return searcher.search({&request, within}, limit);
+            }},
+           reply);
+  }
+
+  [[nodiscard]] Seconds corpus_limit() const {
+    return kCorpusPatience * deadline_.limit(Patience::kLong);
+  }
+
+  void search_corpus(const Request& request, Reply& reply, Remarks& remarks) {
+    const Corpus& corpus = *request.question->corpus;
+    const Shelf& shelf = shelf_for(corpus);
+    search(*shelf.searcher, request, "", corpus_limit(), reply);
+    leave_out(shelf.left_out, reply);
+    const auto fetch = [&](uint64_t size, uint64_t offset, const std::string& mode) {
+      return shelf.searcher->search({&request, {}, size, offset, mode}, corpus_limit());
+    };
+    remarks = check_pages({corpus.files, reply, fetch}, service_.paging, engine_.paging_checks);
+  }
+
+  // A server that is not ours can be asked only about the files it has, so only queries shrink.
+  void search_in_place(std::span<const Request> requests, std::span<Reply> replies) {
+    const Corpus& corpus = *engine_.served;
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const Case& question = *requests[i].question;
+      if (question.corpus != nullptr) continue;
+      const auto real =
+          std::ranges::lower_bound(corpus.files, question.text().name, {}, &Text::name);
+      answering(replies[i], [&] {
+        if (replies[i].size() > 1 || real == corpus.files.end() || *real != question.text())
+          throw Unanswered(Outcome::kUnsupported, {}, "a running server cannot index new files");
+        const Shelf& shelf = shelf_for(corpus);
+        search(*shelf.searcher, requests[i], "", corpus_limit(), replies[i]);
+        leave_out({&shelf.left_out[static_cast<size_t>(real - corpus.files.begin())], 1},
+                  replies[i]);
+      });
+    }
+  }
+
+  void search_staged(std::span<const Request> requests, std::span<Reply> replies,
+                     Patience patience) {
+    const std::vector<Path> folders = stage_.set(requests);
+    if (stage_.changed()) index_stage();
+    for (size_t i = 0; i < requests.size(); ++i) {
+      if (requests[i].question->corpus != nullptr) continue;
+      answering(replies[i], [&] {
+        if (stage_failure_) throw Unanswered(*stage_failure_);
+        const std::string prefix = folders[i].filename() / "";
+        const auto started = Clock::now();
+        search(*staged_, requests[i], prefix, deadline_.limit(patience), replies[i]);
+        deadline_.observe(Clock::now() - started);
+        leave_out(staged_left_out(requests[i].question->own_texts, prefix), replies[i]);
+      });
+    }
+  }
+
+  void index_stage() {
+    if (!staged_) staged_ = new_searcher();
+    stage_failure_.reset();
+    try {
+      run_indexer(stage_.root(), stage_.scratch());
+      staged_->open(stage_.root(), stage_.scratch());
+      const Strings files = stage_.files();
+      const std::vector<bool> known = staged_->indexed(files);
+      unindexed_.clear();
+      for (size_t i = 0; i < files.size(); ++i) {
+        if (!known[i]) unindexed_.insert(files[i]);
+      }
+    } catch (const Unanswered& failure) {
+      stage_failure_ = failure;
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string_view> staged_left_out(std::span<const Text> texts,
+                                                              const std::string& prefix) const {
+    std::vector<std::string_view> reasons = files_skipped(engine_, texts);
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (reasons[i].empty() && unindexed_.contains(prefix + texts[i].name))
+        reasons[i] = kNotIndexed;
+    }
+    return reasons;
+  }
+
+  const Engine& engine_;
+  const Service& service_;
+  Venue venue_;
+  Stage stage_;
+  Deadline deadline_;
+  std::map<const Corpus*, Shelf> shelves_;
+  std::unique_ptr<Searcher> staged_;
+  std::optional<Unanswered> stage_failure_;
+  std::unordered_set<std::string> unindexed_;
+  std::vector<Remarks> remarks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> open_indexed(const Engine& engine, const Venue& venue) {
+  return std::make_unique<IndexedAdapter>(engine, venue);
+}
+
+}  // namespace harness

@@ -1,0 +1,21 @@
+// Checks of what a user sees page by page. They are made against the engine's own whole answer, so
+// that a bug in matching does not show a second time as a bug in paging.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "oracles/indexed/searcher.hpp"
+#include "oracles/indexed/service.hpp"
+
+namespace harness {
+
+struct PagedQuery {
+  std::span<const Text> texts;
+  const Reply& whole;
+  std::function<Page(uint64_t size, uint64_t offset, const std::string& mode)> fetch;
+};
+
+Remarks check_pages(const PagedQuery& query, const Paging& paging, const PagingChecks& checks);
+
+}  // namespace harness

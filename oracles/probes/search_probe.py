@@ -1,0 +1,85 @@
+"""A search probe for SQLite's FTS5 trigram index. docs/search-probe-protocol.md has the protocol.
+
+Fixed strings go to the index. It cannot answer for a regex, or for fewer than three characters, so
+those are put to Python's `re` on every line.
+"""
+
+import json
+import re
+import sqlite3
+import sys
+from pathlib import Path
+from typing import Any
+
+Message = dict[str, Any]
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.files: list[str] = []
+        self.database = sqlite3.connect(":memory:")
+        self.database.create_function("regexp", 2, lambda regex, text: bool(re.search(regex, text)))
+        self.database.execute(
+            "CREATE VIRTUAL TABLE lines"
+            " USING fts5(file UNINDEXED, number UNINDEXED, text, tokenize='trigram')"
+        )
+
+    def index(self, root: Path) -> None:
+        self.files = []
+        self.database.execute("DELETE FROM lines")
+        for path in sorted(root.rglob("*")):
+            file = str(path.relative_to(root))
+            if path.is_symlink() or not path.is_file() or not file.isprintable():
+                continue
+            try:
+                text = path.read_bytes().decode()
+            except (OSError, UnicodeDecodeError):
+                continue
+            if "\0" in text:
+                continue
+            self.files.append(file)
+            lines = text.removesuffix("\n").split("\n") if text else []
+            rows = ((file, number, line) for number, line in enumerate(lines, 1))
+            self.database.executemany("INSERT INTO lines VALUES (?, ?, ?)", rows)
+
+    def search(self, pattern: str, flags: list[str]) -> list[tuple[str, int]]:
+        fixed, any_case = "fixed" in flags, "ignore-case" in flags
+        if fixed and len(pattern) >= 3:
+            # The index ignores case, so an exact search checks its hits again.
+            test = "text MATCH ? AND instr(text, ?)"
+            values = ['"' + pattern.replace('"', '""') + '"', "" if any_case else pattern]
+        else:
+            test = "text REGEXP ?"
+            values = [("(?i)" if any_case else "") + (re.escape(pattern) if fixed else pattern)]
+            re.compile(values[0])
+        query = f"SELECT file, number FROM lines WHERE {test} ORDER BY rowid"
+        return self.database.execute(query, values).fetchall()
+
+
+def answer(engine: Engine, request: Message) -> Message:
+    if request["op"] == "index":
+        engine.index(Path(request["root"]))
+        return {}
+    if request["op"] == "files":
+        return {"files": engine.files}
+    if request["op"] not in ("search", "page"):
+        return {"unsupported": "it only searches"}
+    try:
+        hits = engine.search(request["patterns"][0], request["flags"])
+    except re.error as error:
+        return {"refused": str(error)}
+    if request["op"] == "search":
+        return {"hits": hits}
+    start, end = request["offset"], request["offset"] + request["size"]
+    return {"hits": hits[start:end], "more": end < len(hits), "total": len(hits)}
+
+
+def main() -> None:
+    engine = Engine()
+    print(json.dumps({"version": sqlite3.sqlite_version}), flush=True)
+    for line in sys.stdin.buffer:
+        print(json.dumps(answer(engine, json.loads(line))), flush=True)
+
+
+if __name__ == "__main__":
+    main()
