@@ -7,6 +7,15 @@ namespace {
 
 constexpr std::string_view kAbsent = "no ";
 
+bool is_about_constructs(std::string_view feature) {
+  constexpr std::array<std::string_view, 6> kOthers{"long pattern", "file name",
+                                                    "unended line", "several patterns",
+                                                    "2 characters", "3 characters"};
+  return !feature.starts_with("flag ") && !feature.starts_with("inline ") &&
+         !feature.starts_with('`') && !is_about_size(feature) && !is_about_characters(feature) &&
+         !has(kOthers, feature);
+}
+
 // A second bug that shares a construct with the first needs it under another flag, on other
 // characters, at another size, or inside something else. What merely stands beside or within it is
 // scaffolding, if a rewrite aimed at the needed construct alone is enough to set things right.
@@ -25,16 +34,18 @@ Cover::Fit fit_of_extra(const Cover& cover, const std::string& feature) {
                ? Cover::Fit::kWithScaffolding
                : Cover::Fit::kNo;
   }
-  const bool setting = feature.starts_with("flag ") || feature.starts_with("inline ") ||
-                       feature.starts_with('`') || is_about_size(feature) ||
-                       feature == "long pattern" || feature == "file name" ||
-                       feature == "unended line" || feature == "several patterns";
   const bool context = parts.size() == 2 && !is_scaffolding(parts[0]) &&
                        cover.needs.names(parts[0]) && !is_scaffolding(parts[1]);
-  if (setting || context) return Cover::Fit::kNo;
+  if (!is_about_constructs(feature) || context) return Cover::Fit::kNo;
   // A bug that needs a long text shows with whatever pattern reaches the far end of it.
   const Strings needs = cover.needs.written();
   if (std::ranges::any_of(needs, is_about_size)) return Cover::Fit::kWithScaffolding;
+  // Nor is a second bug likely to need the same several uncommon constructs.
+  const auto uncommon = [](const std::string& need) {
+    const std::string_view first = split(need, " | ").front();
+    return is_about_constructs(first) && !is_scaffolding(first);
+  };
+  if (std::ranges::count_if(needs, uncommon) > 1) return Cover::Fit::kWithScaffolding;
   return !cover.avoided_by.empty() && law_named(cover.avoided_by).aimed ? Cover::Fit::kIfAvoided
                                                                         : Cover::Fit::kNo;
 }

@@ -165,14 +165,16 @@ class Experimenter {
     std::vector<Case> patterns;
     for (const char32_t filler : fillers) {
       texts.push_back({single.query, {Body(single, grammar_).with({&filler, 1})}});
+    }
+    for (const Node& filler :
+         {literal('a'), literal('b'), repeat(Construct::kRepeat, literal('b'), 0, 1),
+          make(Construct::kGroup, Node())}) {
       any_place(single.query, [&](const Place& place) {
         Node filled = place.node;
-        std::ranges::replace(filled.children, Node(), literal(filler));
+        std::ranges::replace(filled.children, Node(), filler);
         if (filled.is(Construct::kAlternation) && filled != place.node)
           branches.push_back({place.replaced(filled), single.own_texts});
-        if (filled.empty())
-          patterns.push_back({place.replaced(repeat(Construct::kRepeat, literal(filler), 0, 1)),
-                              single.own_texts});
+        if (filled.empty()) patterns.push_back({place.replaced(filler), single.own_texts});
         return false;
       });
     }
@@ -225,8 +227,12 @@ bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar
 
 bool was_brought_in(const Cause& cause, const Features& before) {
   Strings needs = cause.cover.needs.written();
-  std::erase_if(
-      needs, [](const std::string& need) { return !is_easily_made(split(need, " | ").front()); });
+  std::erase_if(needs, [&](const std::string& need) {
+    const bool same_line_end =
+        need.starts_with("newline in ") &&
+        (before.has("carriage return in text") || before.has("carriage return in pattern"));
+    return same_line_end || !is_easily_made(split(need, " | ").front());
+  });
   return !Condition(needs).met_by(before);
 }
 

@@ -52,16 +52,16 @@ uint32_t rank_of(char32_t character) {
 }
 
 uint32_t weight_of(const Node& node) {
-  uint32_t weight = 0;
+  size_t weight = 0;
   walk(node, [&](const Node& part) {
     if (part.is(Construct::kSequence)) return;
-    weight +=
-        part.is(Construct::kAlternation) ? static_cast<uint32_t>(part.children.size()) - 1 : 1;
-    if (part.is(Shape::kRaw) || part.sets_flags())
-      weight += static_cast<uint32_t>(part.text.size());
-    if (part.is(Shape::kRepeat) && part.is_counted()) ++weight;
+    weight += part.is(Construct::kAlternation) ? kNode * (part.children.size() - 1)
+              : part.is(Construct::kLiteral)   ? kNode - 1
+                                               : kNode;
+    if (part.is(Shape::kRaw) || part.sets_flags()) weight += kNode * part.text.size();
+    if (part.is(Shape::kRepeat) && part.is_counted()) weight += kNode;
   });
-  return weight;
+  return static_cast<uint32_t>(weight);
 }
 
 Size size_of(const Query& query, const Text& text) {
@@ -71,13 +71,13 @@ Size size_of(const Query& query, const Text& text) {
       decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
   Size size;
   size.reserve(characters.size() + 32);
-  size.push_back(static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
-                                       query.native.size() + query.patterns.size()) +
-                 (query.offset > 0 ? 1 : 0));
+  size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
+                                               query.native.size() + query.patterns.size() +
+                                               (query.offset > 0 ? 1 : 0)));
   size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
   size.push_back(0);
   for (const std::string& flag : query.flags.names())
-    size[0] += has(kFlagsWithSyntax, flag) ? 1 : 0;
+    size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;
   for (const Node& pattern : query.patterns) {
     size[0] += weight_of(pattern);
     size[2] += nesting_of(pattern, 0);

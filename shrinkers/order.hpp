@@ -17,6 +17,8 @@ using Size = std::vector<uint32_t>;
 Size size_of(const Query& query, const Text& text);
 inline Size size_of(const Case& single) { return size_of(single.query, single.text()); }
 
+// The weight of a node or a flag. A plain character weighs a little less.
+constexpr uint32_t kNode = 3;
 uint32_t weight_of(const Node& node);
 
 // One or two of each kind of character, plainest first: what characters are renamed to.

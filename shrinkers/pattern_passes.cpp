@@ -35,6 +35,8 @@ std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
   // What was there only to make the bug show can often be a plain group or a letter instead.
   if (node.children.size() == 1 && !node.is(Shape::kRepeat) && !node.is(Shape::kClass))
     remains.push_back(make(kGroup, node.body()));
+  if (node.is(kPossessiveRepeat))
+    remains.push_back(make(kAtomic, node.body().is(kGroup) ? node.body().body() : node.body()));
   if (!node.is(Shape::kCharacter)) {
     for (const char32_t character : alphabet.substr(0, 2)) remains.push_back(literal(character));
   }
@@ -51,8 +53,9 @@ bool delete_with(const Failure& current, const Grammar& grammar, const std::vect
                  const Offer& offer) {
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
   // In a very long pattern, runs go first; single nodes are tried once few are left.
-  const bool vast = std::ranges::any_of(
-      current.single.query.patterns, [](const Node& pattern) { return weight_of(pattern) > 64; });
+  const bool vast = std::ranges::any_of(current.single.query.patterns, [](const Node& pattern) {
+    return weight_of(pattern) > 48 * kNode;
+  });
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
     if (vast && ++visited > 24) return false;
@@ -86,6 +89,14 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   if (offer_edit([&](Query& copy) { copy.flags = kept; })) return true;
   for (const std::string& flag : query.flags.names()) {
     if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;
+  }
+  // A flag that makes a carriage return end a line is not needed once that is a line feed.
+  const Case with_line_feeds = renamed(current.single, grammar, {{'\r', '\n'}});
+  for (const std::string& flag :
+       with_line_feeds == current.single ? Strings() : query.flags.names()) {
+    Case copy = with_line_feeds;
+    copy.query.flags.remove(flag);
+    if (!kept.has(flag) && offer(std::move(copy))) return true;
   }
   for (ptrdiff_t i = 0; i < std::ssize(query.patterns) && query.patterns.size() > 1; ++i) {
     if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))
