@@ -96,7 +96,7 @@ void read_server(Fields& fields, Service& service, Dialect& dialect) {
   fields.read("trimmed", service.trimmed);
   service.takes_globs |= fields.read("glob_separator", service.glob_separator);
   read_call(fields, "ready", service.ready);
-  read_call(fields, "search", service.search);
+  read_call(fields, "request", service.search);
   read_call(fields, "page", service.page);
   read_call(fields, "indexed", service.indexed);
   read_call(fields, "not_indexed", service.not_indexed);
@@ -161,8 +161,7 @@ void read_service(Fields& fields, Description& description, Dialect& dialect) {
 std::string service_problem(const Description& description) {
   if (description.adapter != "http") return {};
   const Service& service = *description.service;
-  if (!service.search || service.reply.path.empty())
-    return "needs a `search` request and a `reply` table";
+  if (!service.search || service.reply.path.empty()) return "needs a `request` and a `reply` table";
   if (const std::string word = unknown_placeholder(service); !word.empty())
     return fmt::format("uses {}, which is neither a placeholder nor one of its `values`", word);
   if (!description.url.empty())
