@@ -60,6 +60,15 @@ TEST(Fuzz, TheCodecRefusesWhatCannotBeAsked) {
     EXPECT_FALSE(deserialise(bytes, grammar)) << bytes;
 }
 
+TEST(Fuzz, OnlyTwoBuildsOfOneDialectAreAskedWhatMutationHasBroken) {
+  for (const std::string pattern : {"a\\1", "(?<n>a)(?<n>b)", "é?"}) {
+    const std::string bytes =
+        fmt::format("0:\n1:0\n0:\n1:1\n{}:{}\n1:a\n", pattern.size(), pattern);
+    EXPECT_TRUE(deserialise(bytes, grammar_of("pcre2", "pcre2"))) << pattern;
+    EXPECT_FALSE(deserialise(bytes, grammar_of("pcre2", "perl"))) << pattern;
+  }
+}
+
 TEST(Fuzz, GoesOnAfterCrashesAndHangsAndEachFindingReplays) {
   const Folder folder;
   // A corpus kept from a build that survived these.

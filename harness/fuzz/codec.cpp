@@ -27,16 +27,36 @@ std::vector<std::string_view> fields_in(std::string_view bytes) {
   return fields;
 }
 
+// Mutation can part a reference from its group, or a character from the flag that makes it one.
+// Only two builds of one dialect have to agree on what that means.
+bool is_coherent(const Node& pattern, bool wide) {
+  Strings names;
+  return !any_node(pattern, [&](const Node& node) {
+    if (node.refers_by_number() || node.refers_by_name()) return target(pattern, node) == nullptr;
+    if (node.is(Construct::kNamedCapture)) {
+      names.push_back(node.text);
+      return std::ranges::count(names, node.text) > 1;
+    }
+    if (!node.is(Shape::kCharacter) || node.value < 0x80) return false;
+    if (is_stray(node.value)) return wide;
+    return !wide &&
+           (node.value > 0xff || node.is(Construct::kLiteral) || node.is(Construct::kQuoted));
+  });
+}
+
 bool can_ask(const Query& query, const Grammar& grammar) {
   if (!grammar.missing_flag(query).empty() || (query.offset > 0 && !grammar.offsets) ||
       (query.patterns.size() > 1 && !grammar.several_patterns))
     return false;
-  if (!grammar.self) {
-    const bool any_bytes = grammar.same_dialect && grammar.same_spelling && !grammar.search();
-    return query.law.empty() && (any_bytes || grammar.admits(query));
-  }
+  if (!grammar.self && grammar.same_dialect && grammar.same_spelling && !grammar.search())
+    return query.law.empty();
+  const auto coherent = [&](const Node& pattern) {
+    return is_coherent(pattern, grammar.wide(query));
+  };
+  if (!grammar.admits(query) || !std::ranges::all_of(query.patterns, coherent)) return false;
+  if (!grammar.self) return query.law.empty();
   Query rewritten = query;
-  return grammar.admits(query) && rewrite(rewritten, query.law, grammar);
+  return rewrite(rewritten, query.law, grammar);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class FuzzGuide : public Guide {
     next_ = batch.begin;
     if (fuzzer_ == nullptr) start();
     journal_->open_batch(batch.begin, batch.opens_task);
-    while (next_ < batch.end) {
+    while (has_room()) {
       fuzzer_->resume();
       // During a pause, so that what shrinking covers is not credited to any input.
       if (const auto lead = std::exchange(lead_, std::nullopt))
@@ -74,6 +74,10 @@ class FuzzGuide : public Guide {
  private:
   [[nodiscard]] Path log() const { return shared_.path() / fmt::format("{}.log", ::getpid()); }
 
+  [[nodiscard]] bool has_room() const {
+    return next_ < batch_->end && Clock::now() < batch_->last_start && !interrupted();
+  }
+
   void start() {
     journal_.emplace(shared_.path());
     for (const Path& file : files_in(shared_.path(), ".fatal")) fatal_.insert(read_file(file));
@@ -90,7 +94,7 @@ class FuzzGuide : public Guide {
          [this](std::string_view input, std::string_view donor, unsigned lot) {
            return mutate(input, donor, lot);
          },
-         [this] { return lead_ || next_ >= batch_->end; }});
+         [this] { return lead_ || !has_room(); }});
   }
 
   // An input that has just been run is usually the next to be mutated.

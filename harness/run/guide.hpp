@@ -21,6 +21,7 @@ class Guide {
   struct Batch {
     uint64_t begin;
     uint64_t end;
+    Clock::time_point last_start;
     bool opens_task;  // all that the worker found before has reached the supervisor
     Pair& pair;       // the same in every batch
     Tally& tally;

@@ -36,7 +36,8 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
         {.skips = {{"the case has all that a known crash needs", question.own_texts.size()}}});
     return false;
   };
-  guide.explore({begin, end, begin == task.begin, pair, result_.tally, worth_running, triage});
+  guide.explore({begin, end, plan_.last_start, begin == task.begin, pair, result_.tally,
+                 worth_running, triage});
 }
 
 }  // namespace harness
