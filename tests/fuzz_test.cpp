@@ -65,7 +65,7 @@ TEST(Fuzz, OnlyTwoBuildsOfOneDialectAreAskedWhatMutationHasBroken) {
     const std::string bytes =
         fmt::format("0:\n1:0\n0:\n1:1\n{}:{}\n1:a\n", pattern.size(), pattern);
     EXPECT_TRUE(deserialise(bytes, grammar_of("pcre2", "pcre2"))) << pattern;
-    EXPECT_FALSE(deserialise(bytes, grammar_of("pcre2", "perl"))) << pattern;
+    EXPECT_FALSE(deserialise(bytes, grammar_of("pcre2", "re2"))) << pattern;
   }
 }
 
