@@ -73,6 +73,58 @@ bool sets_disagree(const Grammar& grammar, const Query& query, const Features& f
   });
 }
 
+// Old characters that a release of Unicode reclassified, which their ages cannot show.
+bool was_revised(const Grammar& grammar, const Query& query, const Text& text,
+                 std::u32string_view characters) {
+  struct Revision {
+    Version release;
+    bool folding;
+    std::u32string_view ranges;  // each as its first and last
+  };
+  static const std::array kRevisions{
+      Revision{{14}, false, U"\u1734\u1734"},
+      Revision{{15},
+               false,
+               U"\u0c04\u0c04\u0f82\u0f83\u10fc\u10fc\ua7f2\ua7f4\uab69\uab69\U00011080\U00011081"},
+      Revision{{15, 1}, true, U"\u0390\u0390\u03b0\u03b0\u1fd3\u1fd3\u1fe3\u1fe3\ufb05\ufb06"},
+      Revision{{16}, false, U"\u0363\u036f\u1dd3\u1de6\U0001171e\U0001171e"},
+      Revision{{17}, false, U"\u0295\u0295"}};
+  if (grammar.unicode_limit.empty() || !grammar.wide(query)) return false;
+  return std::ranges::any_of(kRevisions, [&](const Revision& revision) {
+    bool touched = false;
+    for (size_t i = 0; i < revision.ranges.size() && grammar.unicode_limit < revision.release;
+         i += 2) {
+      const auto* next = std::ranges::lower_bound(characters, revision.ranges[i]);
+      touched = touched || (next != characters.end() && *next <= revision.ranges[i + 1]);
+    }
+    if (!touched) return false;
+    const Condition reads_table(revision.folding ? Strings{"ignore-case somewhere"}
+                                                 : Strings{"any set | boundary | not-boundary"});
+    return reads_table.met_by(grammar.features(query, text));
+  });
+}
+
+// Without the blanks and comments that extended mode skips, and which a tree holds as characters.
+Query as_extended(Query query, const Grammar& grammar) {
+  const auto strip = [](Node& node) {
+    if (node.is(Shape::kClass) || node.is(Construct::kRange)) return;
+    bool comment = false;
+    for (Node& child : node.children) {
+      const bool plain = child.is(Construct::kLiteral);
+      comment = (comment && node.is(Construct::kSequence)) || (plain && child.value == '#');
+      const bool ends = plain && child.value == '\n';
+      if (comment || (plain && holds(" \t\n\f\r", child.value))) child = Node();
+      comment = comment && !ends;
+    }
+  };
+  for (Node& pattern : query.patterns) {
+    pattern = make(Construct::kSequence, std::move(pattern));
+    walk(pattern, strip);
+    tidy(pattern, grammar.wrapper);
+  }
+  return query;
+}
+
 }  // namespace
 
 std::string_view excuse(const Grammar& grammar, const Query& query, const Text& text,
@@ -97,19 +149,18 @@ std::string_view excuse(const Grammar& grammar, const Query& query, const Text& 
       return "a character is newer than one side's Unicode";
     }
   }
-  // Unicode 15.1 joined three pairs of old characters, which their ages cannot show.
-  if (answers && !grammar.self && !grammar.unicode_limit.empty() &&
-      grammar.unicode_limit < Version{15, 1} &&
-      characters.find_first_of(U"\u0390\u1fd3\u03b0\u1fe3\ufb05\ufb06") != std::u32string::npos &&
-      grammar.features(query, text).has("ignore-case somewhere")) {
-    return "a case folding is newer than one side's Unicode";
-  }
+  if (answers && !grammar.self && was_revised(grammar, query, text, characters))
+    return "Unicode changed a character's class or folding after one side's release";
   const bool same_sets = grammar.engine.sets == grammar.reference.sets &&
                          grammar.engine.ucp_sets == grammar.reference.ucp_sets;
   if (grammar.rules.empty() && same_sets) return {};
   const Features features = grammar.features(query, text);
+  std::vector<Features> readings{features};
+  if (features.has("extended somewhere"))
+    readings.push_back(grammar.features(as_extended(query, grammar), text));
   for (const Rule& rule : grammar.rules) {
-    if (waives(rule.waives, difference) && rule.when.met_by(features)) return rule.reason;
+    const auto meets = [&](const Features& reading) { return rule.when.met_by(reading); };
+    if (waives(rule.waives, difference) && std::ranges::any_of(readings, meets)) return rule.reason;
   }
   if (answers && !same_sets && sets_disagree(grammar, query, features, std::move(characters))) {
     return "the dialects declare different sets, and the text has a character that is in only one";

@@ -54,7 +54,8 @@ bool is_plain_setting(std::string letters) {
 // every dialect only if it is a plain atom.
 bool strands_quantifier(const Node& node) {
   const auto skipped = [](const Node& item) {
-    return item.is(Construct::kLiteral) && holds("# \t\n\v\f\r", item.value);
+    return item.is(Construct::kLiteral) &&
+           (holds("# \t\n\f\r", item.value) || has_quirk(item, "unusual blank"));
   };
   const Node* before = nullptr;
   for (const Node& item : node.children) {

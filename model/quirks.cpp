@@ -150,7 +150,17 @@ bool elaborate_lookbehind(const Node& node, const Node& /*root*/) {
          });
 }
 
+bool range_around_letters(const Node& node, const Node& /*root*/) {
+  if (!node.is(kRange)) return false;
+  return std::ranges::any_of(std::array{U'a', U'A'}, [&](char32_t a) {
+    const char32_t first = node.children[0].value;
+    const char32_t last = node.children[1].value;
+    return first <= a + 25 && last >= a && (first < a || last > a + 25);
+  });
+}
+
 constexpr std::array kQuirks{
+    Quirk{"range around letters", range_around_letters},
     Quirk{"escaped k in class", escaped_k_in_class},
     Quirk{"hash in class", hash_in_class},
     Quirk{"elaborate lookbehind", elaborate_lookbehind},

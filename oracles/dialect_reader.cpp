@@ -51,8 +51,8 @@ void read_sets(Fields& fields, std::string_view key, const Syntax& notation,
                std::map<std::string, Node>& sets) {
   std::map<std::string, std::string> written;
   fields.read(key, written);
-  Strings names{"dot",    "digit",      "word",     "space",   "hspace",
-                "vspace", "line-break", "boundary", "line-end"};
+  Strings names{"dot",    "digit",      "word",     "space",    "hspace",
+                "vspace", "line-break", "boundary", "line-end", "posix-word"};
   for (const std::string_view posix : kPosixClasses)
     names.push_back(fmt::format("posix-{}", posix));
   for (const auto& [set_name, text] : written) {

@@ -86,7 +86,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
   conditions = essential;
   conditions.insert(conditions.end(), dialect->always.begin(), dialect->always.end());
   conditions.push_back("is " + side.name);
-  conditions.emplace_back(dialect->search ? "search" : "regex");
+  if (dialect->search) conditions.emplace_back("search");
   const bool refused = right.starts_with("refused");
   const bool matches = spans || right == "match" || right.starts_with("line");
   for (const auto& [condition, holds] :
