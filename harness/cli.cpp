@@ -325,11 +325,11 @@ class Definitions {
     CLI::App& sub =
         *app_.add_subcommand("init", "Write harness.toml, a starter adapter and a CI workflow");
     sub.callback([this] { handler_ = init_command; });
-    sub.add_option("plugin|probe|command", options_.kind,
-                   "How your engine is run: a C or C++ library, a library in any language, or a "
-                   "tool like grep")
+    sub.add_option("plugin|probe|command|http", options_.kind,
+                   "How your engine is run: a C or C++ library, a library in any language, a "
+                   "tool like grep, or a search server")
         ->required()
-        ->check(CLI::IsMember({"plugin", "probe", "command"}).description(""));
+        ->check(CLI::IsMember({"plugin", "probe", "command", "http"}).description(""));
     sub.add_option("--name", options_.name, "What to call your engine; `mine` by default")
         ->type_name("NAME")
         ->check(not_blank());

@@ -101,6 +101,17 @@ TEST(Init, TheCommandStarterFitsGrep) {
   EXPECT_TRUE(says(ran.out, "no difference"));
 }
 
+TEST(Init, TheServerStarterFitsASimpleServer) {
+  const Folder repository;
+  ASSERT_EQ(repository.harness({"init", "http"}).status, 0);
+  std::filesystem::copy(HARNESS_SOURCE_DIR "/tests/data/tiny_server.py",
+                        repository.path() / "mine");
+  const Ran ran = repository.harness(
+      {"shrink", "--pattern", "B.", "--subject", "x\nabc\n", "--flags", "ignore-case"});
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_TRUE(says(ran.out, "mine answers line 2"));
+}
+
 TEST(Install, GivesATreeThatCanBeMoved) {
   const Folder folder;
   const Ran installed = folder.shell("cmake --install '" HARNESS_BUILD_DIR

@@ -64,7 +64,18 @@ void add_new(Strings& texts, const Strings& more) {
   }
 }
 
-// The first part is the one that replayed the ledger, so it has the entries' statuses.
+// A ledger entry is first met in the shard that replayed it, which has its status. A query marked
+// `known` is named after the first of its cases that differs, in whichever shard that is.
+void join_entry(Finding finding, std::vector<Finding>& of_entries) {
+  const bool in_ledger = finding.form().source == "regressions";
+  const auto same = std::ranges::find_if(of_entries, [&](const Finding& other) {
+    return in_ledger ? other.id == finding.id : other.entry == finding.entry;
+  });
+  if (same == of_entries.end()) return of_entries.push_back(std::move(finding));
+  if (finding.form().number < same->form().number) std::swap(*same, finding);
+  same->forms.front().hits += finding.hits();
+}
+
 SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
   SuiteReport whole = *parts.front();
   whole.tally = {};
@@ -80,11 +91,8 @@ SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
       if (finding.entry.empty()) {
         forms.insert(forms.end(), finding.forms.begin(), finding.forms.end());
         earlier.emplace(finding.id, &finding);
-      } else if (const auto same = std::ranges::find(of_entries, finding.id, &Finding::id);
-                 same != of_entries.end()) {
-        same->forms.front().hits += finding.hits();
       } else {
-        of_entries.push_back(finding);
+        join_entry(finding, of_entries);
       }
     }
   }

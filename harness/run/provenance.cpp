@@ -56,14 +56,17 @@ std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
   return command;
 }
 
-std::string selection_of(const Options& options, const SuiteSpec& spec) {
+std::string selection_of(const Options& options, const Suite& suite) {
+  const SuiteSpec& spec = suite.spec;
   const auto number = [](const auto& value) { return value ? fmt::format("{}", *value) : ""; };
-  const std::string words = option_words("--generate", number(spec.generate)) +
-                            option_words("--time", number(spec.time)) +
-                            option_words("--source", join(spec.sources, ",")) +
-                            option_words("--only", options.only) +
-                            option_words("--case", number(options.one_case)) +
-                            option_words("--base", spec.base.substr(0, spec.base.find('@')));
+  std::string words = option_words("--generate", number(spec.generate)) +
+                      option_words("--time", number(spec.time)) +
+                      option_words("--source", join(spec.sources, ",")) +
+                      option_words("--only", options.only) +
+                      option_words("--case", number(options.one_case)) +
+                      option_words("--base", spec.base.substr(0, spec.base.find('@')));
+  for (const FixedSource& source : suite.fixed)
+    words += fmt::format(" ({} {})", source.cases.size(), source.name);
   return words.substr(words.empty() ? 0 : 1);
 }
 
@@ -111,7 +114,7 @@ SuiteReport opening_report(const Options& options, const Suite& suite,
   report.corpus_digest = corpus_digest_of(suite.corpora);
   report.cases_digest = cases_digest_of(suite);
   report.ledger_digest = ledger_digest_of(entries);
-  report.selection = selection_of(options, suite.spec);
+  report.selection = selection_of(options, suite);
   report.replay = replay_command_for(options, suite.spec);
   report.seeded_replay = report.replay + option_words("--source", join(options.sources, ",")) +
                          option_words("--found-with", join(stamp_of(report), ",")) +
