@@ -243,7 +243,7 @@ bool is_lawless(const Query& query, const Node& pattern, const Law& law, const G
     return !skips_blanks(query, pattern, law.apply == drop_class_blanks, grammar);
   const bool extended = grammar.on(query, "extended") || grammar.on(query, "extended-more");
   // A reference makes the captures, and so the order of trying, decide whether there is a match.
-  const bool order_matters = law.keeps == Keeps::kStart || grammar.wrapper == kCapture;
+  const bool order_matters = law.keeps != Keeps::kCaptures || grammar.wrapper == kCapture;
   return any_node(pattern, [&](const Node& node) {
     return node.is(kRaw) || node.is(Shape::kDirective) || node.is(Shape::kCondition) ||
            node.calls() || node.is(kSearchStart) || node.is(kBranchReset) || node.is(kOwnGroup) ||

@@ -20,6 +20,11 @@ size_t sides_taking(const Grammar& grammar, const std::string& topic, std::strin
 bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
 
 bool is_misread(const Node& node, const Grammar& grammar) {
+  // A quantifier on a lookaround is dropped, and one on a group that holds it makes a width vary.
+  if (positive(node.construct) == kLookbehind && any_node(node, [](const Node& inner) {
+        return inner.is(Shape::kRepeat) && inner.body().is(Shape::kLook);
+      }))
+    return true;
   if (node.is(Shape::kLook))
     return sides_taking(grammar, "lookbehind-contents", "plain") > 0 &&
            has_quirk(node, "elaborate lookbehind");
