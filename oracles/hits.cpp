@@ -112,7 +112,8 @@ bool HitReader::read_line(std::string_view line) {
 bool HitReader::read_record(std::string_view record) {
   const std::string& separator = format_.separator;
   bool shaped = false;
-  // A name may hold the separator, so each is tried until the text before it names a file.
+  std::optional<std::pair<std::string_view, uint64_t>> hit;
+  // A name may hold the separator, so each is tried, and the longest name of a file is taken.
   for (size_t at = record.find(separator); at != std::string_view::npos;
        at = record.find(separator, at + 1)) {
     uint64_t line = 0;
@@ -121,7 +122,11 @@ bool HitReader::read_record(std::string_view record) {
       continue;
     shaped = saw_hit_ = true;
     if (hits_.answer_for(record.substr(0, at)) == nullptr) continue;
-    hits_.add(record.substr(0, at), line);
+    hit = {record.substr(0, at), line};
+    if (separator[0] == '\0') break;
+  }
+  if (hit) {
+    hits_.add(hit->first, hit->second);
     return true;
   }
   const auto notice = split(format_.binary_notice, "{file}");

@@ -4,40 +4,61 @@
 
 namespace harness {
 
+namespace {
+
+// A shrinker comes back to its best text after each try at a smaller one.
+constexpr uint64_t kTurnsKept = 6;
+constexpr size_t kLargestKept = 4096;
+
+}  // namespace
+
 std::vector<Path> Stage::set(std::span<const Request> requests) {
   changed_ = false;
+  ++turn_;
   std::vector<Path> folders;
-  std::vector<bool> wanted(present_.size() + requests.size());
-  std::vector<size_t> homeless;
-  // While a query is being shrunk its texts stay the same, and so are neither written nor indexed.
   for (const Request& request : requests) {
     const Case& question = *request.question;
-    const auto place =
-        static_cast<size_t>(std::ranges::find(present_, question.own_texts) - present_.begin());
-    folders.push_back(question.corpus != nullptr ? question.corpus->root : folder(place));
-    if (question.corpus != nullptr) continue;
-    place < present_.size() ? void(wanted[place] = true) : homeless.push_back(folders.size() - 1);
+    if (question.corpus != nullptr) {
+      folders.push_back(question.corpus->root);
+      continue;
+    }
+    auto slot = std::ranges::find(slots_, question.own_texts, &Slot::texts);
+    if (slot == slots_.end()) {
+      slot = std::ranges::find_if(slots_, [&](const Slot& old) { return is_stale(old); });
+      if (slot == slots_.end())
+        slot = slots_.emplace(slot, Slot{root() / std::to_string(slots_.size())});
+      fill(slot->folder, question.own_texts, slot->texts);
+      changed_ = true;
+    }
+    slot->turn = turn_;
+    folders.push_back(slot->folder);
   }
-  size_t place = 0;
-  for (const size_t number : homeless) {
-    while (wanted[place]) ++place;
-    wanted[place] = changed_ = true;
-    present_.resize(std::max(present_.size(), place + 1));
-    folders[number] = folder(place);
-    fill(folder(place), requests[number].question->own_texts, present_[place]);
-  }
-  // What nobody asked for would only be indexed again.
-  for (size_t i = 0; changed_ && i < present_.size(); ++i) {
-    if (!wanted[i]) fill(folder(i), {}, present_[i]);
+  // The root has to be indexed again anyway, so this is the time to clear it.
+  for (Slot& slot : slots_) {
+    if (changed_ && is_stale(slot)) fill(slot.folder, {}, slot.texts);
   }
   return folders;
 }
 
+bool Stage::is_stale(const Slot& slot) const {
+  const bool small = slot.texts.size() == 1 && slot.texts[0].content.size() <= kLargestKept;
+  return turn_ - slot.turn > (small ? kTurnsKept : 0);
+}
+
+void Stage::clear() {
+  for (Slot& slot : slots_) fill(slot.folder, {}, slot.texts);
+}
+
+size_t Stage::sets() const {
+  return static_cast<size_t>(
+      std::ranges::count_if(slots_, [](const Slot& slot) { return !slot.texts.empty(); }));
+}
+
 Strings Stage::files() const {
   Strings paths;
-  for (size_t place = 0; place < present_.size(); ++place) {
-    for (const Text& text : present_[place])
-      paths.push_back(lossy(fmt::format("{}/{}", place, text.name)));
+  for (const Slot& slot : slots_) {
+    for (const Text& text : slot.texts)
+      paths.push_back(lossy((slot.folder.filename() / text.name).string()));
   }
   return paths;
 }

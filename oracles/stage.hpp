@@ -24,13 +24,23 @@ class Stage {
   [[nodiscard]] bool changed() const { return changed_; }
   // All that are staged, relative to the root.
   [[nodiscard]] Strings files() const;
+  // How many sets of texts are staged, counting those kept from earlier calls.
+  [[nodiscard]] size_t sets() const;
+  void clear();
 
  private:
-  [[nodiscard]] Path folder(size_t place) const { return root() / std::to_string(place); }
+  struct Slot {
+    Path folder;
+    std::vector<Text> texts{};
+    uint64_t turn = 0;  // when they were last asked for
+  };
+
+  [[nodiscard]] bool is_stale(const Slot& slot) const;
   static void fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present);
 
   Scratch scratch_;
-  std::vector<std::vector<Text>> present_;
+  std::vector<Slot> slots_;
+  uint64_t turn_ = 0;
   bool changed_ = false;
 };
 

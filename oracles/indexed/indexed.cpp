@@ -57,13 +57,16 @@ class IndexedAdapter : public Adapter {
     }
     if (!engine_.description.url.empty()) return search_in_place(requests, replies);
     search_staged(requests, replies, patience);
-    for (size_t i = 0; i < requests.size() && requests.size() > 1; ++i) {
+    const bool shared = stage_.sets() > 1;
+    for (size_t i = 0; shared && i < requests.size(); ++i) {
       // One case's files may have made the engine fail on another's query.
       const auto failed = [](const Answer& answer) {
         return answer.outcome >= Outcome::kError && answer.outcome != Outcome::kUnsupported;
       };
-      if (requests[i].question->corpus == nullptr && std::ranges::any_of(replies[i], failed))
-        search_staged(requests.subspan(i, 1), replies.subspan(i, 1), patience);
+      if (requests[i].question->corpus != nullptr || std::ranges::none_of(replies[i], failed))
+        continue;
+      stage_.clear();
+      search_staged(requests.subspan(i, 1), replies.subspan(i, 1), patience);
     }
   }
 

@@ -17,12 +17,15 @@ Unanswered misshapen(Element parent, std::string_view pointer, std::string_view 
 }
 
 // Visits what each of the steps in turn leads to, where every step ends at an array or an object.
+// Inner lists are often left out when empty. Without the outermost, the reply is something else.
 template <typename Visit>
-void each_item(Element parent, PointerSteps steps, const Visit& visit) {
+void each_item(Element parent, PointerSteps steps, const Visit& visit, bool outermost = false) {
   if (steps.empty()) return visit(parent);
   Element list;
-  if (parent.at_pointer(steps[0]).get(list) != simdjson::SUCCESS)
-    throw misshapen(parent, steps[0], "list");
+  if (parent.at_pointer(steps[0]).get(list) != simdjson::SUCCESS) {
+    if (outermost) throw misshapen(parent, steps[0], "list");
+    return;
+  }
   if (list.is_array()) {
     for (const Element item : simdjson::dom::array(list)) each_item(item, steps.subspan(1), visit);
   } else if (list.is_object()) {
@@ -79,8 +82,9 @@ bool JsonReply::passes(const ReplyTest& test) const {
 Strings JsonReply::files(const std::string& pointer, const Strings& prefixes) const {
   const auto steps = split(pointer, "/*");
   Strings paths;
-  each_item(document_->root, PointerSteps(steps).first(steps.size() - 1),
-            [&](Element item) { paths.emplace_back(path_at(item, steps.back(), prefixes)); });
+  each_item(
+      document_->root, PointerSteps(steps).first(steps.size() - 1),
+      [&](Element item) { paths.emplace_back(path_at(item, steps.back(), prefixes)); }, true);
   return paths;
 }
 
@@ -90,18 +94,21 @@ Page JsonReply::page(const ReplyShape& shape, const Strings& prefixes) const {
   const size_t shared = to_path.size() - 1;
   const PointerSteps below = PointerSteps(to_line).subspan(shared, to_line.size() - 1 - shared);
   Page page;
-  each_item(document_->root, PointerSteps(to_path).first(shared), [&](Element file) {
-    const std::string_view path = path_at(file, to_path.back(), prefixes);
-    if (page.runs.empty() || page.runs.back().path != path)
-      page.runs.push_back({std::string(path), {}});
-    each_item(file, below, [&](Element hit) {
-      uint64_t line = 0;
-      if (hit.at_pointer(to_line.back()).get(line) != simdjson::SUCCESS)
-        throw misshapen(hit, to_line.back(), "line number");
-      page.runs.back().lines.push_back(line + 1 - shape.first_line);
-      ++page.hits;
-    });
-  });
+  each_item(
+      document_->root, PointerSteps(to_path).first(shared),
+      [&](Element file) {
+        const std::string_view path = path_at(file, to_path.back(), prefixes);
+        if (page.runs.empty() || page.runs.back().path != path)
+          page.runs.push_back({std::string(path), {}});
+        each_item(file, below, [&](Element hit) {
+          uint64_t line = 0;
+          if (hit.at_pointer(to_line.back()).get(line) != simdjson::SUCCESS)
+            throw misshapen(hit, to_line.back(), "line number");
+          page.runs.back().lines.push_back(line + 1 - shape.first_line);
+          ++page.hits;
+        });
+      },
+      true);
   const auto holds_here = [this](const ReplyTest& test) { return passes(test); };
   if (!shape.more.empty()) page.more = std::ranges::any_of(shape.more, holds_here);
   page.partial = std::ranges::any_of(shape.partial, holds_here);

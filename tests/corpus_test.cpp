@@ -1,0 +1,135 @@
+// Real search tools on awkward trees, the packed reference, and query sets.
+#include "harness/corpus.hpp"
+
+#include <unistd.h>
+
+#include "generators/generator.hpp"
+#include "oracles/pack.hpp"
+#include "tests/support/support.hpp"
+
+namespace harness::test {
+namespace {
+
+void plant_awkward_tree(const Folder& folder) {
+  for (const char* file : {"plain", "with blanks", "a:1:b", "a", "-v", "line\nfeed", "caf\xe9"})
+    folder.write(std::string("tree/") + file, "one\nneedle\n");
+  folder.write("tree/unended", "one\nneedle");
+  folder.write("tree/binary", std::string("\0\1\nneedle\n", 10));
+  folder.write("tree/latin-1", "caf\xe9\nneedle\n");
+  std::filesystem::create_directory_symlink(".", folder.path() / "tree/loop");
+  std::filesystem::create_symlink("self", folder.path() / "tree/self");
+  folder.write("queries.toml", "[[query]]\ntext = 'needle'\n");
+}
+
+Ran search_awkward_tree(const Folder& folder, const std::string& engine) {
+  return folder.report({"--engine", engine, "--corpus", "tree", "--source", "queries",
+                        "--query-file", "queries.toml", "--jobs", "1"});
+}
+
+TEST(AwkwardTree, EveryFileIsComparedWhateverItsNameOrContent) {
+  const Folder folder;
+  plant_awkward_tree(folder);
+  for (const char* engine : {"grep", "grep-pcre", "git-grep", "ugrep"}) {
+    const Ran ran = search_awkward_tree(folder, engine);
+    ASSERT_EQ(ran.status, 0) << engine << ran;
+    EXPECT_EQ(ran.suite()["checks"], 10) << engine;
+    EXPECT_EQ(ran.suite()["queries"][0]["engine_lines"], 10) << engine;
+  }
+}
+
+TEST(AwkwardTree, ToolsThatPrintColonsAreReadToo) {
+  const Folder folder;
+  plant_awkward_tree(folder);
+  folder.write("tree/z-after-the-unended", "needle\n");
+  std::filesystem::remove(folder.path() / "tree/latin-1");
+  for (const char* engine : {"ag", "csearch"}) {
+    const Ran ran = search_awkward_tree(folder, engine);
+    ASSERT_EQ(ran.status, 0) << engine << ran;
+    EXPECT_EQ(ran.suite()["checks"], 9) << engine;
+    EXPECT_TRUE(says(ran.out, "cannot hold a file name with a line feed"));
+  }
+}
+
+TEST(AwkwardTree, AFileThatCannotBeHeldIsLeftOutAndCounted) {
+  const Folder folder;
+  plant_awkward_tree(folder);
+  // Root can read anything, so for root a file is made too large instead.
+  folder.write("tree/secret", "needle\n");
+  if (::geteuid() == 0) {
+    std::filesystem::resize_file(folder.path() / "tree/secret", kLargestCorpusFile + 1);
+  } else {
+    std::filesystem::permissions(folder.path() / "tree/secret", std::filesystem::perms::none);
+  }
+  const Ran ran = search_awkward_tree(folder, "grep");
+  ASSERT_EQ(ran.status, 0) << ran;
+  EXPECT_EQ(ran.suite()["checks"], 10);
+  EXPECT_TRUE(says(ran.out, "1 file left out"));
+}
+
+TEST(PackedReference, AnswersAsOnTheRealFiles) {
+  Live live("rg", "rg");
+  const Corpus corpus = load_corpus(catalog().home() / "seeds/corpus");
+  const Grammar& grammar = live.sides.grammar;
+  const Generator generator(grammar, {Origin::kCorpus, Origin::kGrammar}, {}, {&corpus});
+  size_t packed = 0;
+  size_t matched = 0;
+  const auto adapter = open_adapter(live.sides.reference, {live.scratch.path()});
+  for (uint64_t number = 0; number < 192; ++number) {
+    Case question{generator.at(1, number).query, {}, &corpus};
+    if (number % 2 == 0) question.query.flags.add("crlf");
+    if (number % 3 == 0) question.query.flags.add("strip-bom");
+    if (number % 5 == 0) question.query.flags.add(kAcrossLinesFlag);
+    if (!can_pack(question.query)) continue;
+    std::array<Request, 2> requests{Request{&question, {}, true}, Request{&question, {}, false}};
+    for (Request& request : requests) grammar.spell_for_engine(question.query, request.patterns);
+    std::array<Reply, 2> replies{Reply(corpus.files.size()), Reply(corpus.files.size())};
+    adapter->finish(requests, replies, Patience::kLong);
+    for (size_t i = 0; i < corpus.files.size(); ++i) {
+      ASSERT_EQ(show(replies[0][i]), show(replies[1][i]))
+          << requests[0].patterns[0] << " with " << join(question.query.flags.names(), ",")
+          << " on " << corpus.files[i].name;
+    }
+    ++packed;
+    matched += std::ranges::any_of(replies[0], &Answer::matched) ? 1 : 0;
+  }
+  EXPECT_GT(packed, 128);
+  EXPECT_GT(matched, 64);
+}
+
+TEST(QuerySet, TheBundledOneSaysWhyOfEachAndAllOfItCanBeAsked) {
+  const Ran ran = Folder().report({"--engine", "rg", "--reference", "rg", "--source", "queries"});
+  ASSERT_EQ(ran.status, 0) << ran;
+  EXPECT_FALSE(says(ran.out, "left out"));
+  EXPECT_GE(ran.suite()["queries"].size(), 126);
+  for (const Json& row : ran.suite()["queries"]) EXPECT_TRUE(row.contains("why")) << row;
+}
+
+TEST(QuerySet, AFileOfTypedQueriesLoadsAsItIs) {
+  const Folder folder;
+  folder.write("tree/a.rs", "Foo\nfoo\nfood\n\"file:x\"\n");
+  folder.write("tree/b.py", "foo\n");
+  folder.write("set.toml", R"(description = "as fcs writes them"
+query = [
+  { q = "foo" },
+  { q = "case:yes word:yes foo" },
+  { q = "foo lang:rust", globs = ["*.rs"] },
+  { q = "foo", case = true, why = "as a field" },
+  { q = '"file:x"' },
+  { q = '(?m)^F\w+\nf', mode = "regex" },
+  { q = "foo", deps = ["a.rs"] },
+])");
+  const Strings command{"--engine", "rg",       "--reference", "rg",           "--corpus",
+                        "tree",     "--source", "queries",     "--query-file", "set.toml"};
+  const Ran ran = folder.report(command);
+  ASSERT_EQ(ran.status, 0) << ran;
+  std::vector<int> lines;
+  for (const Json& row : ran.suite()["queries"]) lines.push_back(row["reference_lines"]);
+  EXPECT_EQ(lines, (std::vector{4, 2, 3, 3, 1, 2}));
+  EXPECT_TRUE(says(ran.out, "1 as the reference has no import graph"));
+
+  folder.write("set.toml", "[[query]]\nq = 'foo lang:rust'\n");
+  EXPECT_TRUE(says(folder.harness(command).errors, "set.toml:2: say in `globs`"));
+}
+
+}  // namespace
+}  // namespace harness::test

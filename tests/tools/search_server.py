@@ -1,0 +1,87 @@
+"""A search server for the tests, with one planted fault: search_server.py ROOT PORT FAULT."""
+
+import itertools
+import json
+import os
+import re
+import sys
+from pathlib import Path
+from socketserver import StreamRequestHandler, ThreadingTCPServer
+from urllib.parse import parse_qsl, urlsplit
+
+ROOT, PORT, FAULT = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
+# What the faults that need a trigger wait for.
+TRIGGER = "z"
+MOST_HITS, MOST_LINES_PER_FILE = 30, 25
+
+FILES = {
+    str(path.relative_to(ROOT)): path.read_text().splitlines()
+    for path in sorted(ROOT.rglob("*"))
+    if path.is_file() and path.suffix != ".unindexed"
+}
+COUNTER = itertools.count()
+
+
+def matches(query: str, within: tuple[str, ...]) -> list[tuple[str, int]]:
+    hits = []
+    for name, lines in FILES.items():
+        found = [number for number, line in enumerate(lines, 1) if re.search(query, line)]
+        if FAULT == "past-end" and found and TRIGGER in query:
+            found.append(len(lines) + 1)
+        if FAULT == "capped-miss":
+            found = [number for number in found if TRIGGER not in lines[number - 1]]
+        if FAULT.startswith("capped"):
+            found = found[:MOST_LINES_PER_FILE]
+        if name.startswith(within) and not (FAULT == "drops-file" and TRIGGER in "".join(lines)):
+            hits += [(name, number) for number in found]
+    return hits
+
+
+def search(params: dict[str, str]) -> tuple[int, object]:
+    query, size, offset = params["q"], int(params["size"]), int(params["offset"])
+    if FAULT == "dies" and TRIGGER in query:
+        print("out of luck", file=sys.stderr, flush=True)
+        os._exit(3)
+    if FAULT == "errors" and TRIGGER in query:
+        return 500, {"error": "out of luck"}
+    hits = matches(query, tuple(params.get("within", "").split("|")))
+    total = len(hits) + (FAULT == "total")
+    if FAULT.startswith("capped"):
+        size = min(size, MOST_HITS)
+    if FAULT == "unstable" and next(COUNTER) % 2:
+        hits.reverse()
+    if offset > 0:
+        offset += {"repeats": -1, "gaps": 1}.get(FAULT, 0)
+    if FAULT == "ends-early" and size < len(hits):
+        hits = hits[:size]
+    page = [{"file": name, "line": line} for name, line in hits[offset : offset + size]]
+    return 200, {"hits": page, "more": offset + size < len(hits), "total": total}
+
+
+def respond(target: str) -> tuple[int, object]:
+    url = urlsplit(target)
+    params = dict(parse_qsl(url.query, keep_blank_values=True))
+    if url.path == "/search":
+        return search(params)
+    if url.path == "/imports":
+        # It understands `import a.b`, and no other kind.
+        names = re.findall(r"(?m)^import (\S+)", "\n".join(FILES[params["file"]]))
+        return 200, {"files": [name.replace(".", "/") + ".py" for name in names]}
+    return 200, {"files": list(FILES)}
+
+
+# A shrink starts many servers, and http.server takes longer to import than all the rest.
+class Handler(StreamRequestHandler):
+    def handle(self) -> None:
+        while (request := self.rfile.readline()).startswith(b"GET "):
+            while self.rfile.readline().strip():
+                pass
+            status, reply = respond(request.split()[1].decode())
+            body = json.dumps(reply)
+            head = f"HTTP/1.1 {status} -\r\nContent-Length: {len(body)}\r\n\r\n"
+            self.wfile.write((head + body).encode())
+
+
+server = ThreadingTCPServer(("127.0.0.1", PORT), Handler)
+print(server.server_address[1], flush=True)
+server.serve_forever()
