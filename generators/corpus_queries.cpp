@@ -41,6 +41,25 @@ size_t draw_position(Dice& dice, std::string_view content, bool past_ascii) {
                                : start + static_cast<size_t>(found - window.begin());
 }
 
+// A word that a match can do without. A search tool that picks files by a pattern's literals must
+// not ask for this one.
+void add_decoy(Dice& dice, const Grammar& grammar, Node& items) {
+  using enum Construct;
+  Node word;
+  for (uint32_t left = dice.between(3, 14); left > 0; --left)
+    word.children.push_back(literal('a' + dice.below(26)));
+  if (grammar.has(kAlternation) && dice.one_in(2)) {
+    Node branches = make(kAlternation, std::move(items), std::move(word));
+    if (dice.one_in(2)) std::swap(branches.children[0], branches.children[1]);
+    items = make(kSequence, std::move(branches));
+  } else if (grammar.has(kRepeat)) {
+    const uint32_t most = dice.pick(std::array{0U, 1U, 1U, kUnbounded});
+    const uint32_t place = dice.below(items.children.size() + 1);
+    items.children.insert(items.children.begin() + place,
+                          repeat(kRepeat, std::move(word), 0, most));
+  }
+}
+
 }  // namespace
 
 std::u32string draw_line(Dice& dice, const Corpus& corpus) {
@@ -105,6 +124,10 @@ Node generalise(Dice& dice, const Grammar& grammar, PatternMaker& maker, std::u3
       wider = repeat(kRepeat, std::move(wider), dice.below(2), kUnbounded);
     }
     items.children.push_back(std::move(wider));
+  }
+  if (grammar.search() && dice.one_in(3)) {
+    add_decoy(dice, grammar, items);
+    tidy(items, grammar.wrapper);
   }
   for (uint32_t edits = dice.below(3); edits > 0; --edits) maker.mutate(items);
   maker.finish(items);

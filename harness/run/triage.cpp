@@ -20,6 +20,13 @@ std::string key_of(const Grammar& grammar, const Case& candidate) {
   return key;
 }
 
+// An index treats a file that has no trigram apart, so going there would often land on another bug.
+// Only an engine with an index takes searches in batches.
+bool loses_trigrams(const Pair& pair, const Text& from, const Text& to) {
+  return pair.grammar().search() && pair.batch_size() > 1 && from.content.size() >= 3 &&
+         to.content.size() < 3;
+}
+
 }  // namespace
 
 Triage::Triage(Pair& pair, const SeenCauses& seen, std::function<bool()> out_of_time)
@@ -165,6 +172,7 @@ std::optional<size_t> Triage::by_projection(const Failure& failure) {
   suspects.resize(std::min(suspects.size(), kMostProjections));
   for (const size_t number : suspects) {
     auto part = project(failure.single, seen_[number], grammar_);
+    if (part && loses_trigrams(pair_, failure.single.text(), part->text())) continue;
     const Difference* difference = part ? differs(*part, kind) : nullptr;
     if (difference != nullptr)
       return covering(shrink_from({std::move(*part), *difference}, true, false).best);
@@ -183,7 +191,19 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
       return settled ? !go_on_boldly || covering_loosely(best) : covering(best).has_value();
     };
   }
-  return shrink(std::move(start), grammar_, evaluate_, options);
+  if (!loses_trigrams(pair_, start.single.text(), {}))
+    return shrink(std::move(start), grammar_, evaluate_, options);
+  const Text first = start.single.text();
+  const Evaluate with_trigrams = [&](std::span<const Case> candidates) {
+    std::vector<Differences> outcomes = evaluate(candidates);
+    for (size_t i = 0; i < outcomes.size(); ++i) {
+      std::erase_if(outcomes[i], [&](const Difference& difference) {
+        return loses_trigrams(pair_, first, candidates[i].own_texts[difference.text]);
+      });
+    }
+    return outcomes;
+  };
+  return shrink(std::move(start), grammar_, with_trigrams, options);
 }
 
 std::optional<size_t> Triage::covering(const Failure& failure) const {

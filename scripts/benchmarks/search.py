@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """What a query on a real tree costs with a server, with the packed reference and with plain rg.
 
-usage: search.py SERVER[@PATH] TREE [QUERIES]
+usage: search.py SERVER[@PATH] TREE [QUERIES [MOST_LINES]]
 
 The generated queries are written down as `known`, so that nothing is shrunk, and the first page is
-not fetched again. What a run of one query costs, which is mostly indexing, is taken off.
+not fetched again. What a run of one query costs, which is mostly indexing, is taken off. With
+MOST_LINES, broader queries are left out: their time goes on the server's reply.
 """
 
 import contextlib
@@ -47,6 +48,10 @@ def main() -> None:
     count = int(sys.argv[3]) if len(sys.argv) > 3 else 500
     sides = ["--engine", "rg", "--reference", "rg", "--source", "corpus", "--corpus", tree]
     rows = harness(*sides, "--generate", count, "--seed", 1)["queries"]
+    # A server need not have the other flags, and without them a query would be another one.
+    rows = [row for row in rows if set(row["flags"]) <= {"fixed", "ignore-case"}]
+    if len(sys.argv) > 4:
+        rows = [row for row in rows if row["reference_lines"] <= int(sys.argv[4])]
     queries = [
         f"[[query]]\n{'text' if 'fixed' in row['flags'] else 'regex'} = "
         f"{json.dumps(row['query'], ensure_ascii=False)}\n"
