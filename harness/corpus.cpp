@@ -6,14 +6,14 @@
 namespace harness {
 namespace {
 
-void add_folder(const Path& folder, const std::string& prefix, Corpus& corpus) {
+void read_folder(const Path& folder, const std::string& prefix, Corpus& corpus) {
   namespace fs = std::filesystem;
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, failure)) {
     throw_if_interrupted();
     const std::string file = entry.path().filename();
     if (file == ".git" || entry.is_symlink()) continue;
-    if (entry.is_directory()) add_folder(entry.path(), prefix + file + '/', corpus);
+    if (entry.is_directory()) read_folder(entry.path(), prefix + file + '/', corpus);
     if (!entry.is_regular_file()) continue;
     try {
       if (entry.file_size() > kLargestCorpusFile) throw Error("too large");
@@ -31,7 +31,7 @@ Corpus load_corpus(const Path& folder) {
   if (!std::filesystem::is_directory(folder))
     throw Error("the corpus {} is not a folder", folder.string());
   Corpus corpus{std::filesystem::canonical(folder), {}};
-  add_folder(corpus.root, "", corpus);
+  read_folder(corpus.root, "", corpus);
   std::ranges::sort(corpus.files, {}, &Text::name);
   const auto has_text = [](const Text& file) {
     return file.content.find_first_not_of(" \t\r\n") != std::string::npos;

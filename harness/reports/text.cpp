@@ -5,7 +5,7 @@
 namespace harness {
 namespace {
 
-constexpr size_t kCasesShown = 6;
+constexpr size_t kCasesPrinted = 6;
 
 std::string headline(const Finding& finding) {
   std::string status(name(finding.status));
@@ -44,7 +44,7 @@ std::string to_text(const Report& report, const SuiteReport& suite, const Findin
   }
   if (!finding.entry.empty()) return text;
   text += "\n";
-  const std::string entry = write_entry(entry_for(report, suite, finding), kCasesShown);
+  const std::string entry = write_entry(entry_for(report, suite, finding), kCasesPrinted);
   for (const std::string_view line : lines_of(entry)) text.append("  ").append(line);
   return text;
 }
