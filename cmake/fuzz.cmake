@@ -1,5 +1,11 @@
 if(HARNESS_FUZZ_PARSERS)
   add_subdirectory(tests/fuzz)
+elseif(HARNESS_TESTS)
+  # Only compiled, so that a change to a parser's interface shows at once.
+  add_library(parser_targets OBJECT tests/fuzz/parsers.cpp)
+  target_link_libraries(parser_targets PRIVATE oracles_layer)
+  target_compile_options(parser_targets PRIVATE -O0)
+  target_compile_definitions(parser_targets PRIVATE HARNESS_BUILD_DIR="${PROJECT_BINARY_DIR}")
 endif()
 
 # `harness fuzz`, if libFuzzer is installed. It is an ordinary static library, so any compiler will do.

@@ -76,7 +76,6 @@ void fuzz_probe(size_t choice, std::string_view input) {
 
 // Where the output happens to be cut into reads must not change what it says.
 void fuzz_tool_output(size_t choice, std::string_view input) {
-  static const Engine kEngine = catalog().engine("grep");
   const CommandLine format{.separator = choice % 2 == 0 ? ":" : std::string(1, '\0'),
                            .binary_notice = "Binary file {file} matches"};
   const std::vector<Text> files{{"a\nb\n", "a.txt"}, {"a\n", "b:1:c"}, {"", "d\ne"}};
@@ -87,7 +86,7 @@ void fuzz_tool_output(size_t choice, std::string_view input) {
     std::string output;
     for (size_t at = 0; at < input.size(); at += piece)
       reader.consume(output.append(input.substr(at, piece)));
-    hits.finish(kEngine);
+    hits.finish();
     return reader.garbage().empty() ? reply : Reply();
   };
   require(read(choice / 2 + 1) == read(input.size()));
