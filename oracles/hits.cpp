@@ -35,8 +35,9 @@ std::vector<std::string_view> files_skipped(const Engine& engine, std::span<cons
 
 void leave_out(std::span<const std::string_view> reasons, Reply& reply) {
   for (size_t i = 0; i < reply.size(); ++i) {
-    if (!reasons[i].empty() && reply[i].decided())
-      reply[i].set(Outcome::kUnsupported, {}, reasons[i]);
+    if (reasons[i].empty() || !reply[i].decided()) continue;
+    reply[i].set(Outcome::kUnsupported, {}, kLeftOut);
+    reply[i].message += reasons[i];
   }
 }
 

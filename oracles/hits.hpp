@@ -11,6 +11,7 @@ namespace harness {
 
 // For each text, why the engine does not search it, by its description; empty if it does.
 std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts);
+constexpr std::string_view kLeftOut = "the file is left out, as ";
 // Takes the texts that have a reason out of the comparison.
 void leave_out(std::span<const std::string_view> reasons, Reply& reply);
 

@@ -54,6 +54,17 @@ TEST(Server, ASoundOneAgreesAndItsUnindexedFileIsCounted) {
   EXPECT_EQ(ran.suite()["queries"][0]["reference_lines"], 61);
 }
 
+TEST(Server, ATreeThatIsMostlyUnindexedStillPasses) {
+  const ServerProject project("none");
+  for (int i = 0; i < 30; ++i) project.write(fmt::format("tree/{}.unindexed", i), "a\n");
+  std::string queries;
+  for (int i = 0; i < 50; ++i) queries += "[[query]]\ntext = 'z'\n";
+  project.write("queries.toml", queries);
+  const Ran ran = project.run_queries();
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_GT(ran.suite()["skipped"], ran.suite()["checks"]);
+}
+
 struct ServerFault {
   std::string fault;
   std::string option;
@@ -92,7 +103,7 @@ TEST(Server, AFileDroppedSilentlyIsAMiss) {
   const Ran ran = ServerProject("drops-file").run_queries({"--only", "z"});
   ASSERT_EQ(ran.findings().size(), 1) << ran;
   EXPECT_EQ(ran.findings()[0]["kind"], "miss");
-  EXPECT_EQ(ran.findings()[0]["subject"], "z\n");
+  EXPECT_TRUE(says(ran.findings()[0]["subject"], "z"));
   EXPECT_EQ(ran.suite()["queries"][0]["samples"][0], "miss last.txt:1: az");
 }
 

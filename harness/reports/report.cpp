@@ -1,5 +1,7 @@
 #include "harness/reports/report.hpp"
 
+#include "oracles/hits.hpp"
+
 namespace harness {
 namespace {
 
@@ -113,7 +115,11 @@ std::string blindness(const SuiteReport& suite) {
       suite.selection.find("--only") == std::string::npos)
     return fmt::format("neither side ever {}",
                        tally.cases.compiled == 0 ? "compiled a pattern" : "matched");
-  if (many && tally.skipped() - inherited > tally.checks) {
+  // Half of a real tree may be binary files, which an engine is right to leave out.
+  uint64_t left_out = 0;
+  for (const auto& [reason, number] : tally.skips)
+    left_out += reason.find(kLeftOut) != std::string::npos ? number : 0;
+  if (many && tally.skipped() - inherited - left_out > tally.checks) {
     return fmt::format("most checks were skipped ({} of {}), so little was compared",
                        tally.skipped(), tally.skipped() + tally.checks);
   }

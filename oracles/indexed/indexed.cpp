@@ -10,7 +10,7 @@
 namespace harness {
 namespace {
 
-constexpr std::string_view kNotIndexed = "by its own list, it has not indexed the file";
+constexpr std::string_view kNotIndexed = "its own list does not have it";
 
 // An engine with an index of some files, and for each the reason why it is not compared, if any.
 struct Shelf {

@@ -1,10 +1,10 @@
 """A search server for the tests, with one planted fault: search_server.py ROOT PORT FAULT."""
 
-import itertools
 import json
 import os
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -19,7 +19,7 @@ FILES = {
     for path in sorted(ROOT.rglob("*"))
     if path.is_file() and path.suffix != ".unindexed"
 }
-COUNTER = itertools.count()
+ASKED: Counter[str] = Counter()
 
 
 def matches(query: str, within: tuple[str, ...]) -> list[tuple[str, int]]:
@@ -48,7 +48,8 @@ def search(params: dict[str, str]) -> tuple[int, object]:
     total = len(hits) + (FAULT == "total")
     if FAULT.startswith("capped"):
         size = min(size, MOST_HITS)
-    if FAULT == "unstable" and next(COUNTER) % 2:
+    ASKED[query] += 1
+    if FAULT == "unstable" and ASKED[query] % 2:
         hits.reverse()
     if offset > 0:
         offset += {"repeats": -1, "gaps": 1}.get(FAULT, 0)
