@@ -48,7 +48,9 @@ char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide) {
 
 char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide) {
   const bool ascii_letter = (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
-  if (ascii_letter && (!wide || !dice.one_in(3))) return character ^ 0x20U;
+  // Of ASCII, only k and s fold with anything past it.
+  if (character < 0x80 && (!wide || !holds("ksKS", character) || dice.one_in(2)))
+    return ascii_letter ? character ^ 0x20U : character;
   const std::u32string_view group = unicode.fold_group(character);
   const char32_t other = group.empty() ? character : dice.pick(group);
   return wide || other <= 0xff ? other : character;

@@ -52,6 +52,8 @@ Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
       seeds_(std::move(seeds)),
       corpora_(std::move(corpora)) {
   std::erase_if(seeds_, [&](const Node& seed) { return !grammar.admits(seed); });
+  distinct_ = {Construct::kLiteral};
+  std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
   for (const std::string& flag : grammar.flags) {
     const auto* odds =
         std::ranges::find(kFlagOdds, flag, &std::pair<std::string_view, uint32_t>::first);
@@ -92,12 +94,19 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
 }
 
 Case Generator::at(uint64_t seed, uint64_t number) const {
-  // Small patterns are few, so the first cases cover them before sizes grow.
+  const rc::Random random(rc::Random::Key{seed, number, 0, 0});
+  // Small patterns are few, so one early case in four goes through them all, from a place that the
+  // seed chooses. The other cases grow as the run goes on.
+  if (const uint64_t turn = number / 4; number % 4 == 3 && turn < small_count() &&
+                                        turns_.front() == Origin::kGrammar && !grammar_.self) {
+    Dice dice(random);
+    constexpr uint64_t kPrimeStride = 1000003;
+    Case small = small_case(dice, (seed % small_count() + turn * kPrimeStride) % small_count());
+    if (grammar_.admits(small.query)) return small;
+  }
   const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
   const Origin origin = turns_[number % turns_.size()];
-  return by_origin_[static_cast<size_t>(origin)](rc::Random(rc::Random::Key{seed, number, 0, 0}),
-                                                 size)
-      .value();
+  return by_origin_[static_cast<size_t>(origin)](random, size).value();
 }
 
 Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
@@ -120,6 +129,20 @@ Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
   }
   Query query{{literal('a')}, grammar_.forced};
   const Alphabet alphabet = draw_alphabet(dice, grammar_, query, U"a");
+  return complete(dice, std::move(query), alphabet);
+}
+
+// Each construct alone, then each beside or inside each other one.
+Case Generator::small_case(Dice& dice, uint64_t number) const {
+  Query query = draw_flags(dice);
+  query.flags.remove("fixed");
+  const Alphabet alphabet = draw_alphabet(dice, grammar_, query);
+  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  Node pattern = maker.smallest(distinct_[number % distinct_.size()]);
+  if (const uint64_t outer = number / distinct_.size(); outer > 0)
+    pattern = maker.joined(distinct_[outer - 1], std::move(pattern));
+  maker.finish(pattern);
+  query.patterns.push_back(std::move(pattern));
   return complete(dice, std::move(query), alphabet);
 }
 
@@ -217,7 +240,11 @@ Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) cons
     for (uint32_t left = dice.between(1, 2); left > 0; --left)
       alphabet.write(prefix, dice.pick(alphabet.text));
     for (Text& text : texts) text.content.insert(0, prefix);
-    query.offset = prefix.size();
+    // Stray bytes may join into a character across the offset.
+    const auto joins = [&](const Text& text) {
+      return is_continuation(text.content[prefix.size()]);
+    };
+    if (!alphabet.wide || std::ranges::none_of(texts, joins)) query.offset = prefix.size();
   }
   return {std::move(query), std::move(texts)};
 }

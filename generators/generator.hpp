@@ -36,6 +36,8 @@ class Generator {
  private:
   [[nodiscard]] Case draw(Dice& dice, Origin origin, uint32_t size) const;
   [[nodiscard]] Case from_grammar(Dice& dice, uint32_t size) const;
+  [[nodiscard]] uint64_t small_count() const { return distinct_.size() * (distinct_.size() + 1); }
+  [[nodiscard]] Case small_case(Dice& dice, uint64_t number) const;
   [[nodiscard]] Case from_corpus(Dice& dice) const;
   [[nodiscard]] Case mutated(Dice& dice, Query query, uint32_t edits) const;
   [[nodiscard]] Query draw_flags(Dice& dice) const;
@@ -44,6 +46,7 @@ class Generator {
 
   const Grammar& grammar_;
   std::vector<Construct> weighted_;
+  std::vector<Construct> distinct_;
   std::vector<Node> seeds_;
   std::vector<const Corpus*> corpora_;
   std::vector<std::pair<std::string, uint32_t>> flag_odds_;

@@ -187,6 +187,26 @@ Node PatternMaker::around(Construct construct, Node body) {
   return group;
 }
 
+Node PatternMaker::smallest(Construct construct) {
+  if (shape(construct) == Shape::kCharacter) {
+    escapes_ = {{construct}, 1};
+    return character(dice_.pick(alphabet_.pattern), false);
+  }
+  if (shape(construct) != Shape::kMember) return build(construct, 2);
+  members_ = {{construct}, 1};
+  return make(kClass, member());
+}
+
+Node PatternMaker::joined(Construct construct, Node other) {
+  if (construct == kAlternation) return make(kAlternation, std::move(other), atom());
+  if (shape(construct) == Shape::kClass && fits_in_class(other.construct) &&
+      !other.is(Shape::kCharacter))
+    return make(construct, std::move(other));
+  if (!is_leaf(construct) && shape(construct) != Shape::kCondition)
+    return around(construct, std::move(other));
+  return make(kSequence, smallest(construct), std::move(other));
+}
+
 Node PatternMaker::sequence(uint32_t size) {
   Node items;
   items.children.reserve(std::min(size, 6U));

@@ -24,6 +24,10 @@ class PatternMaker {
   Node build(Construct construct, uint32_t size);
   Node around(Construct construct, Node body);
   Node character(char32_t value, bool in_class);
+  // The construct with the least around or inside it that it needs.
+  Node smallest(Construct construct);
+  // The construct around `other` if it can hold it, and otherwise beside it.
+  Node joined(Construct construct, Node other);
   // Changes, adds or removes something at one place.
   void mutate(Node& root);
   // Restores precedence, and points each new reference at a group.

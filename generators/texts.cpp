@@ -119,7 +119,17 @@ class TextMaker {
     out.replace(at, kind % 2 == 1 ? size : 0, added);
   }
 
+  // Walking the pattern is most of what a text costs, so every other witness is the last one again.
   void witness(std::string& out) {
+    if (std::exchange(stale_, !stale_) || pump_ > 0) {
+      last_witness_.clear();
+      fresh_witness(last_witness_);
+    }
+    out += last_witness_;
+    stale_ = stale_ || last_witness_.size() > 64;
+  }
+
+  void fresh_witness(std::string& out) {
     root_ = &dice_.pick(query_.patterns);
     calls_ = 3;
     captured_.fill({});
@@ -218,6 +228,8 @@ class TextMaker {
   const Node* root_ = nullptr;
   uint32_t pump_ = 0;  // the count for the next endless repeat
   int calls_ = 0;
+  std::string last_witness_;
+  bool stale_ = true;
   std::array<std::pair<size_t, size_t>, 4> captured_{};
 };
 

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <utility>
 #include <vector>
 
 #include "model/error.hpp"
@@ -49,6 +50,13 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
   }
   for (const auto& [key, value] : added) entries.push_back(key + "=" + value);
   return entries;
+}
+
+Clock::duration time_waiting_for_a_core(pid_t process) {
+  int64_t running = 0;
+  int64_t waiting = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", process)) >> running >> waiting;
+  return std::chrono::nanoseconds(waiting);
 }
 
 // posix_spawn cannot ask for a death signal, and fork takes time in proportion to our memory.
@@ -100,7 +108,7 @@ std::string describe_status(int wait_status) {
   return abbreviation != nullptr ? fmt::format("SIG{}", abbreviation) : "signal";
 }
 
-Child::Child(const Command& command, bool with_input) : next_memory_check_(after(kTick)) {
+Child::Child(const Command& command, bool with_input) : next_check_(after(kTick)) {
   Strings arguments = command.arguments;
   const auto program = find_program(arguments.at(0));
   if (!program) throw Error("cannot find the program `{}`", arguments[0]);
@@ -156,14 +164,17 @@ bool Child::has_exited() const {
 }
 
 Child::Event Child::wait(Clock::time_point deadline) {
+  if (std::exchange(graced_deadline_, deadline) != deadline) grace_ = {};
   for (auto pause = std::chrono::microseconds(20);;
        pause = std::min<decltype(pause)>(2 * pause, kTick)) {
     throw_if_interrupted();
     const auto now = Clock::now();
-    if (now >= next_memory_check_) {
-      next_memory_check_ = now + kTick;
+    if (now >= next_check_) {
+      next_check_ = now + kTick;
       bloated_ = is_bloated(pid_) || output.size() > kMostUnreadOutput;
       if (bloated_) return Event::kEnded;
+      const Clock::duration before = std::exchange(starved_, time_waiting_for_a_core(pid_));
+      grace_ += std::clamp<Clock::duration>(starved_ - before, {}, std::chrono::seconds(1));
       // What it left running may hold the pipes open.
       if (has_exited()) ::kill(-pid_, SIGKILL);
     }
@@ -172,7 +183,8 @@ Child::Event Child::wait(Clock::time_point deadline) {
     std::array<pollfd, 3> watched{{{output_.get(), POLLIN, 0},
                                    {errors_.get(), POLLIN, 0},
                                    {unsent_.empty() ? -1 : input_.get(), POLLOUT, 0}}};
-    const auto patience = std::clamp<Clock::duration>(deadline - now, {}, closed ? pause : kTick);
+    const auto patience =
+        std::clamp<Clock::duration>(deadline + grace_ - now, {}, closed ? pause : kTick);
     const timespec timeout{0, std::chrono::nanoseconds(patience).count()};
     ::ppoll(watched.data(), watched.size(), &timeout, nullptr);
     if (watched[2].revents != 0) flush();
@@ -181,7 +193,7 @@ Child::Event Child::wait(Clock::time_point deadline) {
       if (output_.read_into(output)) return Event::kOutput;
       output_ = Descriptor();
     }
-    if (now >= deadline) return Event::kTimedOut;
+    if (now >= deadline + grace_) return Event::kTimedOut;
   }
 }
 

@@ -66,7 +66,11 @@ class Child {
   Descriptor output_;
   Descriptor errors_;
   std::string unsent_;
-  Clock::time_point next_memory_check_;
+  Clock::time_point next_check_;
+  // Time spent waiting for a core is the machine's fault, and does not count against a deadline.
+  Clock::duration starved_{};
+  Clock::duration grace_{};
+  Clock::time_point graced_deadline_;
 };
 
 struct Finished {

@@ -30,6 +30,13 @@ need_list() {
   need_packages "${packages[@]}"
 }
 
+# Installs PyPI packages into the build folder's own environment.
+need_python() {
+  need_packages python3-venv
+  [[ -x $build/venv/bin/pip ]] || /usr/bin/python3 -m venv "$build/venv"
+  "$build/venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: "$@" >&2
+}
+
 # build_target TARGET [CMAKE OPTION...]. Configuring every time picks up newly installed engines.
 build_target() {
   local target=$1

@@ -265,9 +265,10 @@ std::optional<Case> project(const Case& single, const Cause& cause, const Gramma
     if (!grammar.forced.has(flag) && !cause.cover.needs.names("flag " + flag))
       bare.query.flags.remove(flag);
   }
-  std::vector<const Node*> subtrees;
+  const Node nothing;
+  std::vector<const Node*> subtrees{&nothing};
   any_place(single.query, [&](const Place& place) {
-    if (!place.in_class && !place.node.empty()) subtrees.push_back(&place.node);
+    if (!place.in_class) subtrees.push_back(&place.node);
     return subtrees.size() >= 32;
   });
   std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });

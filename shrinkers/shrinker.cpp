@@ -137,7 +137,10 @@ class Shrinker {
     const uint64_t query_digest =
         digest(grammar_.store({candidate.query, {Text()}}).key(), static_cast<uint64_t>(keep_) + 1);
     std::erase_if(candidate.own_texts, [&](const Text& text) {
-      if (text.content.size() < candidate.query.offset) return true;
+      const uint64_t offset = candidate.query.offset;
+      if (text.content.size() < offset ||
+          (offset > 0 && grammar_.wide(candidate.query) && is_continuation(text.content[offset])))
+        return true;
       if (query_size[0] == size_[0] && !(size_of(candidate.query, text) < size_)) return true;
       const uint64_t key = digest(text.content, digest(text.name, query_digest));
       if (!tried_.insert(key).second) return true;

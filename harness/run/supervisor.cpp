@@ -12,6 +12,9 @@ namespace {
 // Long enough that messages cost nothing, and short enough that little is lost with a worker.
 constexpr Seconds kTaskTime{0.06};
 
+// A cause that has been shrunk to this often may be recognised at a glance.
+constexpr uint64_t kCommonHits = 8;
+
 size_t jobs_for(const Options& options) {
   cpu_set_t allowed{};
   ::sched_getaffinity(0, sizeof allowed, &allowed);
@@ -174,7 +177,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
                                                   plan_.options.shard.number == 1);
   done.add(task.begin, task.end);
   if (counts) harvest_.tally.add(result.tally);
-  if (generated) generated_ += task.end - task.begin;
+
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
   for (const auto& [entry, hits] : result.listed) harvest_.entries[entry].hits += hits;
   for (size_t i = 0; i < result.replayed.size(); ++i) {
@@ -218,11 +221,9 @@ void Supervisor::teach() {
     owners_.push_back({form->key(), untaught_.at(form->key())});
   }
   untaught_.clear();
-  // Below one hit in a few thousand cases, shrinking every repeat costs nothing worth saving.
   common_.clear();
   for (size_t cause = 0; cause < owners_.size(); ++cause) {
-    if (owners_[cause].hits >= 16 && owners_[cause].hits >= generated_ / 4000)
-      common_.push_back(cause);
+    if (owners_[cause].hits >= kCommonHits) common_.push_back(cause);
   }
 }
 

@@ -63,7 +63,7 @@ class Supervisor {
   std::vector<Owner> owners_;
   std::vector<size_t> common_;
   std::map<std::string, uint64_t> untaught_;  // hits, by the form's key
-  uint64_t generated_ = 0;
+
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;
   uint64_t task_size_ = 1;

@@ -14,7 +14,9 @@ from pathlib import Path
 
 from tools import PLANTED, ROOT, Finding, Suite, form, harness, new
 
-FAULTS = re.findall(r'^    \{"([a-z0-9-]+)"', (ROOT / "tests/tools/planted_faults.hpp").read_text(), re.M)
+FAULTS = re.findall(
+    r'^    \{"([a-z0-9-]+)"', (ROOT / "tests/tools/planted_faults.hpp").read_text(), re.M
+)
 
 
 class Bench:
@@ -25,16 +27,22 @@ class Bench:
 
     def explore(self, faults: str, seed: int, *more: object) -> Suite:
         engine = ["--engine", f"planted@{faults}", "--source", "grammar,seeds,corpus"]
-        return harness(*PLANTED, *engine, "--seed", seed, "--jobs", self.jobs, *more, report=self.report)
+        return harness(
+            *PLANTED, *engine, "--seed", seed, "--jobs", self.jobs, *more, report=self.report
+        )
 
     def causes(self, findings: list[Finding]) -> dict[str, list[Finding]]:
         """Of these findings of the last report, those that each fault explains."""
         explained: dict[str, list[Finding]] = {}
         ids = [finding["id"] for finding in findings]
         for fault in FAULTS if ids else []:
-            again = harness("replay", self.report, *ids, *PLANTED, "--engine", f"planted@{fault}", "--jobs", 1)
+            again = harness(
+                "replay", self.report, *ids, *PLANTED, "--engine", f"planted@{fault}", "--jobs", 1
+            )
             still = {(finding["id"], finding["kind"]) for finding in new(again)}
-            if mine := [finding for finding in findings if (finding["id"], finding["kind"]) in still]:
+            if mine := [
+                finding for finding in findings if (finding["id"], finding["kind"]) in still
+            ]:
                 explained[fault] = mine
         return explained
 
@@ -47,12 +55,16 @@ def grouping(bench: Bench, budget: list[object], later: list[object], seeds: int
         print(f"  {fault}: " + "; ".join(map(form, explained.get(fault, []))))
     joint = [f for f in findings if not any(f in mine for mine in explained.values())]
     print("  only with several faults at once: " + "; ".join(map(form, joint)))
-    print(f"{len(findings)} reports for {len(explained)} of {len(FAULTS)} causes: {len(findings) / len(explained):.2f} each")
+    print(
+        f"{len(findings)} reports for {len(explained)} of {len(FAULTS)} causes: {len(findings) / len(explained):.2f} each"
+    )
 
     again = [new(bench.explore("all", seed, *later, *ledger)) for seed in range(100, 100 + seeds)]
     for finding in (finding for run in again for finding in run):
         print(f"  again: {form(finding)}")
-    print(f"after accepting them, {sum(not run for run in again)} of {seeds} fresh seeds are quiet ({sum(map(len, again))} reports)")
+    print(
+        f"after accepting them, {sum(not run for run in again)} of {seeds} fresh seeds are quiet ({sum(map(len, again))} reports)"
+    )
 
 
 def hiding(bench: Bench, budget: list[object]) -> None:
@@ -66,26 +78,36 @@ def hiding(bench: Bench, budget: list[object]) -> None:
         hidden += len(lost)
         if lost:
             print(f"  accepting {fault} hides {', '.join(sorted(lost))}")
-    print(f"{hidden} hidden, of {len(FAULTS) * len(visible) - len(visible)} pairs of an accepted fault and another that is reported without a ledger")
+    print(
+        f"{hidden} hidden, of {len(FAULTS) * len(visible) - len(visible)} pairs of an accepted fault and another that is reported without a ledger"
+    )
 
 
 def stability(bench: Bench, budget: list[object], seeds: int) -> None:
     same = total = 0
     evaluations: list[int] = []
     for fault in FAULTS:
-        runs = [findings for seed in range(seeds) if (findings := new(bench.explore(fault, seed, *budget)))]
+        runs = [
+            findings
+            for seed in range(seeds)
+            if (findings := new(bench.explore(fault, seed, *budget)))
+        ]
         evaluations += [findings[0]["forms"][0]["evaluations"] for findings in runs]
         forms = Counter(form(findings[0]) for findings in runs).most_common()
         same += forms[0][1] if forms else 0
         total += len(runs)
         print(f"  {fault}: " + "; ".join(f"{shown} x{count}" for shown, count in forms))
-    print(f"the smallest form is the usual one in {same} of {total} runs ({same / total:.0%}); median {statistics.median(evaluations):.0f} evaluations")
+    print(
+        f"the smallest form is the usual one in {same} of {total} runs ({same / total:.0%}); median {statistics.median(evaluations):.0f} evaluations"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["grouping", "hiding", "stability"])
-    parser.add_argument("--time", type=float, default=60, help="seconds for the run that is accepted")
+    parser.add_argument(
+        "--time", type=float, default=60, help="seconds for the run that is accepted"
+    )
     parser.add_argument("--generate", type=int, default=100_000, help="cases for every other run")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--jobs", type=int, default=2)

@@ -19,7 +19,13 @@ def harness(*arguments: object, report: Path | None = None) -> Suite:
     """Runs harness away from any ledger but the one named, and gives its first suite's report."""
     with tempfile.TemporaryDirectory() as folder:
         path = report or Path(folder) / "report.json"
-        command = [str(BUILD / "harness"), *map(str, arguments), "--no-opinions", "--json", str(path)]
+        command = [
+            str(BUILD / "harness"),
+            *map(str, arguments),
+            "--no-opinions",
+            "--json",
+            str(path),
+        ]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode > 1:
             raise SystemExit(f"{' '.join(command)}\n{done.stderr}")
