@@ -13,7 +13,7 @@ Evidence evidence_of(const Grammar& grammar, const Case& single, const Differenc
 }
 
 bool Form::is_covered_by(const Cover& cover) const {
-  const Cover::Fit fit = cover.fit(evidence.kind, features);
+  const Cover::Fit fit = cover.fit(cause.cover.family, features);
   return fit > Cover::Fit::kIfAvoided ||
          (fit == Cover::Fit::kIfAvoided && has(cause.cures, cover.avoided_by));
 }
@@ -64,6 +64,9 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
   std::vector<Finding> findings;
   for (Form& form : forms) {
     auto home = std::ranges::find_if(findings, [&](const Finding& finding) {
+      // No experiment on a flaky difference means much, so they make one finding.
+      if (form.evidence.kind == Kind::kFlaky || finding.form().evidence.kind == Kind::kFlaky)
+        return form.evidence.kind == finding.form().evidence.kind;
       return form.is_covered_by(finding.form().cause.cover);
     });
     if (home == findings.end())

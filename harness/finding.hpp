@@ -44,8 +44,8 @@ struct Form {
   void absorb(Form other);
 };
 
-// All flaky differences are one cause, since no experiment on them means anything. So are all
-// those of each other elusive kind.
+// Its cause stays that of the difference that was seen, which may be confirmed another time. So are
+// all those of each other elusive kind.
 Form as_flaky(Form form, Kind kind = Kind::kFlaky);
 
 enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };

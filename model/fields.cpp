@@ -44,7 +44,12 @@ std::string toml_string(std::string_view text) {
   if (plain && text.find('\'') == std::string_view::npos) return fmt::format("'{}'", text);
   // The default flags corrupt a string that starts with a line feed.
   std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::none);
+  std::string printing(text);
+  std::erase_if(printing,
+                [](char byte) { return holds("\n\r\t", static_cast<unsigned char>(byte)); });
+  const auto flags = visible(printing) == printing ? toml::format_flags::allow_unicode_strings
+                                                   : toml::format_flags::none;
+  out << toml::toml_formatter(toml::value<std::string>(text), flags);
   return out.str();
 }
 

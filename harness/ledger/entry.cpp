@@ -58,6 +58,8 @@ EntrySide read_side(Fields& fields, const std::string& key) {
 }
 
 Cause read_cause(Fields& fields, Kind kind) {
+  if (std::string other; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, other))
+    kind = kind_named(other).value_or(kind);
   Cause cause{{family(kind), read_condition(fields, "needs"), {}}};
   fields.read("allows", cause.cover.allows);
   for (const std::string& word : cause.cover.allows) {
@@ -148,8 +150,10 @@ std::string write_inline_case(const EntryCase& entry_case) {
   return inline_table(pairs_of(entry_case, false));
 }
 
-std::string write_inline_cause(const Cause& cause) {
+std::string write_inline_cause(const Cause& cause, Kind of_entry) {
   Pairs pairs{{"needs", toml_strings(cause.cover.needs.written())}};
+  if (cause.cover.family != family(of_entry))
+    add_text("kind", std::string(name(cause.cover.family)), pairs);
   if (!cause.cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cause.cover.allows));
   add_text("avoided_by", cause.cover.avoided_by, pairs);
   return inline_table(pairs);
@@ -181,7 +185,8 @@ std::string write_entry(const Entry& entry, size_t most_cases) {
   if (!entry.reference.build.version.empty())
     pairs.emplace_back("reference_build", write_build(entry.reference.build));
   Strings covers;
-  std::ranges::transform(entry.causes, std::back_inserter(covers), write_inline_cause);
+  for (const Cause& cause : entry.causes)
+    covers.push_back(write_inline_cause(cause, entry.cases.front().evidence.kind));
   if (!covers.empty())
     pairs.emplace_back("covers", covers.size() == 1 ? "[" + covers[0] + "]" : one_a_line(covers));
   const size_t shown = std::min(entry.cases.size(), most_cases);

@@ -41,7 +41,7 @@ Entry read_entry(Fields& fields);
 std::string write_entry(const Entry& entry, size_t most_cases = SIZE_MAX);
 // The pieces of that, for editing an entry in place.
 std::string write_inline_case(const EntryCase& entry_case);
-std::string write_inline_cause(const Cause& cause);
+std::string write_inline_cause(const Cause& cause, Kind of_entry);
 std::string write_build(const Build& build);
 
 }  // namespace harness

@@ -71,7 +71,7 @@ bool LedgerWriter::add(const Entry& entry, bool bless) {
   Strings covers;
   for (const Cause& cause : entry.causes) {
     if (std::ranges::find(old->causes, cause.cover, &Cause::cover) == old->causes.end())
-      covers.push_back(write_inline_cause(cause));
+      covers.push_back(write_inline_cause(cause, old->cases.front().evidence.kind));
   }
   file->editor.add_items(*table, "covers", covers);
   Strings also;

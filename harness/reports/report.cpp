@@ -16,13 +16,6 @@ std::string show_patterns(const Strings& patterns) {
   return join(shown, "  or  ");
 }
 
-std::string show_case(const StoredCase& stored) {
-  const Strings& flags = stored.flags.names();
-  return fmt::format("{}{} on {}", show_patterns(stored.patterns),
-                     flags.empty() ? "" : " (" + join(flags, ", ") + ")",
-                     in_quotes(stored.text.content));
-}
-
 std::string with_message(const std::string& answer, const std::string& message) {
   Strings lines;
   for (const std::string_view line : split(message, "\n")) {
@@ -51,6 +44,13 @@ std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& 
 }
 
 }  // namespace
+
+std::string show_case(const StoredCase& stored) {
+  const Strings& flags = stored.flags.names();
+  return fmt::format("{}{} on {}", show_patterns(stored.patterns),
+                     flags.empty() ? "" : " (" + join(flags, ", ") + ")",
+                     in_quotes(stored.text.content));
+}
 
 size_t Report::count(Status status) const {
   size_t total = 0;
@@ -135,6 +135,9 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
   Entry entry{finding.id, side(suite.engine), side(suite.reference), {{finding.form().evidence}}};
   entry.why = finding.note.empty() ? describe(finding.form().cause) : finding.note;
   if (finding.form().source == "generated") entry.seed = std::to_string(report.seed);
+  if (finding.form().evidence.kind == Kind::kFlaky)
+    entry.causes.push_back(
+        {{Kind::kFlaky, finding.form().cause.cover.needs, {std::string(kAnything)}}});
   for (const Form& form : finding.forms) {
     const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
     if (finding.entry.empty() && std::ranges::none_of(entry.causes, covers))

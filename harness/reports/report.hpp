@@ -90,6 +90,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
 std::string describe(const SideReport& side);
 // Both sides, and how much was compared.
 std::string describe(const SuiteReport& suite);
+// On one line: pattern, flags and subject.
+std::string show_case(const StoredCase& stored);
 std::string shell_word(std::string_view word);
 
 struct TextStyle {

@@ -7,6 +7,9 @@ namespace {
 
 constexpr size_t kCasesPrinted = 6;
 
+// Of the known findings that a run met again, beyond replaying their entries.
+constexpr size_t kKnownListed = 40;
+
 std::string headline(const Finding& finding) {
   std::string status(name(finding.status));
   if (finding.fails()) std::ranges::transform(status, status.begin(), toupper);
@@ -63,6 +66,11 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
   for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";
   for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
   if (style.verbose) text += exercise_table(tally);
+  size_t listed = 0;
+  for (const Finding& finding : suite.findings) {
+    if (finding.fails() || style.known || finding.hits() < 2 || ++listed > kKnownListed) continue;
+    text += fmt::format("  {}: {}\n", headline(finding), show_case(finding.form().evidence.stored));
+  }
   for (const Finding& finding : suite.findings) {
     if (finding.fails() || style.known) text += to_text(report, suite, finding, style);
   }

@@ -187,7 +187,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   for (Form& form : result.forms) {
     const std::string key = form.key();
     // A shard runs only some of the fixed cases, so those teach nothing.
-    if (generated && form.shrunk) untaught_[key] += form.hits;
+    if (generated && form.shrunk && form.evidence.kind != Kind::kFlaky) untaught_[key] += form.hits;
     // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
     // timing.
     const bool urgent = form.evidence.kind == Kind::kHang && form.shrunk &&

@@ -126,8 +126,10 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
     if (kind == Kind::kHang) return Dropped{"a side was slow to answer"};
     const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
     if (out_of_time_()) return form_of(seen, {});
-    if (const auto cause = seen_.covering(Kind::kFlaky, grammar_.features(seen.single)))
-      return Repeat{*cause};
+    // It cannot be shrunk, so having what a seen cause needs has to do.
+    if (const auto suspects = seen_.suspects(Kind::kFlaky, grammar_.features(seen.single));
+        !suspects.empty())
+      return Repeat{suspects.front()};
     return as_flaky(unshrunk(seen));
   }
   const Failure failure = *isolated_;
