@@ -27,7 +27,7 @@ void Form::absorb(Form other) {
 
 Form as_flaky(Form form, Kind kind) {
   form.evidence.kind = kind;
-  form.cause = {{kind, {}, {std::string(kAnything)}}};
+  if (kind != Kind::kFlaky) form.cause = {{kind, {}, {std::string(kAnything)}}};
   form.shrunk = true;
   return form;
 }

@@ -44,8 +44,8 @@ struct Form {
   void absorb(Form other);
 };
 
-// Its cause stays that of the difference that was seen, which may be confirmed another time. So are
-// all those of each other elusive kind.
+// A flaky form keeps the cause of the difference that was seen, which may be confirmed another
+// time. Each other elusive kind is one cause.
 Form as_flaky(Form form, Kind kind = Kind::kFlaky);
 
 enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };

@@ -187,6 +187,13 @@ class Experimenter {
       if (choices_.contains(feature) && std::ranges::any_of(evaluate(*variants), differs))
         optional_.insert(feature);
     }
+    // If only patterns that can match nothing will do in place of the empty one, that is the need.
+    const auto solid = [&](const Case& variant) {
+      return width(variant.query.patterns.front()).least > 0 &&
+             find_family(evaluate_({&variant, 1}).front(), shrunk_.difference.kind) != nullptr;
+    };
+    if (optional_.contains("empty pattern") && std::ranges::none_of(patterns, solid))
+      choices_[std::string(kCanMatchEmpty)] = {std::string(kCanMatchEmpty)};
   }
 
   [[nodiscard]] Strings find_cures() const {

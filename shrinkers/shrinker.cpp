@@ -43,6 +43,9 @@ constexpr std::array kSteps{
     Step{first_law, Keep::kFamily},
 };
 
+// Each costs a deadline.
+constexpr size_t kMostHangs = 32;
+
 // Only a wrong answer belongs to one text. A crash takes all the texts of a request with it.
 bool is_per_text(Kind kind) { return family(kind) == Kind::kMiss; }
 
@@ -68,7 +71,7 @@ class Shrinker {
 
  private:
   [[nodiscard]] bool spent() const {
-    return result_.evaluations >= options_.budget ||
+    return result_.evaluations >= options_.budget || hangs_ >= kMostHangs ||
            (options_.out_of_time && options_.out_of_time());
   }
 
@@ -87,7 +90,11 @@ class Shrinker {
 
   [[nodiscard]] bool brings_in_something(const Case& single) const {
     const Features before = grammar_.features(result_.best.single);
-    return std::ranges::any_of(grammar_.features(single).telling, [&](const std::string& feature) {
+    const Features after = grammar_.features(single);
+    if (is_per_text(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
+        !before.has(kCanMatchEmpty))
+      return true;
+    return std::ranges::any_of(after.telling, [&](const std::string& feature) {
       if (!is_about_characters(feature))
         return is_per_text(result_.best.difference.kind) && is_easily_made(feature) &&
                !before.has(feature);
@@ -171,6 +178,7 @@ class Shrinker {
     const std::vector<Differences> outcomes = evaluate_(named);
     for (size_t i = 0; i < candidates.size(); ++i) {
       ++result_.evaluations;
+      if (find_family(outcomes[i], Kind::kHang) != nullptr) ++hangs_;
       const Taken taken = adopt(candidates[i], outcomes[i]);
       // Those after one that is taken count as never tried, or the size of a batch would change the
       // result.
@@ -227,6 +235,7 @@ class Shrinker {
   Size size_;
   Keep keep_ = Keep::kFamily;
   size_t failures_ = 0;
+  size_t hangs_ = 0;
   std::vector<Case> pending_;
   std::unordered_set<uint64_t> tried_;
   std::vector<std::pair<size_t, uint64_t>>
@@ -239,7 +248,7 @@ bool is_easily_made(std::string_view feature) {
   constexpr std::array<std::string_view, 7> kLeftBehind{
       "empty branch", "empty pattern", "missing group", "optional reference",
       "empty text",   "2 characters",  "3 characters"};
-  return is_about_characters(feature) || has(kLeftBehind, feature);
+  return is_about_characters(feature) || feature == kCanMatchEmpty || has(kLeftBehind, feature);
 }
 
 const Difference* find_family(const Differences& differences, Kind kind) {

@@ -52,6 +52,8 @@ bool make_runnable(Query& query, const Grammar& grammar);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);
 
+constexpr std::string_view kCanMatchEmpty = "can match empty";
+
 // Whether a bold step can bring the feature into a case that did not have it.
 bool is_easily_made(std::string_view feature);
 

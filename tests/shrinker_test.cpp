@@ -75,12 +75,12 @@ TEST(Shrinker, AShrunkCaseStillDiffersAndIsNeverLarger) {
 }
 
 TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
-  struct Row {
+  struct Start {
     std::string fault, pattern;
     Strings flags;
     std::string subject, form;
   };
-  const std::vector<Row> table{
+  const std::vector<Start> table{
       {"lazy-in-atomic",
        R"(x(?<n>(?>\d+?|q))\w)",
        {"ignore-case", "utf"},
@@ -109,7 +109,7 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
        std::string(3000, 'x') + "needle",
        "a [] " + std::string(1024, 'b') + "a"},
   };
-  for (const Row& row : table) {
+  for (const Start& row : table) {
     PlantedPair pair(row.fault);
     const Case start = pair.grammar.restore(
         {.patterns = {row.pattern}, .flags = Flags(row.flags), .text = {row.subject}});

@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kMostRememberedBytes = size_t{8} << 20U;
 constexpr size_t kMostProjections = 4;
+constexpr std::string_view kSlow = "a side was slow to answer";
 // A spawn costs a thousand times what a call does.
 constexpr uint64_t kSearchBudget = 800;
 
@@ -123,7 +124,7 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   }
   isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
   if (!isolated_) {
-    if (kind == Kind::kHang) return Dropped{"a side was slow to answer"};
+    if (kind == Kind::kHang) return Dropped{std::string(kSlow)};
     const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
     if (out_of_time_()) return form_of(seen, {});
     // It cannot be shrunk, so having what a seen cause needs has to do.
@@ -136,8 +137,13 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
+  // Shrinking what is merely slow would spend a deadline on every step down to the threshold.
+  if (kind == Kind::kHang && !hangs_at_length(failure.single)) return Dropped{std::string(kSlow)};
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
+  // If the time grows with the text, the shrunk case may pass only the short deadline.
+  if (kind == Kind::kHang && !covering(shrunk.best) && !hangs_at_length(shrunk.best.single))
+    return unshrunk(failure);
   Resolution resolution = conclude(shrunk);
   const auto* repeat = std::get_if<Repeat>(&resolution);
   const Form* form = std::get_if<Form>(&resolution);
@@ -239,6 +245,16 @@ Form Triage::unshrunk(const Failure& failure) const {
           .shrunk = false};
 }
 
+bool Triage::hangs_at_length(const Case& single) {
+  const std::string key = key_of(grammar_, single);
+  if (has(long_hangs_, key)) return true;
+  if (interrupted() ||
+      find_family(pair_.run(single, Patience::kLong).differences, Kind::kHang) == nullptr)
+    return false;
+  long_hangs_.push_back(key);
+  return true;
+}
+
 Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   // After Ctrl-C nobody wants to read half-shrunk repeats of what they have already been shown.
   if (interrupted() &&
@@ -250,11 +266,6 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   if (const auto known = causes_.find(form.key()); known != causes_.end()) {
     form.cause = known->second;
     return form;
-  }
-  if (best.difference.kind == Kind::kHang &&
-      (interrupted() ||
-       find_family(pair_.run(best.single, Patience::kLong).differences, Kind::kHang) == nullptr)) {
-    return Dropped{"a side was slow to answer"};
   }
   if (form.shrunk) form.cause = causes_[form.key()] = find_cause(best, grammar_, evaluate_);
   return form;

@@ -53,6 +53,7 @@ class Triage {
   Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
   std::optional<size_t> covering_loosely(const Failure& failure);
+  bool hangs_at_length(const Case& single);
   Resolution form_of(const Failure& best, const Shrunk& shrunk);
   [[nodiscard]] Form unshrunk(const Failure& failure) const;
   void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);
@@ -68,6 +69,7 @@ class Triage {
   std::unordered_map<std::string, Differences> answers_;
   size_t answer_bytes_ = 0;
   std::map<std::string, Cause> causes_;
+  Strings long_hangs_;
 };
 
 }  // namespace harness
