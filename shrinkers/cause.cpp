@@ -188,11 +188,20 @@ class Experimenter {
         optional_.insert(feature);
     }
     // If only patterns that can match nothing will do in place of the empty one, that is the need.
-    const auto solid = [&](const Case& variant) {
-      return width(variant.query.patterns.front()).least > 0 &&
-             find_family(evaluate_({&variant, 1}).front(), shrunk_.difference.kind) != nullptr;
+    const auto solid = [&](Case variant) {
+      const Node& letter = variant.query.patterns.front();
+      if (!letter.is(Construct::kLiteral)) return false;
+      std::string filled;
+      for (const std::string_view line : lines_of(single.text().content))
+        filled.append(1, static_cast<char>(letter.value)).append(line);
+      if (single.query.offset == 0 && !filled.empty())
+        variant.own_texts.push_back({filled, single.text().name});
+      name_files_apart(variant);
+      return find_family(evaluate_({&variant, 1}).front(), shrunk_.difference.kind) != nullptr;
     };
-    if (optional_.contains("empty pattern") && std::ranges::none_of(patterns, solid))
+    if (choices_.contains("empty pattern") && std::ranges::any_of(patterns, solid)) {
+      optional_.insert("empty pattern");
+    } else if (optional_.contains("empty pattern"))
       choices_[std::string(kCanMatchEmpty)] = {std::string(kCanMatchEmpty)};
   }
 

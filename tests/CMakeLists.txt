@@ -9,7 +9,7 @@ target_compile_options(harness_tests PRIVATE -O0)
 target_compile_definitions(harness_tests PRIVATE
   HARNESS_BUILD_DIR="${PROJECT_BINARY_DIR}" HARNESS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(harness_tests harness)
-gtest_discover_tests(harness_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+gtest_discover_tests(harness_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 harness_plugin(planted tools/planted.cpp)
 target_include_directories(planted_plugin PRIVATE ${PROJECT_SOURCE_DIR})

@@ -6,7 +6,7 @@ namespace {
 TEST(Causes, EachIsReportedOnceInItsSmallestForm) {
   const Ran ran = Folder().report(planted("lazy-in-atomic,lazy-after-class,zero-count-is-optional,"
                                           "last-empty-branch-dropped,empty-group-takes-no-count") +
-                                  generated(10000));
+                                  generated(30000));
   EXPECT_EQ(gists(ran), (Strings{"refused (?:)? [] ", "miss (?:a|) [] ", "span a{0} [] a",
                                  R"(span (?>a??) [] a)", "span [^a]?? [] b"}))
       << ran;
@@ -18,7 +18,7 @@ TEST(Causes, AnAcceptedCauseStaysQuietOnFreshSeeds) {
   const Folder folder;
   const Strings suite =
       planted("lazy-in-atomic,zero-count-is-optional") + Strings{"--regressions", "ledger"};
-  ASSERT_EQ(folder.report(suite + generated(10000) + Strings{"--accept", "planted"}).status, 0);
+  ASSERT_EQ(folder.report(suite + generated(30000) + Strings{"--accept", "planted"}).status, 0);
   for (int seed = 2; seed < 6; ++seed) {
     const Ran ran = folder.report(suite + generated(5000, seed));
     EXPECT_EQ(ran.status, 0) << ran;
@@ -59,7 +59,7 @@ subject = "a"
 known = "planted"
 covers = [)x" + cover + "]\n");
     return gists(folder.report(planted("lazy-in-atomic,lazy-after-class,crash-on-keep-in-atomic") +
-                               Strings{"--regressions", "ledger"} + generated(10000)));
+                               Strings{"--regressions", "ledger"} + generated(30000)));
   };
   EXPECT_EQ(with_cover(R"({ needs = ["lazy-repeat inside atomic", "flag utf"] })").size(), 3);
   // However wide, a cover for a wrong answer never takes in a crash.
@@ -69,11 +69,11 @@ covers = [)x" + cover + "]\n");
 TEST(Causes, ADifferenceThatTheBaseBuildHasTooDoesNotFail) {
   const Folder folder;
   const Strings base{"--base", "planted@lazy-in-atomic"};
-  const Ran innocent = folder.report(planted("lazy-in-atomic") + base + generated(5000));
+  const Ran innocent = folder.report(planted("lazy-in-atomic") + base + generated(30000));
   EXPECT_EQ(innocent.status, 0) << innocent;
   EXPECT_TRUE(says(innocent.out, "the base build differs in the same way"));
   EXPECT_EQ(
-      gists(folder.report(planted("lazy-in-atomic,lazy-after-class") + base + generated(5000))),
+      gists(folder.report(planted("lazy-in-atomic,lazy-after-class") + base + generated(30000))),
       Strings{"span [^a]?? [] b"});
 }
 

@@ -33,7 +33,7 @@ TEST(Run, EachReplayCommandReproducesItsFinding) {
   const Folder folder;
   const Ran ran = folder.report(
       planted("lazy-in-atomic,dot-misses-astral,space-lacks-vertical-tab,crash-on-keep-in-atomic") +
-      Strings{"--generate", "5000", "--seed", "18446744073709551615"});
+      Strings{"--generate", "30000", "--seed", "18446744073709551615"});
   ASSERT_GE(ran.findings().size(), 4) << ran;
   for (const Json& finding : ran.findings()) {
     const Ran again = folder.shell(finding.at("replay").get<std::string>() + " --no-opinions");

@@ -122,9 +122,8 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
 }
 
 TEST(Shrinker, KeepsABugOfAnotherFamilyThatItMeets) {
-  PlantedPair pair("lazy-in-atomic,empty-group-takes-no-count");
-  const Shrunk other =
-      pair.shrunk(pair.grammar.restore({.patterns = {"(?>(?:xy)+?)"}, .text = {"xyxy"}}));
+  PlantedPair pair("possessive-group-gives-back,empty-group-takes-no-count");
+  const Shrunk other = pair.shrunk(pair.grammar.restore({.patterns = {"(?:x)?+x"}, .text = {"x"}}));
   EXPECT_EQ(family(other.best.difference.kind), Kind::kMiss);
   ASSERT_EQ(other.met.size(), 1);
   EXPECT_EQ(other.met[0].difference.kind, Kind::kRefused);

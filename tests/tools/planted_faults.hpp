@@ -80,7 +80,7 @@ inline constexpr auto kFaults = std::to_array<Fault>({
     {"stops-at-1024-bytes", nullptr, [](std::string& subject, std::string_view, uint64_t) { if (subject.size() > 1024 && static_cast<unsigned char>(subject[1024]) < 0x80) subject.resize(1024); }},
     {"class-scan-skips-byte-32", nullptr, [](std::string& subject, std::string_view pattern, uint64_t) { if (pattern.starts_with('[') && subject.size() > 32 && static_cast<unsigned char>(subject[32]) < 0x80) subject[32] = '\x02'; }},
     // Other families.
-    {"empty-group-takes-no-count", [](Token& t) { if (t.text == ")" && t.previous == "(?:" && (t.next == "*" || t.next == "+" || t.next == "?")) t.text = "))"; }},
+    {"empty-group-takes-no-count", [](Token& t) { if (t.text == ")" && t.previous == "(?:" && t.next.find_first_of("*+?") == 0) t.text = "))"; }},
     {"crash-on-keep-in-atomic", [](Token& t) { if (t.text == "\\K" && t.in("(?>")) std::abort(); }},
     {"hang-on-grapheme-in-lookahead", [](Token& t) { if (t.text == "\\X" && t.in("(?=")) std::this_thread::sleep_for(std::chrono::hours(1)); }},
 });
