@@ -53,7 +53,6 @@ bool is_leaf(Construct construct) {
   return shape(construct) != Shape::kList && shape(construct) < Shape::kGroup;
 }
 
-constexpr std::array<std::string_view, 4> kGroupNames{"n", "m", "a1", "long_name_of_a_group"};
 constexpr std::array<std::string_view, 4> kComments{"", "c", " # ", "(["};
 constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
 // Each is near where a counter, an unrolling or a table changes size.
@@ -79,7 +78,8 @@ PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
     : dice_(dice),
       grammar_(grammar),
       alphabet_(alphabet),
-      extended_(grammar.on(query, "extended")) {
+      extended_(grammar.on(query, "extended")),
+      dense_(dice.one_in(2)) {
   if (grammar.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
   if (grammar.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
   for (uint32_t left = weighted.empty() ? 0 : dice.between(2, 8); left > 0; --left) {
@@ -101,6 +101,8 @@ PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
     const Construct construct = dice.pick(weighted);
     if (fits_in_class(construct) && shape(construct) != Shape::kCharacter) members_.add(construct);
   }
+  const Construct bracket = dice.one_in(2) ? kClass : kNotClass;
+  if (dense_ && grammar.has(bracket)) leaves_.add(bracket);
 }
 
 Node PatternMaker::pattern(uint32_t size) {
@@ -116,12 +118,12 @@ Construct PatternMaker::draw(bool leaf) {
 
 Node PatternMaker::part(uint32_t size) {
   if (size <= 1) return atom();
-  if (wrappers_.size == 0 || dice_.below(size + 3) >= 4) return sequence(size);
+  if (wrappers_.size == 0 || dice_.below(size + 3) >= (dense_ ? 6 : 4)) return sequence(size);
   return build(draw(false), size);
 }
 
 Node PatternMaker::atom() {
-  if (leaves_.size > 0 && dice_.below(5) < 2) return build(draw(true), 1);
+  if (leaves_.size > 0 && dice_.below(5) < (dense_ ? 3 : 2)) return build(draw(true), 1);
   return character(dice_.pick(alphabet_.pattern), false);
 }
 
@@ -305,7 +307,7 @@ Node PatternMaker::set(Construct construct) {
 
 Node PatternMaker::member() {
   const char32_t first = dice_.pick(alphabet_.pattern);
-  if (members_.size == 0 || dice_.below(5) < 2) return character(first, true);
+  if (members_.size == 0 || dice_.below(5) < (dense_ ? 1 : 2)) return character(first, true);
   const Construct construct = members_.items[dice_.below(members_.size)];
   if (construct != kRange) return set(construct);
   char32_t last = dice_.one_in(2) ? dice_.pick(alphabet_.pattern) : first + dice_.skewed(40);
@@ -396,79 +398,6 @@ std::string PatternMaker::flag_letters() {
   const char second = kind == 1 && text == "x" && grammar_.same_dialect ? 'x' : dice_.pick(letters);
   if (second == text[0] && (kind == 2 || !grammar_.same_dialect)) return text;
   return text + (kind == 2 ? "-" : "") + second;
-}
-
-void PatternMaker::finish(Node& root) {
-  tidy(root, grammar_.wrapper);
-  resolve_references(root);
-  if (!has_references_ || !any_node(root, [](const Node& node) { return node.calls(); })) return;
-  // Recursion that consumes nothing first never ends, by design, and takes each engine to its
-  // limit. A little is kept, since an engine must survive it.
-  const bool tolerated = dice_.one_in(32);
-  if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, grammar_.wrapper);
-}
-
-// `entered` holds the groups that matching can have entered without moving since. Gives the number
-// of calls that would enter one of them again.
-int PatternMaker::guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered,
-                                  int spared) {
-  if (&node == &root || node.captures()) entered.push_back(&node);
-  if (node.calls()) {
-    if (!has(entered, node.is(kRecursion) ? &root : target(root, node))) return 0;
-    if (spared <= 0)
-      node = make(kSequence, character(dice_.pick(alphabet_.pattern), false), std::move(node));
-    return 1;
-  }
-  int found = 0;
-  for (Node& child : node.children) {
-    const bool moves = node.is(kSequence) && width(child).least > 0;
-    found += guard_recursion(child, root, entered, spared - found);
-    if (moves) entered.clear();
-  }
-  return found;
-}
-
-void PatternMaker::resolve_references(Node& root) {
-  const auto dangles = [](const Node& node) {
-    return (node.refers_by_number() && node.value == 0) ||
-           (node.refers_by_name() && node.text.empty());
-  };
-  const auto captures = [](const Node& node) { return node.captures(); };
-  if (has_references_ && any_node(root, dangles) && !any_node(root, captures)) {
-    Node group = make(kCapture, part(dice_.between(1, 3)));
-    root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(group))
-                           : make(kSequence, std::move(group), std::move(root));
-    tidy(root, grammar_.wrapper);
-  }
-  if (!has_references_ && !any_node(root, [](const Node& node) { return node.is(kNamedCapture); }))
-    return;
-
-  std::vector<Node*> groups;
-  walk(root, [&](Node& node) {
-    if (node.captures()) groups.push_back(&node);
-  });
-  const auto name_group = [&](Node& group) {
-    if (!group.is(kNamedCapture)) group.spelling = 0;
-    group.construct = kNamedCapture;
-    if (!group.text.empty()) return;
-    group.text = kGroupNames[dice_.skewed(kGroupNames.size())];
-    if (!grammar_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
-  };
-  size_t opened = 0;
-  walk(root, [&](Node& node) {
-    if (node.captures()) ++opened;
-    if (node.is(kNamedCapture)) name_group(node);
-    if (!dangles(node)) return;
-    // Mostly a group that has been opened, since many dialects allow no other.
-    Node& group = *groups[dice_.below(opened == 0 || node.calls() || dice_.one_in(8) ? groups.size()
-                                                                                     : opened)];
-    if (node.refers_by_name()) {
-      name_group(group);
-      node.text = group.text;
-    } else {
-      node.value = group.value;
-    }
-  });
 }
 
 }  // namespace harness

@@ -54,6 +54,7 @@ class PatternMaker {
   const Grammar& grammar_;
   const Alphabet& alphabet_;
   bool extended_;
+  bool dense_;  // more constructs and fewer plain characters
   bool has_references_ = false;
 
   struct Palette {

@@ -1,0 +1,86 @@
+// The last step in making a pattern: giving each reference a group to refer to.
+#include "generators/patterns.hpp"
+
+namespace harness {
+namespace {
+
+using enum Construct;
+
+constexpr std::array<std::string_view, 4> kGroupNames{"n", "m", "a1", "long_name_of_a_group"};
+
+}  // namespace
+
+void PatternMaker::finish(Node& root) {
+  tidy(root, grammar_.wrapper);
+  resolve_references(root);
+  if (!has_references_ || !any_node(root, [](const Node& node) { return node.calls(); })) return;
+  // Recursion that consumes nothing first never ends, by design, and takes each engine to its
+  // limit. A little is kept, since an engine must survive it.
+  const bool tolerated = dice_.one_in(32);
+  if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, grammar_.wrapper);
+}
+
+// `entered` holds the groups that matching can have entered without moving since. Gives the number
+// of calls that would enter one of them again.
+int PatternMaker::guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered,
+                                  int spared) {
+  if (&node == &root || node.captures()) entered.push_back(&node);
+  if (node.calls()) {
+    if (!has(entered, node.is(kRecursion) ? &root : target(root, node))) return 0;
+    if (spared <= 0)
+      node = make(kSequence, character(dice_.pick(alphabet_.pattern), false), std::move(node));
+    return 1;
+  }
+  int found = 0;
+  for (Node& child : node.children) {
+    const bool moves = node.is(kSequence) && width(child).least > 0;
+    found += guard_recursion(child, root, entered, spared - found);
+    if (moves) entered.clear();
+  }
+  return found;
+}
+
+void PatternMaker::resolve_references(Node& root) {
+  const auto dangles = [](const Node& node) {
+    return (node.refers_by_number() && node.value == 0) ||
+           (node.refers_by_name() && node.text.empty());
+  };
+  const auto captures = [](const Node& node) { return node.captures(); };
+  if (has_references_ && any_node(root, dangles) && !any_node(root, captures)) {
+    Node group = make(kCapture, part(dice_.between(1, 3)));
+    root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(group))
+                           : make(kSequence, std::move(group), std::move(root));
+    tidy(root, grammar_.wrapper);
+  }
+  if (!has_references_ && !any_node(root, [](const Node& node) { return node.is(kNamedCapture); }))
+    return;
+
+  std::vector<Node*> groups;
+  walk(root, [&](Node& node) {
+    if (node.captures()) groups.push_back(&node);
+  });
+  const auto name_group = [&](Node& group) {
+    if (!group.is(kNamedCapture)) group.spelling = 0;
+    group.construct = kNamedCapture;
+    if (!group.text.empty()) return;
+    group.text = kGroupNames[dice_.skewed(kGroupNames.size())];
+    if (!grammar_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
+  };
+  size_t opened = 0;
+  walk(root, [&](Node& node) {
+    if (node.captures()) ++opened;
+    if (node.is(kNamedCapture)) name_group(node);
+    if (!dangles(node)) return;
+    // Mostly a group that has been opened, since many dialects allow no other.
+    Node& group = *groups[dice_.below(opened == 0 || node.calls() || dice_.one_in(8) ? groups.size()
+                                                                                     : opened)];
+    if (node.refers_by_name()) {
+      name_group(group);
+      node.text = group.text;
+    } else {
+      node.value = group.value;
+    }
+  });
+}
+
+}  // namespace harness
