@@ -18,6 +18,18 @@ Effort effort_for(uint64_t number) {
   return number < 2048 || lot % 16 == 1 ? Effort::kUsual : Effort::kGlance;
 }
 
+// A hang takes every text of a request with it, though most often a costly one is to blame, which
+// does not count. Leaving those out saves a deadline for each step of the search for the text.
+Sighting sighting_of(const Case& question, const std::vector<const Difference*>& alike) {
+  if (alike.front()->kind != Kind::kHang || question.corpus != nullptr)
+    return {question, *alike.front()};
+  Sighting small{{question.query}, *alike.front()};
+  small.difference.text = 0;
+  for (const Difference* difference : alike)
+    small.question.own_texts.push_back(question.own_texts[difference->text]);
+  return small;
+}
+
 // Differences that are likely to share a cause, so that only the first of each group is shrunk.
 std::vector<std::vector<const Difference*>> group_alike(const Grammar& grammar,
                                                         const Case& question,
@@ -219,7 +231,7 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
         plan_.options.one_case || phase.fixed != nullptr ? Effort::kAudit : effort_for(number);
     uint64_t hits = alike.size();
     for (Resolution& resolution :
-         bench(task.careful).triage.examine({question, *alike.front()}, effort, task.common)) {
+         bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common)) {
       record(task, number, std::move(resolution), std::exchange(hits, 1));
     }
   }

@@ -84,6 +84,9 @@ class Pair:
                 and "E:" not in bug.get("wrong", "")
             ),
         )
+        # Shrinking may land on a commoner bug, which must not pass for one that needs a long text.
+        if len(text) >= 256:
+            listed["forms"][0]["cover"]["needs"].append("about 256 bytes")
         return listed["forms"][0], bool(self.still_differs([listed["id"]]))
 
 

@@ -103,7 +103,7 @@ def probes(cases: int) -> None:
                     )
         cost, _ = explore(engine, reference, cases, *GRAMMAR)
         print(
-            f"{engine} against {reference}: {cases / cost.wall:,.0f} cases/s; the slower probe fed from a file makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
+            f"{engine}, {reference}: {cases / cost.wall:,.0f} cases/s; from a file, the slower probe makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
         )
 
 
