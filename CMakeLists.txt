@@ -19,7 +19,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(HARNESS_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O0 -g1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

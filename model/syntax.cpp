@@ -133,8 +133,8 @@ size_t read_slot(const Syntax& syntax, Slot slot, std::string_view text, Node& n
       node.value = take_character(text);
       if (slot == Slot::kControl) node.value ^= '@';
       if (slot == Slot::kEscapeLetter && holds(kEscapeLetters, node.value)) {
-        node.value =
-            static_cast<uint32_t>(kEscaped[kEscapeLetters.find(static_cast<char>(node.value))]);
+        node.value = static_cast<unsigned char>(
+            kEscaped[kEscapeLetters.find(static_cast<char>(node.value))]);
       }
       return size - text.size();
     }

@@ -32,7 +32,7 @@ TEST(Causes, AnAcceptedCauseHidesNoOtherThatSharesAConstruct) {
       {"not-boundary-on-empty", "not-boundary-in-lookahead", R"(extra (?=\B) [] a)"},
       {"boundary-at-underscore", "boundary-in-lookbehind", R"(extra (?<=\b) [] )"},
       {"unset-backreference-matches", "backreference-keeps-case", R"(miss (a)\1 [ignore-case] aA)"},
-      {"zero-count-is-optional", "count-wraps-at-256", "extra a{257} [] a"},
+      {"zero-count-is-optional", "upper-bound-too-high", "span a{0,3} [] aaaa"},
       {"lazy-in-atomic", "crash-on-keep-in-atomic", R"(crash (?>\K) [] )"},
   };
   for (const auto& [accepted, other, form] : table) {

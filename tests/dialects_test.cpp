@@ -139,8 +139,9 @@ TEST(Laws, EachHoldsOnIndependentEngines) {
   const Generator generator(first.sides.grammar, {Origin::kGrammar}, {}, {});
   std::vector<Case> cases;
   for (uint64_t number = 0; number < 3000; ++number) cases.push_back(generator.at(1, number));
-  for (const auto& [pattern, law] :
-       {std::pair("(?x)a b", "drop-blanks"), {"(?xx)[a b]", "drop-class-blanks"}})
+  for (const auto& [pattern, law] : {std::pair("(?x)a b", "drop-blanks"),
+                                     {"(?xx)[a b]", "drop-class-blanks"},
+                                     {"ab{0}", "drop-zero-count"}})
     cases.emplace_back(case_of(first.sides.grammar, pattern, {}, "ab")).query.law = law;
 
   std::map<std::string, uint64_t> checks;

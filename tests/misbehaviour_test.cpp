@@ -37,7 +37,8 @@ TEST(Misbehaviour, AnEngineThatEatsMemoryIsStopped) {
       Folder().report(Strings{"shrink", "--pattern", "zz", "--subject", ""} + planted("bloat"));
   ASSERT_EQ(ran.findings().size(), 1) << ran;
   // Which comes first depends on the machine's speed.
-  EXPECT_TRUE(has(Strings{"hang", "crash out of memory"}, ran.findings()[0].at("engine_answer")));
+  EXPECT_TRUE(has(Strings{"hang", "crash out of memory"},
+                  ran.findings()[0].at("engine_answer").get<std::string>()));
 }
 
 TEST(Misbehaviour, WhatDoesNotRepeatIsFlaky) {

@@ -14,7 +14,7 @@ int fuzz_command(const Options& options);
 int engines_command(const Options& options);
 int selftest_command(const Options& options);
 int export_command(const Options& options);
-int check_command(const Options& options);
+int check_command(const Options& given);
 int shrink_command(const Options& options);
 
 }  // namespace harness

@@ -213,6 +213,7 @@ void Supervisor::credit(size_t cause, uint64_t hits, bool counts) {
 
 void Supervisor::teach() {
   std::vector<const Form*> fresh;
+  fresh.reserve(untaught_.size());
   for (const auto& [key, hits] : untaught_) fresh.push_back(&harvest_.forms.at(key));
   std::ranges::stable_sort(fresh, {}, &Form::size);
   for (const Form* form : fresh) {

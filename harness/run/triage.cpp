@@ -56,8 +56,8 @@ std::vector<Differences> Triage::evaluate(std::span<const Case> candidates) {
     for (size_t i = 0; i < places.size(); ++i) {
       auto& [place, key] = places[i];
       outcomes[place] = verdicts[i].differences;
-      if ((answer_bytes_ += key.size() + 100 + 300 * outcomes[place].size()) >
-          kMostRememberedBytes) {
+      answer_bytes_ += key.size() + 100 + 300 * outcomes[place].size();
+      if (answer_bytes_ > kMostRememberedBytes) {
         answers_.clear();
         answer_bytes_ = 0;
       }
