@@ -259,6 +259,8 @@ bool apply_law(Query& query, std::string_view law, const Grammar& grammar, bool 
   const Law& chosen = law_named(law);
   if (query.flags.has("fixed") || (checked && query.flags.has("ungreedy")) || !query.native.empty())
     return false;
+  // Across lines, where a match ends decides which lines are reported.
+  if (chosen.keeps == Keeps::kStart && query.flags.has("across-lines")) return false;
   for (const Dialect* side : {&grammar.engine, &grammar.reference}) {
     if (side->broken_laws.contains(std::string(law))) return false;
   }

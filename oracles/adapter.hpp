@@ -114,7 +114,11 @@ class Deadline {
   Seconds typical_{0};
 };
 
+#ifdef __SANITIZE_ADDRESS__
+constexpr Seconds kShortestDeadline{0.5};  // everything runs several times slower
+#else
 constexpr Seconds kShortestDeadline{0.1};
+#endif
 
 void set_all(Reply& reply, Outcome outcome, std::string_view type = {},
              std::string_view message = {});

@@ -111,6 +111,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
   const Strictness strict = strictness(question.query);
+  std::optional<std::string_view> refusal_excuse;
   for (size_t text = 0; text < ours.size(); ++text) {
     const bool decided = ours[text].decided() && theirs[text].decided();
     verdict.compiled |= decided;
@@ -129,7 +130,15 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
     }
     if (const auto kind = compare(ours[text], theirs[text], strict)) {
       Difference difference{text, *kind, ours[text], theirs[text]};
-      if (const std::string_view reason = dismissal(question, difference); !reason.empty()) {
+      // A refusal is of the pattern, so one reason serves for all its texts.
+      const bool refusal = *kind == Kind::kRefused || *kind == Kind::kAccepted;
+      if (refusal && !refusal_excuse)
+        refusal_excuse =
+            excuse(grammar(), question.query, {"", question.texts()[text].name}, difference);
+      if (const std::string_view reason = refusal && !refusal_excuse->empty()
+                                              ? *refusal_excuse
+                                              : dismissal(question, difference);
+          !reason.empty()) {
         skip(verdict, reason);
         continue;
       }

@@ -52,11 +52,18 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
   return entries;
 }
 
+// Of whichever thread has waited longest.
 Clock::duration time_waiting_for_a_core(pid_t process) {
-  int64_t running = 0;
-  int64_t waiting = 0;
-  std::ifstream(fmt::format("/proc/{}/schedstat", process)) >> running >> waiting;
-  return std::chrono::nanoseconds(waiting);
+  int64_t longest = 0;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", process), gone), end;
+       !gone && thread != end; thread.increment(gone)) {
+    int64_t running = 0;
+    int64_t waiting = 0;
+    std::ifstream(thread->path() / "schedstat") >> running >> waiting;
+    longest = std::max(longest, waiting);
+  }
+  return std::chrono::nanoseconds(longest);
 }
 
 // posix_spawn cannot ask for a death signal, and fork takes time in proportion to our memory.

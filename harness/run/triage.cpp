@@ -123,6 +123,12 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
     return as_flaky(unshrunk({query, sighting.difference}), kind);
   }
   isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
+  // On a busy machine it may only have missed the short deadline.
+  if (!isolated_ && kind != Kind::kHang && !out_of_time_()) {
+    isolated_ = isolate(sighting, [this](std::span<const Case> single) {
+      return std::vector{pair_.run(single.front(), Patience::kLong).differences};
+    });
+  }
   if (!isolated_) {
     if (kind == Kind::kHang) return Dropped{std::string(kSlow)};
     const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};

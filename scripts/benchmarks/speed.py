@@ -89,7 +89,7 @@ def common_bug(cases: int) -> None:
 
 
 def probes(cases: int) -> None:
-    for engine, reference in [("python", "pcre2"), ("ruby", "ruby"), ("perl", "node")]:
+    for engine, reference in [("python", "python"), ("node", "node"), ("perl", "pcre2")]:
         slowest = 0.0
         for side in ("engine", "reference"):
             command, _, requests = bare_loop(
@@ -98,9 +98,8 @@ def probes(cases: int) -> None:
             with tempfile.NamedTemporaryFile() as feed:
                 Path(feed.name).write_bytes(requests)
                 if b".so" not in command:
-                    slowest = max(
-                        slowest, measure([*command.decode().split("\t")], Path(feed.name)).wall
-                    )
+                    wall = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).wall
+                    slowest = max(slowest, wall * cases / requests.count(b"\n"))
         cost, _ = explore(engine, reference, cases, *GRAMMAR)
         print(
             f"{engine}, {reference}: {cases / cost.wall:,.0f} cases/s; from a file, the slower probe makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
