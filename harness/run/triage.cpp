@@ -126,7 +126,7 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   // On a busy machine it may only have missed the short deadline.
   if (!isolated_ && kind != Kind::kHang && !out_of_time_()) {
     isolated_ = isolate(sighting, [this](std::span<const Case> single) {
-      return std::vector{pair_.run(single.front(), Patience::kLong).differences};
+      return std::vector<Differences>(1, pair_.run(single.front(), Patience::kLong).differences);
     });
   }
   if (!isolated_) {
