@@ -86,7 +86,8 @@ void replace_file(const Path& path, std::string_view content) {
 }
 
 Strings read_list(const Path& path) {
-  const std::string content = read_file(path);
+  std::string content = read_file(path);
+  std::ranges::replace(content, '\r', '\n');
   std::string_view text = content;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
@@ -94,9 +95,10 @@ Strings read_list(const Path& path) {
   }
   Strings entries;
   for (std::string_view line : split(text, "\n")) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    const bool blank = line.find_first_not_of(" \t") == std::string_view::npos;
-    if (!blank && line != "#" && !line.starts_with("# ")) entries.emplace_back(line);
+    // Blanks at the end cannot be seen, so they count only if escaped.
+    const size_t end = line.find_last_not_of(" \t") + 1;
+    line = line.substr(0, end + (line.substr(0, end).ends_with('\\') ? 1 : 0));
+    if (!line.empty() && line != "#" && !line.starts_with("# ")) entries.emplace_back(line);
   }
   return entries;
 }

@@ -103,6 +103,12 @@ done
                  "most checks were skipped");
 }
 
+TEST(Mistakes, AListLosesOnlyTheBlanksThatNobodyMeant) {
+  const Folder folder;
+  folder.write("list.txt", "a+ \t\rb\\ \r\n  \n c\n# note\n");
+  EXPECT_EQ(read_list(folder.path() / "list.txt"), (Strings{"a+", "b\\ ", " c"}));
+}
+
 TEST(Mistakes, FilesReadAlikeHoweverTheyWereSaved) {
   const std::map<std::string, std::string> files{
       {"harness.toml",

@@ -21,8 +21,8 @@ from tools import BUILD, PLANTED, harness, new
 
 # Those that this grammar can reach, each with a failure as a fuzzer would first meet it.
 FAILURES = {
-    "dollar-only-at-end": (r"(?:\w|-)*b[^a]?$", "a-ab\n"),
-    "zero-count-is-optional": (r"(a|b)+?\d{0}(?=.)", "ab01-"),
+    "dollar-only-at-end": (r"(?:\w|-)*b\d?$", "a-ab\n"),
+    "zero-count-is-optional": (r"(a|b)+?\d{0}(?=.)", "a01-"),
     "last-empty-branch-dropped": (r"\b(?:ab|\d+|)[^b]*-", "a a-"),
     "lazy-in-atomic": (r"(?:-|\s)(?>[ab]+?)(b|\d)\w*", " abb0"),
     "lazy-after-class": (r"(a[^-]*?)(?!0)\w", "-aab b"),

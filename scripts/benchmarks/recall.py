@@ -110,7 +110,9 @@ def hunt(
     found: dict[str, tuple[float, Finding]] = {}
     for name, (listed, also_in_other) in wanted.items():
         for finding in findings:
-            forms = [each for each in finding["forms"] if has_needs(each, listed)]
+            forms = [
+                each for each in finding["forms"] if each["shrunk"] and has_needs(each, listed)
+            ]
             if forms and (finding["id"] in unfixed) == also_in_other and name not in found:
                 # Cases run at a steady rate, and the fixed sources come before them.
                 first = min(each["case"] if each["source"] == "generated" else 0 for each in forms)

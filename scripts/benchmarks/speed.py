@@ -98,7 +98,9 @@ def probes(cases: int) -> None:
             with tempfile.NamedTemporaryFile() as feed:
                 Path(feed.name).write_bytes(requests)
                 if b".so" not in command:
-                    wall = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).wall
+                    wall = measure(
+                        ["timeout", 60, *command.decode().split("\t")], Path(feed.name)
+                    ).wall
                     slowest = max(slowest, wall * cases / requests.count(b"\n"))
         cost, _ = explore(engine, reference, cases, *GRAMMAR)
         print(
