@@ -28,18 +28,26 @@ Cover::Fit fit_of_extra(const Cover& cover, const std::string& feature) {
                                   (is_scaffolding(parts[0]) || is_scaffolding(parts[1])))) {
     return Cover::Fit::kWithScaffolding;
   }
+  // A bug that needs a long text shows with whatever reaches the far end of it, in bytes.
+  const Strings needs = cover.needs.written();
+  const bool fills = is_about_constructs(feature) || is_about_characters(feature) ||
+                     feature == "flag utf" || feature == "long pattern";
+  if (fills && std::ranges::any_of(needs, is_about_size)) return Cover::Fit::kWithScaffolding;
   if (is_about_characters(feature)) {
     const std::string kind = feature.substr(0, feature.rfind(" in "));
     return cover.needs.names(kind + " in text") || cover.needs.names(kind + " in pattern")
                ? Cover::Fit::kWithScaffolding
                : Cover::Fit::kNo;
   }
+  // If the cause already says where the construct must stand, one more layer around it is no news.
+  const auto places_it = [&](const std::string& need) {
+    const auto nesting = split(split(need, " | ").front(), " inside ");
+    return nesting.size() == 2 && nesting[0] == parts[0] && !is_scaffolding(nesting[1]);
+  };
   const bool context = parts.size() == 2 && !is_scaffolding(parts[0]) &&
-                       cover.needs.names(parts[0]) && !is_scaffolding(parts[1]);
+                       cover.needs.names(parts[0]) && !is_scaffolding(parts[1]) &&
+                       std::ranges::none_of(needs, places_it);
   if (!is_about_constructs(feature) || context) return Cover::Fit::kNo;
-  // A bug that needs a long text shows with whatever pattern reaches the far end of it.
-  const Strings needs = cover.needs.written();
-  if (std::ranges::any_of(needs, is_about_size)) return Cover::Fit::kWithScaffolding;
   // Nor is a second bug likely to need the same several uncommon constructs.
   const auto uncommon = [](const std::string& need) {
     const std::string_view first = split(need, " | ").front();

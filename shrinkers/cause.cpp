@@ -68,7 +68,9 @@ class Experimenter {
         needs, [](const std::string& need) { return !is_scaffolding(split(need, " | ").front()); });
     if (particular > 0 || needs.size() > 2) cover.allows.emplace_back(kScaffolding);
     if (std::ranges::any_of(needs, is_about_size)) {
-      // Any of a great many patterns can reach the far end of a text.
+      // Any of a great many patterns can reach the far end of a text, and no one law suits them
+      // all.
+      cover.avoided_by.clear();
       std::erase_if(needs, [](const std::string& need) {
         return std::ranges::any_of(split(split(need, " | ").front(), " inside "), is_scaffolding);
       });

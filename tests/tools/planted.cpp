@@ -22,7 +22,7 @@ size_t class_length(std::string_view text) {
   if (text.substr(at - 1).starts_with('\\') || text.substr(at - 1).starts_with("[:")) --at;
   while (at < text.size() && text[at] != ']') {
     const std::string_view rest = text.substr(at);
-    at = rest.starts_with("[:")
+    at = rest.starts_with("[:") && rest.find(":]", 2) + 1 == rest.find(']')
              ? through(text, ']', at)
              : at + (rest.starts_with("\\Q") ? std::min(rest.find("\\E"), rest.size()) + 2
                      : rest[0] == '\\'       ? 2
@@ -62,7 +62,8 @@ size_t opening_length(std::string_view text) {
 size_t count_length(std::string_view text) {
   const size_t close = text.find_first_not_of("0123456789,", 1);
   const bool braces = text[0] == '{' && close != std::string_view::npos && close > 1 &&
-                      text[close] == '}' && text[1] != ',';
+                      text[close] == '}' && text[1] != ',' &&
+                      std::ranges::count(text.substr(0, close), ',') < 2;
   const size_t size = braces                                               ? close + 1
                       : text[0] == '*' || text[0] == '+' || text[0] == '?' ? 1
                                                                            : 0;
