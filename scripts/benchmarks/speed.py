@@ -89,7 +89,7 @@ def common_bug(cases: int) -> None:
 
 
 def probes(cases: int) -> None:
-    for engine, reference in [("python", "python"), ("node", "node"), ("perl", "pcre2")]:
+    for engine, reference in [("python", "python"), ("python", "pcre2"), ("go", "pcre2")]:
         slowest = 0.0
         for side in ("engine", "reference"):
             command, _, requests = bare_loop(
@@ -138,7 +138,7 @@ def main() -> None:
     parts = {
         "libraries": (libraries, 1_000_000),
         "common-bug": (common_bug, 300_000),
-        "probes": (probes, 50_000),
+        "probes": (probes, 150_000),
         "scaling": (scaling, 1_000_000),
         "memory": (memory, 1_000_000),
     }
