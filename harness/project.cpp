@@ -6,12 +6,10 @@
 namespace harness {
 namespace {
 
-std::string name_of(const std::string& label) { return label.substr(0, label.find('@')); }
-
 // In a file, NAME@PATH is relative to that file.
 void read_label(Fields& fields, std::string_view key, const Catalog& catalog, std::string& label) {
   if (!fields.read(key, label)) return;
-  const std::string engine = name_of(label);
+  const std::string engine = name_in(label);
   const Strings names = catalog.engine_names();
   if (!has(names, engine) && (key != "reference" || label != kSelf)) {
     throw fields.error(key,
@@ -47,11 +45,11 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   if (double seconds = 0; fields.read("time", seconds)) spec.time = seconds;
   fields.finish();
   if (spec.reference.empty())
-    spec.reference = catalog.engine(name_of(spec.engine)).description.reference;
+    spec.reference = catalog.engine(name_in(spec.engine)).description.reference;
   if (spec.reference.empty())
     throw fields.error("reference",
                        "this suite needs a `reference`: an engine's name, or \"self\"");
-  if (spec.name.empty()) spec.name = name_of(spec.engine) + "-vs-" + name_of(spec.reference);
+  if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
   return spec;
 }
 
@@ -102,7 +100,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (!options_.corpora.empty()) spec.corpora = options_.corpora;
   if (!options_.query_files.empty()) spec.query_files = options_.query_files;
   if (!options_.sources.empty()) spec.sources = options_.sources;
-  if (name_of(options_.base) == name_of(spec.engine)) spec.base = options_.base;
+  if (name_in(options_.base) == name_in(spec.engine)) spec.base = options_.base;
   if (options_.generate || options_.time) {
     spec.generate = options_.generate;
     spec.time = options_.time;
@@ -110,7 +108,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (spec.reference.empty()) spec.reference = catalog_.engine(spec.engine).description.reference;
   if (spec.reference.empty())
     throw Error("engine `{}` has no usual reference: name one with --reference", spec.engine);
-  if (spec.name.empty()) spec.name = name_of(spec.engine) + "-vs-" + name_of(spec.reference);
+  if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
   return spec;
 }
 
@@ -138,7 +136,7 @@ std::vector<SuiteSpec> Project::selected_suites() const {
   if (!options_.base.empty() &&
       std::ranges::all_of(selected, &std::string::empty, &SuiteSpec::base)) {
     throw Error("--base must be another build of a suite's engine, as in {}@PATH",
-                name_of(selected.front().engine));
+                name_in(selected.front().engine));
   }
   return selected;
 }

@@ -103,6 +103,8 @@ const Strings& source_names() {
 Suite::Suite(Project& project, SuiteSpec suite_spec)
     : spec(std::move(suite_spec)), sides(sides_of(project, spec)) {
   if (!spec.base.empty()) sides.base = project.engine(spec.base);
+  if (spec.base == spec.engine)
+    notes.emplace_back("--base is the engine itself, so no difference can fail this run");
   attach(project, spec, sides.engine);
   attach(project, spec, sides.reference);
   if (sides.base) attach(project, spec, *sides.base);

@@ -34,7 +34,7 @@ toml::table parse_toml(std::string_view text, const Path& origin) {
   }
 }
 
-toml::table read_toml(const Path& path) { return parse_toml(read_file(path), path); }
+toml::table read_toml(const Path& path) { return parse_toml(read_input(path), path); }
 
 std::string toml_string(std::string_view text) {
   const bool plain = visible(text) == text;

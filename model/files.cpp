@@ -19,6 +19,18 @@ Error file_error(std::string_view verb, const Path& path) {
   return Error("cannot {} {}: {}", verb, path.string(), std::strerror(errno));
 }
 
+std::string read_at_most(const Path& path, size_t mebibytes) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw file_error("read", path);
+  std::string content;
+  while (file.read_into(content)) {
+    if (content.size() >> 20U >= mebibytes)
+      throw Error("{} is too large: it must be under {} MiB", path.string(), mebibytes);
+  }
+  if (errno != 0) throw file_error("read", path);
+  return content;
+}
+
 Descriptor create(const Path& path) {
   return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
 }
@@ -53,15 +65,9 @@ bool Descriptor::read_into(std::string& buffer) const {
   return size > 0 || errno == EINTR || errno == EAGAIN;
 }
 
-std::string read_file(const Path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw file_error("read", path);
-  std::string content;
-  while (file.read_into(content)) {
-  }
-  if (errno != 0) throw file_error("read", path);
-  return content;
-}
+std::string read_file(const Path& path) { return read_at_most(path, SIZE_MAX); }
+
+std::string read_input(const Path& path) { return read_at_most(path, 256); }
 
 void write_file(const Path& path, std::string_view content) {
   const Descriptor file = create(path);
@@ -86,7 +92,7 @@ void replace_file(const Path& path, std::string_view content) {
 }
 
 Strings read_list(const Path& path) {
-  std::string content = read_file(path);
+  std::string content = read_input(path);
   std::ranges::replace(content, '\r', '\n');
   std::string_view text = content;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());

@@ -17,6 +17,8 @@ void write_file(const Path& path, std::string_view content);
 // Readers see the old content or the new, whenever the writer dies and however full the disk is.
 void replace_file(const Path& path, std::string_view content);
 
+// For a file that the user names, which may be a device or a huge one given by mistake.
+std::string read_input(const Path& path);
 // The entries of a list that people edit: one a line, without blank lines and "# " comments.
 Strings read_list(const Path& path);
 // The files in and below `folder` with this extension, sorted. A missing folder has none.

@@ -284,12 +284,16 @@ bool apply_law(Query& query, std::string_view law, const Grammar& grammar, bool 
 
 std::span<const Law> laws() { return kLaws; }
 
+Strings law_names() {
+  Strings names;
+  for (const Law& law : kLaws) names.emplace_back(law.name);
+  return names;
+}
+
 const Law& law_named(std::string_view name) {
   const auto* found = std::ranges::find(kLaws, name, &Law::name);
   if (found != kLaws.end()) return *found;
-  Strings names;
-  for (const Law& law : kLaws) names.emplace_back(law.name);
-  throw Error("there is no law `{}`; {}", name, suggest(name, names));
+  throw Error("there is no law `{}`; {}", name, suggest(name, law_names()));
 }
 
 Keeps kept_by(std::string_view law, const Grammar& grammar) {

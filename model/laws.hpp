@@ -34,6 +34,7 @@ struct Law {
 };
 
 std::span<const Law> laws();
+Strings law_names();
 // Throws Error for an unknown name.
 const Law& law_named(std::string_view name);
 // How much of an answer the law keeps in this grammar.

@@ -48,7 +48,7 @@ std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Venue& venue) 
   if (description.adapter == "plugin") {
     // An environment, such as a preloaded sanitizer, can only be given to a new process.
     if (venue.pulse != nullptr && description.environment.empty())
-      return open_plugin(command.arguments, *venue.pulse);
+      return open_plugin(engine, command.arguments, *venue.pulse);
     command.arguments.insert(command.arguments.begin(), engine.values.at("home") + "/plugin-host");
   }
   return open_probe(engine, std::move(command));

@@ -194,7 +194,7 @@ Dialect Catalog::dialect(const std::string& name, const std::string& version) co
 Engine Catalog::engine(const std::string& label, const std::string& version) const {
   Engine engine;
   engine.label = label;
-  engine.name = label.substr(0, label.find('@'));
+  engine.name = name_in(label);
   if (engine.name.empty())
     throw Error("`{}` does not name an engine: write NAME or NAME@PATH", label);
   std::vector<Fields> found = layers(engines_, engine.name, "engine");

@@ -67,6 +67,9 @@ struct PagingChecks {
   uint64_t most_hits = 20'000;  // for a walk under the default limits
 };
 
+// The NAME of a label, which is NAME or NAME@PATH.
+inline std::string name_in(const std::string& label) { return label.substr(0, label.find('@')); }
+
 // An engine that has been found, built and asked about itself.
 struct Engine {
   std::string name;   // which the ledger goes by

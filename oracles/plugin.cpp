@@ -7,7 +7,8 @@ namespace {
 
 class PluginAdapter : public Adapter {
  public:
-  PluginAdapter(const Strings& command, Pulse& pulse) : library_(command), pulse_(pulse) {}
+  PluginAdapter(const Engine& engine, const Strings& command, Pulse& pulse)
+      : library_(command), pulse_(pulse), always_utf_(has(engine.dialect.always, "utf")) {}
 
   Build describe() override { return library_.build(); }
   // Enough to keep each engine's code in the cache, and few enough to run again after a crash.
@@ -17,9 +18,12 @@ class PluginAdapter : public Adapter {
               Patience /*patience*/) override {
     for (size_t i = 0; i < requests.size(); ++i) {
       const Case& question = *requests[i].question;
+      // A flag that both sides always have is in no query.
+      std::optional<Flags> with_utf;
+      if (always_utf_) with_utf.emplace(question.query.flags).add("utf");
       beat();
-      library_.answer(requests[i].patterns.front(), question.query.flags, question.query.offset,
-                      question.texts(), replies[i]);
+      library_.answer(requests[i].patterns.front(), with_utf ? *with_utf : question.query.flags,
+                      question.query.offset, question.texts(), replies[i]);
       beat();
       for (size_t text = 0; text < replies[i].size(); ++text) {
         if (!replies[i][text].places.empty())
@@ -36,12 +40,13 @@ class PluginAdapter : public Adapter {
 
   PluginLibrary library_;
   Pulse& pulse_;
+  bool always_utf_;
 };
 
 }  // namespace
 
-std::unique_ptr<Adapter> open_plugin(const Strings& command, Pulse& pulse) {
-  return std::make_unique<PluginAdapter>(command, pulse);
+std::unique_ptr<Adapter> open_plugin(const Engine& engine, const Strings& command, Pulse& pulse) {
+  return std::make_unique<PluginAdapter>(engine, command, pulse);
 }
 
 }  // namespace harness

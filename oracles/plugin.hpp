@@ -7,6 +7,6 @@
 
 namespace harness {
 
-std::unique_ptr<Adapter> open_plugin(const Strings& command, Pulse& pulse);
+std::unique_ptr<Adapter> open_plugin(const Engine& engine, const Strings& command, Pulse& pulse);
 
 }  // namespace harness

@@ -56,7 +56,8 @@ void PluginLibrary::answer(const std::string& pattern, const Flags& flags, size_
     const auto found = std::ranges::find(flags_, flag);
     if (found != flags_.end()) bits |= uint64_t{1} << static_cast<size_t>(found - flags_.begin());
   }
-  if (const int code = compile_(engine_.get(), pattern.c_str(), pattern.size(), bits, &error_);
+  if (const int code =
+          compile_(engine_.get(), pattern.c_str(), pattern.size(), bits, blank_error());
       code < 0) {
     fail(code, Outcome::kRefused, answers.front());
     std::fill(answers.begin() + 1, answers.end(), answers.front());
@@ -82,7 +83,7 @@ void PluginLibrary::answer(const std::string& pattern, const Flags& flags, size_
 void PluginLibrary::match(const std::string& subject, size_t offset, Answer& answer) {
   const size_t capacity = spans_.size() / 2;
   const int pairs = match_(engine_.get(), subject.c_str(), subject.size(), offset, spans_.data(),
-                           capacity, &error_);
+                           capacity, blank_error());
   if (pairs < 0) return fail(pairs, Outcome::kError, answer);
   if (static_cast<size_t>(pairs) > capacity)
     return answer.set(Outcome::kInvalid, "span", "more groups than there is room for");
@@ -112,6 +113,11 @@ void PluginLibrary::match_all(const std::string& subject, size_t offset, bool ut
   answer.places = std::move(places);
 }
 
+harness_error* PluginLibrary::blank_error() {
+  error_.type[0] = error_.message[0] = '\0';
+  return &error_;
+}
+
 void PluginLibrary::fail(int code, Outcome error, Answer& answer) {
   const Outcome outcome = code == HARNESS_LIMIT         ? Outcome::kLimit
                           : code == HARNESS_UNSUPPORTED ? Outcome::kUnsupported
@@ -120,7 +126,6 @@ void PluginLibrary::fail(int code, Outcome error, Answer& answer) {
   std::ranges::replace_if(
       type, [](char letter) { return letter <= ' '; }, '-');
   answer.set(outcome, type, text_in(error_.message));
-  error_.type[0] = error_.message[0] = '\0';
 }
 
 }  // namespace harness

@@ -30,6 +30,7 @@ class PluginLibrary {
  private:
   void match(const std::string& subject, size_t offset, Answer& answer);
   void match_all(const std::string& subject, size_t offset, bool utf, Answer& answer);
+  harness_error* blank_error();
   void fail(int code, Outcome error, Answer& answer);
 
   std::unique_ptr<void, decltype(&harness_close)> engine_{nullptr, nullptr};

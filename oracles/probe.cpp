@@ -10,11 +10,17 @@ namespace harness {
 namespace {
 
 constexpr Seconds kStartUp{30};
+// Of processor time. It can be far below the short deadline, since it takes no restart and a busy
+// machine does not bring it nearer.
+constexpr Seconds kShortestNudge{0.01};
 
 class ProbeAdapter : public Adapter {
  public:
   ProbeAdapter(const Engine& engine, Command command)
-      : engine_(engine), command_(std::move(command)), deadline_(kShortestDeadline, engine) {}
+      : engine_(engine),
+        command_(std::move(command)),
+        deadline_(kShortestDeadline, engine),
+        nudge_(kShortestNudge, engine) {}
 
   Build describe() override {
     if (!child_) launch();
@@ -42,11 +48,12 @@ class ProbeAdapter : public Adapter {
         set_all(replies[i], Outcome::kUnsupported, {}, "it takes only valid UTF-8");
         continue;
       }
+      const size_t bulk = 1 + replies[i].size() / 128;
       // A runtime's first answer may wait on loading and compiling.
-
-      const Seconds limit =
-          deadline_.limit(patience) * (1 + replies[i].size() / 128) + std::exchange(start_up_, {});
-      if (const auto line = next_line(limit, requests.size() - i)) {
+      const Seconds limit = deadline_.limit(patience) * bulk + std::exchange(start_up_, {});
+      std::optional<Seconds> nudge;
+      if (patience == Patience::kShort) nudge = nudge_.limit(patience) * bulk;
+      if (const auto line = next_line(limit, requests.size() - i, nudge)) {
         blaming(*line, [&] { protocol_->read_reply(*ids_[i], *line, requests[i], replies[i]); });
         continue;
       }
@@ -55,7 +62,9 @@ class ProbeAdapter : public Adapter {
       start(requests.subspan(i + 1));
       ids_.insert(ids_.begin(), i + 1, std::nullopt);
     }
-    deadline_.observe((Clock::now() - started) / requests.size());
+    const Seconds each = (Clock::now() - started) / requests.size();
+    deadline_.observe(each);
+    nudge_.observe(each);
     const std::string_view extra = std::string_view(child_->output).substr(used_);
     if (!extra.empty())
       blaming(extra.substr(0, extra.find('\n')),
@@ -99,20 +108,21 @@ class ProbeAdapter : public Adapter {
   }
 
   // Valid until the next call. Gives nothing if the probe ends or stalls first.
-  std::optional<std::string_view> next_line(Seconds limit, size_t awaited) {
+  std::optional<std::string_view> next_line(Seconds limit, size_t awaited,
+                                            std::optional<Seconds> nudge = {}) {
     std::string& output = child_->output;
     size_t end = output.find('\n', used_);
-    for (std::optional<Clock::time_point> deadline; end == std::string::npos;) {
+    const auto deadline = after(limit);
+    const auto latest = after(2 * limit);  // even if output keeps coming
+    while (end == std::string::npos) {
       output.erase(0, std::exchange(used_, 0));
-      if (!deadline) deadline = after(limit);
       // Waking for each line would cost both sides more than the line does.
       if (awaited > 32) std::this_thread::sleep_for(std::chrono::microseconds(200));
       const size_t searched = output.size();
-      const Child::Event event = child_->wait(*deadline);
+      const Child::Event event = child_->wait(deadline, nudge);
       end = output.find('\n', searched);
       timed_out_ = event != Child::Event::kEnded;
-      if (end == std::string::npos &&
-          (event != Child::Event::kOutput || Clock::now() > *deadline + limit))
+      if (end == std::string::npos && (event != Child::Event::kOutput || child_->is_past(latest)))
         return std::nullopt;
     }
     std::string_view line = std::string_view(output).substr(used_, end - used_);
@@ -137,11 +147,12 @@ class ProbeAdapter : public Adapter {
   const Engine& engine_;
   Command command_;
   Deadline deadline_;
+  Deadline nudge_;
   std::optional<Child> child_;
   std::optional<ProbeProtocol> protocol_;
   Build build_;
-  std::vector<std::optional<uint64_t>>
-      ids_;  // of the batch; nothing for a request that was not sent
+  // Of the batch; nothing for a request that was not sent.
+  std::vector<std::optional<uint64_t>> ids_;
   uint64_t next_id_ = 1;
   size_t used_ = 0;
   size_t lines_read_ = 0;

@@ -85,6 +85,8 @@ bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::stri
   const auto texts = request.question->texts();
   if (!can_send(request.patterns.front())) return false;
   out.append(std::to_string(id)).push_back('\t');
+  // plugin-host steps from match to match, so it has to know what a character is.
+  if (engine_.description.adapter == "plugin" && has(engine_.dialect.always, "utf")) out += "utf";
   for (const std::string& flag : query.flags.names()) {
     if (!has(engine_.dialect.flags, flag)) continue;
     if (out.back() != '\t') out += ',';
@@ -142,6 +144,7 @@ void ProbeProtocol::read_field(std::string_view field, std::string_view subject,
   if (field == "-") return answer.set(Outcome::kNoMatch);
   if (field == "+" && only_match_) return answer.set(Outcome::kMatch);
   if (field == "limit") return answer.set(Outcome::kLimit);
+  if (field == "abandoned") return answer.set(Outcome::kHang);
   if (field == "unsupported") return answer.set(Outcome::kUnsupported);
   if (field.starts_with("error")) return read_failure(Outcome::kError, field, answer);
   answer.set(Outcome::kSpans);

@@ -22,6 +22,7 @@ namespace {
 constexpr size_t kErrorsKept = 8192;
 constexpr size_t kMostUnreadOutput = size_t{256} << 20U;
 constexpr std::chrono::milliseconds kTick{50};
+constexpr std::chrono::milliseconds kNudgeTick{3};
 
 struct Pipe {
   Descriptor read;
@@ -170,8 +171,20 @@ bool Child::has_exited() const {
          info.si_pid != 0;
 }
 
-Child::Event Child::wait(Clock::time_point deadline) {
+void Child::nudge_after(Seconds work, std::optional<Seconds>& since) const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (::clock_getcpuclockid(pid_, &clock) != 0 || ::clock_gettime(clock, &time) != 0) return;
+  const Seconds spent = std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  if (since && spent - *since < work) return;
+  if (since) ::kill(pid_, SIGURG);
+  since = spent;
+}
+
+Child::Event Child::wait(Clock::time_point deadline, std::optional<Seconds> nudge) {
   if (std::exchange(graced_deadline_, deadline) != deadline) grace_ = {};
+  const auto tick = nudge ? kNudgeTick : kTick;
+  std::optional<Seconds> working_since;
   for (auto pause = std::chrono::microseconds(20);;
        pause = std::min<decltype(pause)>(2 * pause, kTick)) {
     throw_if_interrupted();
@@ -191,7 +204,7 @@ Child::Event Child::wait(Clock::time_point deadline) {
                                    {errors_.get(), POLLIN, 0},
                                    {unsent_.empty() ? -1 : input_.get(), POLLOUT, 0}}};
     const auto patience =
-        std::clamp<Clock::duration>(deadline + grace_ - now, {}, closed ? pause : kTick);
+        std::clamp<Clock::duration>(deadline + grace_ - now, {}, closed ? pause : tick);
     const timespec timeout{0, std::chrono::nanoseconds(patience).count()};
     ::ppoll(watched.data(), watched.size(), &timeout, nullptr);
     if (watched[2].revents != 0) flush();
@@ -201,6 +214,7 @@ Child::Event Child::wait(Clock::time_point deadline) {
       output_ = Descriptor();
     }
     if (now >= deadline + grace_) return Event::kTimedOut;
+    if (nudge) nudge_after(*nudge, working_since);
   }
 }
 
@@ -218,12 +232,12 @@ Finished run(const Command& command, Seconds limit,
              const std::function<void(std::string&)>& consume) {
   Child child(command);
   const auto deadline = after(limit);
+  const auto latest = after(2 * limit);  // even if its output keeps coming
   Child::Event event = Child::Event::kOutput;
   while (event == Child::Event::kOutput) {
     event = child.wait(deadline);
     if (consume) consume(child.output);
-    if (event == Child::Event::kOutput && Clock::now() > deadline + limit)
-      event = Child::Event::kTimedOut;
+    if (event == Child::Event::kOutput && child.is_past(latest)) event = Child::Event::kTimedOut;
   }
   const int status = child.end();
   return {WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,

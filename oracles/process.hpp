@@ -45,7 +45,11 @@ class Child {
   // Queues bytes for its stdin, and never blocks.
   void send(std::string_view bytes);
   // Until `output` has grown, or the child has ended and all its output is read, or the deadline.
-  Event wait(Clock::time_point deadline);
+  // Each time that it spends `nudge` of processor time without output, it is sent SIGURG, which a
+  // program ignores unless it asks for it.
+  Event wait(Clock::time_point deadline, std::optional<Seconds> nudge = {});
+  // Whether this time has passed, not counting what it has waited for a core under the deadline.
+  [[nodiscard]] bool is_past(Clock::time_point time) const { return Clock::now() > time + grace_; }
   // Kills what is left of it, and gives its wait status.
   int end();
 
@@ -58,6 +62,7 @@ class Child {
   void flush();
   void read_errors();
   bool has_exited() const;
+  void nudge_after(Seconds work, std::optional<Seconds>& since) const;
 
   pid_t pid_ = 0;
   std::optional<int> status_;

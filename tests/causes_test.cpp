@@ -72,6 +72,7 @@ TEST(Causes, ADifferenceThatTheBaseBuildHasTooDoesNotFail) {
   const Ran innocent = folder.report(planted("lazy-in-atomic") + base + generated(30000));
   EXPECT_EQ(innocent.status, 0) << innocent;
   EXPECT_TRUE(says(innocent.out, "the base build differs in the same way"));
+  EXPECT_TRUE(says(innocent.out, "--base is the engine itself"));
   EXPECT_EQ(
       gists(folder.report(planted("lazy-in-atomic,lazy-after-class") + base + generated(30000))),
       Strings{"span [^a]?? [] b"});

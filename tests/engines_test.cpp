@@ -95,7 +95,7 @@ TEST(Selftest, PassesAndSoDoTheBundledAdapters) {
 TEST(Selftest, NamesEachFaultOfAnAdapter) {
   const std::vector<std::array<std::string, 3>> faults{
       {"offsets=characters", "offsets=bytes", "FAIL  offsets on multi-byte text"},
-      {"range(regex.groups + 1)", "range((match.lastindex or 0) + 1)", "FAIL  unset groups"},
+      {"match.regs", "match.regs[: (match.lastindex or 0) + 1]", "FAIL  unset groups"},
       {"bytes.fromhex(text).decode()", "bytes.fromhex(text).decode().split('\\0')[0]", "FAIL  NUL"},
       {"[f\"refused {describe(error)}\"]", "['-'] * len(subjects)", "FAIL  a refusal"},
       {"re.DOTALL", "0", "FAIL  the flag dotall"},
@@ -168,7 +168,7 @@ TEST(Ledger, ABuildThatAnswersByOtherRulesIsRefused) {
   const Strings run{"--engine",         "mine",   "--reference", "python", "--source",
                     "regressions,axes", "--only", "\\w\\W"};
   const Folder folder;
-  write_probe(folder, "return \"-\"", "return \"0,0\"", kLikePython);
+  write_probe(folder, "else \"-\"", "else \"0,0\"", kLikePython);
   ASSERT_EQ(folder.report(run + Strings{"--accept", "planted"}).status, 0);
   const std::vector<std::array<std::string, 3>> builds{
       {"offsets=characters", "offsets=bytes", "counts bytes"},

@@ -1,4 +1,6 @@
 // Engines that do worse than answer wrongly. Each becomes a finding, and the run goes on.
+#include <sched.h>
+
 #include <csignal>
 #include <thread>
 
@@ -39,6 +41,13 @@ TEST(Misbehaviour, AnEngineThatEatsMemoryIsStopped) {
   // Which comes first depends on the machine's speed.
   EXPECT_TRUE(has(Strings{"hang", "crash out of memory"},
                   ran.findings()[0].at("engine_answer").get<std::string>()));
+}
+
+TEST(Misbehaviour, APluginThatLeaksIsStoppedAndReported) {
+  const Ran ran = Folder().report(planted("leak") + generated(2000) + Strings{"--jobs", "1"});
+  ASSERT_EQ(ran.findings().size(), 1) << ran;
+  EXPECT_EQ(ran.findings()[0].at("engine_answer"), "crash out of memory");
+  EXPECT_EQ(ran.suite().at("cases"), 2000);
 }
 
 TEST(Misbehaviour, WhatDoesNotRepeatIsFlaky) {
@@ -106,6 +115,46 @@ TEST(Misbehaviour, WhatAToolLeavesRunningIsEnded) {
                 .status,
             0);
   EXPECT_FALSE(still_runs(folder.read("pid")));
+}
+
+TEST(Misbehaviour, OfAProbeIsAnAnswerAndTheNextRequestIsServed) {
+  const std::vector<std::pair<std::string, std::string>> table{
+      {"exit 0", "crash exit 0"},
+      {"close STDOUT; sleep", "hang"},
+      {"print STDERR 'x' x 9999 while 1", "hang"},
+      {"print 'x' x 99999 while 1", "crash out of memory"},
+      {"push @hoard, 'x' x 1e8 while @hoard < 50; sleep", "crash out of memory"},
+      {"if (my $pid = fork) { open my $out, '>', 'pid'; print $out $pid; exit 3 } sleep 100",
+       "crash exit 3"}};
+  const Folder folder;
+  Engine engine = catalog().engine("perl");
+  engine.description.folder = folder.path();
+  for (const auto& [misdeed, answer] : table) {
+    engine.description.timeout = answer == "hang" ? 0.2 : 60;
+    engine.description.command = {"perl", "-e",
+                                  R"($| = 1; print "build\tversion=1\toffsets=bytes\n";
+      while (<STDIN>) { if (/7a7a/) { )" +
+                                      misdeed + R"( } printf "%d\t-\n", $_ })"};
+    Side side(engine, {folder.path()});
+    const Case question{{}, {{"a"}}};
+    const Answer given = side.ask(question, {"zz"}, Patience::kLong).front();
+    EXPECT_EQ(show(given), answer) << misdeed;
+    EXPECT_LE(given.message.size(), 8192);
+    EXPECT_EQ(show(side.ask(question, {"b"}, Patience::kLong).front()), "nomatch") << misdeed;
+  }
+  EXPECT_FALSE(still_runs(folder.read("pid")));
+}
+
+// The work takes a third of the limit, but it gets a tenth of a core.
+TEST(Misbehaviour, WaitingForACoreIsNotAHang) {
+  if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "this kernel does not say";
+  const std::string core = std::to_string(sched_getcpu());
+  const Child rival({{"taskset", "-c", core, "perl", "-e", "1 while 1"}});
+  const Finished finished = run({{"taskset", "-c", core, "nice", "-n", "10", "perl", "-e",
+                                  "1 until (times)[0] + (times)[1] >= 0.1; print 'done'"}},
+                                Seconds(0.35));
+  EXPECT_FALSE(finished.timed_out);
+  EXPECT_EQ(finished.output, "done");
 }
 
 TEST(Misbehaviour, ASlowAnswerIsNotAHang) {

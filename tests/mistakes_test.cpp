@@ -13,6 +13,9 @@ TEST(Mistakes, OnTheCommandLine) {
   const Folder folder;
   folder.write("empty/blank.txt", "\n");
   folder.write("not-a-library.so", "text");
+  folder.write("deep.json",
+               "{\"format\":" + std::string(200000, '[') + std::string(200000, ']') + "}");
+  const std::string report = HARNESS_SOURCE_DIR "/tests/data/report-0.1.0.json";
   const std::vector<std::pair<Strings, std::string>> table{
       {{"--genrate", "5"}, "did you mean `--generate`?"},
       {{"replya"}, "did you mean `replay`?"},
@@ -36,6 +39,11 @@ TEST(Mistakes, OnTheCommandLine) {
       {{"--engine", "pcre2", "--json", "empty"}, "it is a folder"},
       {{"--engine", "pcre2", "--regressions", "not-a-library.so"}, "must be a folder"},
       {{"replay", "not-a-library.so"}, "is not a report"},
+      {{"replay", "deep.json"}, "nested deeper than the limit of 64"},
+      {{"replay", report, "--suite", "planted-vs-pcre"}, "did you mean `planted-vs-pcre2`?"},
+      {{"--config", "/dev/zero"}, "it must be under 256 MiB"},
+      {{"shrink", "--engine", "pcre2-jit", "--pattern", "(*NO_JIT)a", "--subject", "a"},
+       "nothing was compared"},
       {{"shrink", "--engine", "pcre2", "--pattern", "a", "--subject", "a", "--flags", "ignorecase"},
        "did you mean `ignore-case`?"},
       {{"shrink", "--engine", "pcre2", "--pattern", std::string(300, '('), "--subject", "a"},

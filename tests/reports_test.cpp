@@ -22,7 +22,8 @@ TEST(Markup, MarksWhatAnAnswerSays) {
 }
 
 TEST(Reports, HostileTextStaysText) {
-  const std::string hostile = "</pre><script>alert(1)</script>]]>&amp;\"'\x01\xff\xef\xbf\xbf";
+  const std::string hostile =
+      "</pre><script>alert(1)</script>]]>&amp;\"'\x01\x1b[2J\n```\n<script>\xff\xef\xbf\xbf";
   Form form{.evidence = {{.patterns = {hostile}, .text = {hostile, hostile}},
                          Kind::kSpan,
                          "(0,3)",
@@ -33,7 +34,7 @@ TEST(Reports, HostileTextStaysText) {
   SuiteReport suite{hostile, {hostile, {hostile, hostile}}, {"b", {}}};
   suite.findings = {{hostile, Status::kNew, {form}},
                     {"known", Status::kKnown, {form}, hostile, hostile}};
-  suite.findings[0].replay = "harness " + hostile;
+  suite.findings[0].replay = "harness " + shell_word(hostile);
   suite.notes = suite.problems = {hostile};
   suite.tally.skips[hostile] = 1;
   const Report report{.version = hostile, .suites = {suite}, .notes = {hostile}};
@@ -42,6 +43,22 @@ TEST(Reports, HostileTextStaysText) {
   EXPECT_EQ(html.find("<script"), std::string::npos);
   EXPECT_EQ(html.find("&amp;"), std::string::npos);
   EXPECT_TRUE(is_utf8(html));
+  const std::string terminal = to_text(report, suite, {.known = true, .verbose = true});
+  EXPECT_TRUE(is_utf8(terminal));
+  EXPECT_EQ(terminal.find_first_of("\x01\x1b"), std::string::npos) << terminal;
+  // In Markdown it may stand as it is only in code, which it must not be able to end.
+  std::string fence;
+  const std::string markdown = to_markdown(report);
+  for (const std::string_view line : split(markdown, "\n")) {
+    if (fence.empty() ? line.starts_with("```") : line.starts_with(fence)) {
+      fence = fence.empty() ? line.substr(0, line.find_first_not_of('`')) : "";
+    } else if (fence.empty()) {
+      const std::string_view prose = line.substr(0, line.find("````"));
+      EXPECT_EQ(prose.find("<script"), std::string::npos) << line;
+      EXPECT_EQ(line.find("<script", line.rfind("````")), std::string::npos) << line;
+    }
+  }
+  EXPECT_EQ(fence, "");
   const Folder folder;
   folder.write("junit.xml", to_junit(report));
   const Ran read = folder.shell(
@@ -100,6 +117,14 @@ TEST_F(Replaying, AReportSaysWhatDiffersAndRunsItsStoredCases) {
     EXPECT_TRUE(says(ran.out, note));
   std::filesystem::remove_all(folder_.path() / "corpus");
   EXPECT_TRUE(says(folder_.report({"replay", "old.json"}).out, "corpus is not here"));
+}
+
+TEST_F(Replaying, ACaseThatGetsNoAnswerIsNotCalledFixed) {
+  found_.report["suites"][0]["findings"][0]["forms"][0]["flags"] = {"lost"};
+  folder_.write("old.json", dump(found_.report));
+  const Ran ran = folder_.report({"replay", "old.json"});
+  EXPECT_TRUE(says(ran.out, "got no answer"));
+  EXPECT_FALSE(says(ran.out, "no longer differs"));
 }
 
 // This file is never made again: every later release has to read it.

@@ -39,7 +39,7 @@ void distrust_config(Options& options) {
         "unasked: pass --config harness.toml if you trust it, or name an engine with --engine");
   }
   const Catalog built_in(program_home());
-  if (has(built_in.engine_names(), options.engine.substr(0, options.engine.find('@'))))
+  if (has(built_in.engine_names(), name_in(options.engine)))
     options.config = built_in.home() / "suites.toml";
 }
 

@@ -25,7 +25,7 @@ struct Exported {
 bool take_label(const std::string& given, const std::string& side, std::string& label) {
   if (given.empty()) return true;
   if (given.find('@') != std::string::npos) label = given;
-  return given.substr(0, given.find('@')) == side;
+  return name_in(given) == side;
 }
 
 std::vector<Exported> chosen_entries(const Project& project) {

@@ -22,13 +22,17 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
       entry.known = finding.reason;
   }
   SuiteRun run = run_suite(project, suite, std::move(entries), stored.seed);
-  for (const Finding& finding : old.findings) {
+  for (size_t i = 0; i < old.findings.size(); ++i) {
+    const Finding& finding = old.findings[i];
     const auto again = std::ranges::find(run.report.findings, finding.id, &Finding::id);
     if (again == run.report.findings.end()) {
-      run.report.notes.push_back(finding.id +
-                                 (finding.form().evidence.kind > Kind::kFlaky
-                                      ? " shows only on its corpus; run: " + finding.replay
-                                      : " no longer differs"));
+      if (finding.form().evidence.kind > Kind::kFlaky) {
+        run.report.notes.push_back(finding.id +
+                                   " shows only on its corpus; run: " + finding.replay);
+      } else if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees,
+                                    &Replayed::state) > 0) {
+        run.report.notes.push_back(finding.id + " no longer differs");
+      }
     } else if (again->status == Status::kNew) {
       const Evidence evidence = again->form().evidence;
       again->forms = {finding.form()};

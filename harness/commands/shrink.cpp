@@ -15,7 +15,7 @@ int shrink_command(const Options& options) {
   Case given = grammar.restore(
       {.patterns = options.patterns,
        .flags = Flags(options.flags),
-       .text = {options.subject ? *options.subject : read_file(options.subject_file)}});
+       .text = {options.subject ? *options.subject : read_input(options.subject_file)}});
   if (const std::string_view flag = grammar.missing_flag(given.query); !flag.empty()) {
     throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, grammar.flags));
   }

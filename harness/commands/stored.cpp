@@ -4,6 +4,12 @@ namespace harness {
 
 Report read_selected(const Options& options) {
   Report report = read_report(options.report);
+  Strings names;
+  for (const SuiteReport& suite : report.suites) names.push_back(suite.name);
+  for (const std::string& name : options.suites) {
+    if (!has(names, name))
+      throw Error("{} has no suite `{}`; {}", options.report, name, suggest(name, names));
+  }
   if (!options.suites.empty())
     std::erase_if(report.suites,
                   [&](const SuiteReport& suite) { return !has(options.suites, suite.name); });

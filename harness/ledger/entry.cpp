@@ -24,9 +24,7 @@ EntryCase read_case(Fields& fields) {
   fields.read("offset", stored.offset);
   if (stored.offset > stored.text.content.size())
     throw fields.error("offset", "`offset` lies past the end of the subject");
-  Strings law_names;
-  for (const Law& law : laws()) law_names.emplace_back(law.name);
-  fields.read_choice("law", law_names, stored.law);
+  fields.read_choice("law", law_names(), stored.law);
   fields.read("native", stored.native);
   fields.read("globs", stored.globs);
   fields.read_bytes("file", stored.text.name);
@@ -67,9 +65,7 @@ Cause read_cause(Fields& fields, Kind kind) {
       throw fields.error("allows",
                          fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
   }
-  Strings law_names;
-  for (const Law& law : laws()) law_names.emplace_back(law.name);
-  fields.read_choice("avoided_by", law_names, cause.cover.avoided_by);
+  fields.read_choice("avoided_by", law_names(), cause.cover.avoided_by);
   fields.finish();
   return cause;
 }

@@ -71,7 +71,7 @@ std::vector<Entry> read_ledger(const Path& folder) {
     throw Error("the ledger {} must be a folder", folder.string());
   std::vector<Entry> entries;
   for (const Path& file : files_in(folder, ".toml"))
-    std::ranges::move(parse_ledger(read_file(file), file), std::back_inserter(entries));
+    std::ranges::move(parse_ledger(read_input(file), file), std::back_inserter(entries));
   return entries;
 }
 

@@ -26,117 +26,18 @@ Strings get_bytes(const Json& json, const std::string& key) {
   return values;
 }
 
-void put_text(Json& json, const char* key, const std::string& value) {
-  if (!value.empty()) json[key] = value;
-}
-
 Json exercise_json(const Exercise& row) {
   return {{"generated", row.generated}, {"compiled", row.compiled}, {"matched", row.matched}};
-}
-
-Json build_json(const Build& build) {
-  return {{"file", build.file},       {"version", build.version}, {"unicode", build.unicode},
-          {"offsets", build.offsets}, {"tables", build.tables},   {"answers", build.answers}};
-}
-
-SideReport read_side(const Json& suite, const std::string& key) {
-  const Json& build = suite.at(key + "_build");
-  return {suite.at(key),
-          {build.at("file"), build.at("version"), build.at("unicode"), build.at("offsets"),
-           build.at("tables"), build.at("answers")}};
-}
-
-Json finding_json(const Report& report, const SuiteReport& suite, const Finding& finding) {
-  Json json{{"id", finding.id}, {"status", name(finding.status)}};
-  json.update(Json(finding.form().evidence));
-  json["hits"] = finding.hits();
-  json["replay"] = finding.replay;
-  json["cause"] = describe(finding.form().cause);
-  put_text(json, "entry", finding.entry);
-  put_text(json, "reason", finding.reason);
-  put_text(json, "note", finding.note);
-  if (finding.entry.empty()) json["toml"] = write_entry(entry_for(report, suite, finding));
-  for (const Opinion& opinion : finding.opinions) {
-    json["opinions"].push_back({{"engine", opinion.engine},
-                                {"answer", opinion.answer},
-                                {"sides_with", opinion.sides_with}});
-  }
-  json["forms"] = finding.forms;
-  return json;
-}
-
-Finding read_finding(const Json& json) {
-  const auto* status = std::ranges::find(kStatusNames, json.at("status").get<std::string>());
-  if (status == kStatusNames.end() || json.at("forms").empty())
-    throw Error("a finding has no known status, or no forms");
-  Finding finding{json.at("id"),
-                  static_cast<Status>(status - kStatusNames.begin()),
-                  json.at("forms"),
-                  json.value("entry", ""),
-                  json.value("reason", ""),
-                  json.value("note", "")};
-  finding.replay = json.at("replay");
-  for (const Json& opinion : json.value("opinions", Json::array())) {
-    finding.opinions.push_back(
-        {opinion.at("engine"), opinion.at("answer"), opinion.at("sides_with")});
-  }
-  return finding;
-}
-
-Json suite_json(const Report& report, const SuiteReport& suite) {
-  Json json{
-      {"name", suite.name}, {"engine", suite.engine.label}, {"reference", suite.reference.label}};
-  json.update(Json(suite.tally));
-  json.update({{"seconds", suite.seconds},
-               {"engine_build", build_json(suite.engine.build)},
-               {"reference_build", build_json(suite.reference.build)},
-               {"corpus_digest", suite.corpus_digest},
-               {"replay", suite.replay},
-               {"seeded_replay", suite.seeded_replay},
-               {"corpora", suite.corpora},
-               {"selection", suite.selection},
-               {"cases_digest", suite.cases_digest},
-               {"ledger_digest", suite.ledger_digest},
-               {"failing_entries", suite.failing_entries},
-               {"notes", suite.notes},
-               {"problems", suite.problems},
-               {"findings", Json::array()}});
-  for (const Finding& finding : suite.findings)
-    json["findings"].push_back(finding_json(report, suite, finding));
-  if (suite.progress) {
-    json["progress"] = {{"done", Json::object()}, {"entry_hits", suite.progress->entry_hits}};
-    for (const auto& [source, ranges] : suite.progress->done)
-      json["progress"]["done"][source] = ranges.ends;
-  }
-  return json;
-}
-
-SuiteReport read_suite_report(const Json& json) {
-  SuiteReport suite{
-      json.at("name"),          read_side(json, "engine"), read_side(json, "reference"),
-      json.at("corpus_digest"), json.at("replay"),         json.at("seconds"),
-      json.get<Tally>()};
-  for (const Json& finding : json.at("findings")) suite.findings.push_back(read_finding(finding));
-  json.at("notes").get_to(suite.notes);
-  json.at("problems").get_to(suite.problems);
-  json.at("seeded_replay").get_to(suite.seeded_replay);
-  json.at("corpora").get_to(suite.corpora);
-  json.at("selection").get_to(suite.selection);
-  json.at("cases_digest").get_to(suite.cases_digest);
-  json.at("ledger_digest").get_to(suite.ledger_digest);
-  json.at("failing_entries").get_to(suite.failing_entries);
-  if (json.contains("progress")) {
-    Progress& progress = suite.progress.emplace(Progress{{}, json.at("progress").at("entry_hits")});
-    for (const auto& [source, ends] : json.at("progress").at("done").items())
-      ends.get_to(progress.done[source].ends);
-  }
-  return suite;
 }
 
 }  // namespace
 
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void put_text(Json& json, const char* key, const std::string& value) {
+  if (!value.empty()) json[key] = value;
 }
 
 void to_json(Json& json, const Evidence& evidence) {
@@ -281,41 +182,6 @@ void from_json(const Json& json, Tally& tally) {
     if (info != kConstructs.end())
       tally.constructs[index(info->construct)] = {row.at("generated"), row.at("compiled"),
                                                   row.at("matched")};
-  }
-}
-
-std::string to_json(const Report& report) {
-  Json json{{"format", 1},
-            {"seed", std::to_string(report.seed)},
-            {"version", report.version},
-            {"generator", report.generator},
-            {"shard", {report.shard.number, report.shard.count}},
-            {"interrupted", report.interrupted},
-            {"summary", report.summary()},
-            {"notes", report.notes},
-            {"suites", Json::array()}};
-  for (const SuiteReport& suite : report.suites)
-    json["suites"].push_back(suite_json(report, suite));
-  return dump(json, 1) + '\n';
-}
-
-Report read_report(const Path& path) {
-  const std::string text = read_file(path);
-  try {
-    const Json json = Json::parse(text);
-    if (json.at("format") != 1)
-      throw Error("it has format {}, and this harness reads format 1", dump(json.at("format")));
-    Report report{to_number(json.at("seed").get<std::string>()).value(),
-                  json.at("version"),
-                  json.at("generator"),
-                  {json.at("shard").at(0), json.at("shard").at(1)},
-                  json.at("interrupted"),
-                  {},
-                  json.at("notes")};
-    for (const Json& suite : json.at("suites")) report.suites.push_back(read_suite_report(suite));
-    return report;
-  } catch (const std::exception& error) {
-    throw Error("{} is not a report as --json writes it: {}", path.string(), error.what());
   }
 }
 

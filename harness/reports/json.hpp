@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 // Invalid UTF-8 in a message or a path becomes U+FFFD. Cases keep their exact bytes, in hex.
 std::string dump(const Json& json, int indent = -1);
+// Leaves out an empty value.
+void put_text(Json& json, const char* key, const std::string& value);
 
 void to_json(Json& json, const Evidence& evidence);
 void from_json(const Json& json, Evidence& evidence);

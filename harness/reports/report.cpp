@@ -40,7 +40,7 @@ std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& 
     }
     if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
   }
-  return join(camps, "; ");
+  return visible(join(camps, "; "));
 }
 
 }  // namespace
@@ -155,8 +155,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   const Evidence& evidence = form.evidence;
   const StoredCase& stored = evidence.stored;
   std::vector<std::pair<std::string, std::string>> details;
-  const auto add = [&](std::string label, std::string value) {
-    if (!value.empty()) details.emplace_back(std::move(label), std::move(value));
+  const auto add = [&](const std::string& label, std::string value) {
+    if (!value.empty()) details.emplace_back(visible(label), std::move(value));
   };
   add("pattern", show_patterns(stored.patterns));
   add(stored.law.empty() ? "spelt as" : "same as", show_patterns(stored.reference_patterns));

@@ -11,13 +11,14 @@
 #include "harness/options.hpp"
 #include "harness/ranges.hpp"
 #include "harness/tally.hpp"
+#include "oracles/description.hpp"
 
 namespace harness {
 
 struct SideReport {
   std::string label;  // NAME or NAME@PATH
   Build build;
-  [[nodiscard]] std::string name() const { return label.substr(0, label.find('@')); }
+  [[nodiscard]] std::string name() const { return name_in(label); }
 };
 
 // What a checkpoint holds besides findings and counts.

@@ -106,7 +106,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
 
 void Template::read(const Path& file, int depth) {
   if (depth > 8) throw Error("{} includes itself", file.string());
-  std::string text = read_file(file);
+  std::string text = read_input(file);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   for (size_t at = text.find("\r\n"); at != std::string::npos; at = text.find("\r\n", at))
     text.erase(at, 1);

@@ -122,13 +122,13 @@ bool Pool::is_stuck(size_t number) {
   return Clock::now() - worker.last_beat > kShortestDeadline;
 }
 
-Pool::Event Pool::bury(size_t number, bool killed) {
+Pool::Event Pool::bury(size_t number, std::optional<std::string> death) {
   const Worker worker = std::exchange(workers_[number], Worker());
   ::kill(worker.pid, SIGKILL);
   int status = 0;
   while (::waitpid(worker.pid, &status, 0) < 0 && errno == EINTR) {
   }
-  return {number, std::nullopt, killed ? "" : describe_status(status)};
+  return {number, std::nullopt, death.value_or(describe_status(status))};
 }
 
 std::optional<Pool::Event> Pool::wait() {
@@ -140,9 +140,12 @@ std::optional<Pool::Event> Pool::wait() {
   ::poll(watched.data(), watched.size(), kTickMilliseconds);
   for (size_t number = 0; number < workers_.size(); ++number) {
     Worker& worker = workers_[number];
-    if (worker.busy && is_stuck(number)) return bury(number, true);
+    if (worker.busy && is_stuck(number)) return bury(number, "");
+    // A plugin that leaks a little on each call is never stuck.
+    if (worker.busy && posts_[number].pulse.beats > 0 && is_bloated(worker.pid))
+      return bury(number, "out of memory");
     if (watched[number].revents == 0) continue;
-    if (!worker.channel.read_into(worker.received)) return bury(number, false);
+    if (!worker.channel.read_into(worker.received)) return bury(number);
     const auto message = take_message(worker.received);
     if (!message) continue;
     worker.busy = false;

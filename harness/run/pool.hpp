@@ -59,7 +59,8 @@ class Pool {
   void spawn(size_t number);
   [[noreturn]] void serve(const Descriptor& channel, Post& own) const;
   bool is_stuck(size_t number);
-  Event bury(size_t number, bool killed);
+  // Without a `death`, its wait status says how it died.
+  Event bury(size_t number, std::optional<std::string> death = {});
 
   Setup setup_;
   std::vector<Worker> workers_;

@@ -59,12 +59,11 @@ std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
 std::string selection_of(const Options& options, const Suite& suite) {
   const SuiteSpec& spec = suite.spec;
   const auto number = [](const auto& value) { return value ? fmt::format("{}", *value) : ""; };
-  std::string words = option_words("--generate", number(spec.generate)) +
-                      option_words("--time", number(spec.time)) +
-                      option_words("--source", join(spec.sources, ",")) +
-                      option_words("--only", options.only) +
-                      option_words("--case", number(options.one_case)) +
-                      option_words("--base", spec.base.substr(0, spec.base.find('@')));
+  std::string words =
+      option_words("--generate", number(spec.generate)) +
+      option_words("--time", number(spec.time)) +
+      option_words("--source", join(spec.sources, ",")) + option_words("--only", options.only) +
+      option_words("--case", number(options.one_case)) + option_words("--base", name_in(spec.base));
   for (const FixedSource& source : suite.fixed)
     words += fmt::format(" ({} {})", source.cases.size(), source.name);
   return words.substr(words.empty() ? 0 : 1);

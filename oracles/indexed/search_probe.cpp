@@ -103,11 +103,12 @@ class ProbeSearcher : public Searcher {
 
   void receive(Seconds limit) {
     const auto deadline = after(limit);
+    const auto latest = after(2 * limit);
     std::string& output = child_->output;
     for (size_t searched = 0; output.find('\n', searched) == std::string::npos;) {
       searched = output.size();
       const Child::Event event = child_->wait(deadline);
-      if (event == Child::Event::kOutput && Clock::now() < deadline + limit) continue;
+      if (event == Child::Event::kOutput && !child_->is_past(latest)) continue;
       const std::string status =
           child_->was_bloated() ? "out of memory" : describe_status(child_->end());
       const std::string said = child_->errors;

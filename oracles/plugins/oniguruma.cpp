@@ -26,6 +26,8 @@ void free_region(OnigRegion* region) { onig_region_free(region, /*free_self=*/1)
 bool is_limit(int code) {
   switch (code) {
     case ONIGERR_MEMORY:
+    case ONIGERR_TOO_MANY_CAPTURES:
+    case ONIGERR_TOO_MANY_MULTI_BYTE_RANGES:
     case ONIGERR_MATCH_STACK_LIMIT_OVER:
     case ONIGERR_PARSE_DEPTH_LIMIT_OVER:
     case ONIGERR_RETRY_LIMIT_IN_MATCH_OVER:
@@ -80,8 +82,9 @@ class Oniguruma {
   int match(std::string_view subject, size_t start, Spans& spans, harness_error& error) {
     const OnigUChar* begin = bytes(subject);
     const OnigUChar* end = begin + subject.size();
-    // The API forbids searching text that is invalid in the pattern's encoding.
-    if (onigenc_is_valid_mbc_string(encoding_, begin, end) == 0) return HARNESS_UNSUPPORTED;
+    // The API forbids searching text that is invalid in the pattern's encoding. Its own check
+    // passes the byte ff, overlong forms and surrogates.
+    if (encoding_ == ONIG_ENCODING_UTF8 && !is_well_formed(subject)) return HARNESS_UNSUPPORTED;
 
     const int code = anchored_
                          ? onig_match_with_param(regex_.get(), begin, end, begin + start,

@@ -64,6 +64,16 @@ constexpr uint32_t kNoOptimisations =
 constexpr uint32_t kMatchLimit = 12000;  // enough for a loop over the longest subject
 constexpr uint32_t kMostGroups = 1024;
 
+// Those of pcre2limits(3) and of the match context, where the pattern itself is sound.
+constexpr auto kLimitCodes = std::to_array<int>({
+    PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_PATTERN_TOO_COMPLICATED, PCRE2_ERROR_HEAP_FAILED,
+    PCRE2_ERROR_PARENTHESES_NEST_TOO_DEEP, PCRE2_ERROR_QUERY_BARJX_NEST_TOO_DEEP,
+    PCRE2_ERROR_LOOKBEHIND_TOO_LONG, PCRE2_ERROR_LOOKBEHIND_TOO_COMPLICATED,
+    PCRE2_ERROR_TOO_MANY_NAMED_SUBPATTERNS, PCRE2_ERROR_TOO_MANY_CAPTURES, PCRE2_ERROR_MATCHLIMIT,
+    PCRE2_ERROR_DEPTHLIMIT, PCRE2_ERROR_HEAPLIMIT, PCRE2_ERROR_NOMEMORY, PCRE2_ERROR_JIT_STACKLIMIT,
+    PCRE2_ERROR_RECURSELOOP,  // the interpreter notices what runs the JIT out of stack
+});
+
 // The functions of one loaded library, by their names without `pcre2_` and `_8`.
 struct Library {
   explicit Library(const std::string& path) : handle(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {}
@@ -145,11 +155,7 @@ class Pcre2 {
     Owned<pcre2_code> fresh{api_.compile(bytes(pattern), pattern.size(), word(Word::kCompile),
                                          &code, &offset, compile_context_.get()),
                             api_.code_free};
-    if (!fresh)
-      return report(code == PCRE2_ERROR_PATTERN_TOO_LARGE || code == PCRE2_ERROR_HEAP_FAILED
-                        ? HARNESS_LIMIT
-                        : HARNESS_ERROR,
-                    code, error);
+    if (!fresh) return report(code, error);
     // A failed JIT would leave the interpreter answering, to be compared with itself.
     if (jit_ && !jit_compiles(fresh.get()))
       return fail(error, HARNESS_UNSUPPORTED, "", "the JIT did not compile the pattern");
@@ -163,7 +169,7 @@ class Pcre2 {
     const int set = api_.match(code_.get(), bytes(subject), subject.size(), start, match_options_,
                                data_.get(), match_context_.get());
     if (set == PCRE2_ERROR_NOMATCH) return HARNESS_NO_MATCH;
-    if (set < 0) return report(is_limit(set) ? HARNESS_LIMIT : HARNESS_ERROR, set, error);
+    if (set < 0) return report(set, error);
     for (size_t group = 0; group <= groups_; ++group) {
       if (group >= static_cast<size_t>(set)) {
         spans.add_unset();
@@ -183,13 +189,6 @@ class Pcre2 {
     return reinterpret_cast<PCRE2_SPTR>(text.data());
   }
 
-  // The interpreter notices endless recursion, where the JIT runs out of stack.
-  static bool is_limit(int code) {
-    return code == PCRE2_ERROR_MATCHLIMIT || code == PCRE2_ERROR_DEPTHLIMIT ||
-           code == PCRE2_ERROR_HEAPLIMIT || code == PCRE2_ERROR_NOMEMORY ||
-           code == PCRE2_ERROR_JIT_STACKLIMIT || code == PCRE2_ERROR_RECURSELOOP;
-  }
-
   bool jit_compiles(pcre2_code* code) const {
     size_t size = 0;
     return api_.jit_compile(code, PCRE2_JIT_COMPLETE) == 0 &&
@@ -197,10 +196,10 @@ class Pcre2 {
   }
 
   // Releases renumber and merge their error codes, so a refusal has no class.
-  int report(int result, int code, harness_error& error) const {
+  int report(int code, harness_error& error) const {
     api_.get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(error.message),
                            sizeof error.message);
-    return result;
+    return std::ranges::count(kLimitCodes, code) > 0 ? HARNESS_LIMIT : HARNESS_ERROR;
   }
 
   std::string mode_;

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <clocale>
-#include <cwchar>
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
@@ -35,16 +34,6 @@ class LocaleScope {
  private:
   locale_t previous_;
 };
-
-inline bool is_valid_in_locale(std::string_view text) {
-  std::mbstate_t state{};
-  while (!text.empty()) {
-    const size_t size = std::mbrtowc(nullptr, text.data(), text.size(), &state);
-    if (size > text.size()) return false;
-    text.remove_prefix(size == 0 ? 1 : size);  // NUL is reported as size 0
-  }
-  return true;
-}
 
 template <class Library>
 class Posix {
@@ -75,7 +64,7 @@ class Posix {
   int match(std::string_view subject, size_t start, Spans& spans, harness_error& error) {
     const LocaleScope scope(locale());
     // POSIX defines matching on characters only.
-    if (utf_ && !is_valid_in_locale(subject)) return HARNESS_UNSUPPORTED;
+    if (utf_ && !is_well_formed(subject)) return HARNESS_UNSUPPORTED;
     const std::optional<int> code = library_.execute(regex_, subject, start, groups_);
     if (code == REG_NOMATCH) return HARNESS_NO_MATCH;
     if (code != 0) return report(code, error);

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -41,6 +42,26 @@ inline int fail(harness_error& error, int code, std::string_view type,
   error.type[type.copy(error.type, sizeof error.type - 1)] = '\0';
   error.message[message.copy(error.message, sizeof error.message - 1)] = '\0';
   return code;
+}
+
+// As UTF-8, by the Unicode standard. A plugin links nothing but its engine, so this is its own.
+constexpr bool is_well_formed(std::string_view text) {
+  constexpr std::array<uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+  for (size_t at = 0; at < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[at++]);
+    const auto size = static_cast<size_t>(std::countl_one(lead));
+    if (size == 0) continue;
+    if (size == 1 || size > 4 || size - 1 > text.size() - at) return false;
+    uint32_t value = lead & (0x7fU >> size);
+    for (const size_t end = at + size - 1; at < end; ++at) {
+      const auto next = static_cast<unsigned char>(text[at]);
+      if (std::countl_one(next) != 1) return false;
+      value = value << 6U | (next & 0x3fU);
+    }
+    if (value < kLeast[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
+      return false;
+  }
+  return true;
 }
 
 // The caller's room for one match. Groups that do not fit are dropped.

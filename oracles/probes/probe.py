@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+import signal
 import sys
 import unicodedata
 import warnings
+from collections.abc import Sequence
+from types import FrameType
 
 OPTIONS = {
     "ignore-case": re.IGNORECASE,
@@ -21,19 +24,29 @@ def describe(error: Exception) -> str:
     return f"{name} {str(error).encode(errors='replace').hex()}"
 
 
+def find(regex: re.Pattern[str], subject: str, start: int, every: bool) -> Sequence[tuple[int, int]]:
+    if every:
+        return list(map(re.Match.span, regex.finditer(subject, start)))
+    match = regex.search(subject, start)
+    return match.regs if match else ()
+
+
+def abandon(_number: int, frame: FrameType | None) -> None:
+    """re looks for signals as it matches, so a search can end without the probe ending."""
+    if frame and frame.f_code is find.__code__:
+        raise TimeoutError
+
+
 def search(regex: re.Pattern[str], subject: str, start: int, every: bool) -> str:
     try:
-        if every:
-            spans = [found.span() for found in regex.finditer(subject, start)]
-        elif match := regex.search(subject, start):
-            spans = [match.span(group) for group in range(regex.groups + 1)]
-        else:
-            return "-"
+        spans = find(regex, subject, start, every)
+    except TimeoutError:
+        return "abandoned"
     except (MemoryError, RecursionError):
         return "limit"
     except Exception as error:  # noqa: BLE001 - its class is the answer
         return f"error {describe(error)}"
-    return ",".join([f"{begin},{end}" for begin, end in spans]) or "-"
+    return ",".join([f"{begin},{end}" for begin, end in spans]) if spans else "-"
 
 
 def answer(flags: list[str], start: int, pattern: str, subjects: list[str]) -> list[str]:
@@ -43,7 +56,8 @@ def answer(flags: list[str], start: int, pattern: str, subjects: list[str]) -> l
         return ["limit"] * len(subjects)
     except Exception as error:  # noqa: BLE001 - its class is the answer
         return [f"refused {describe(error)}"]
-    return [search(regex, subject, start, "all" in flags) for subject in subjects]
+    every = "all" in flags
+    return [search(regex, subject, start, every) for subject in subjects]
 
 
 def send(*fields: str) -> None:
@@ -53,6 +67,7 @@ def send(*fields: str) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")  # re warns about syntax that it may one day change
+    signal.signal(signal.SIGURG, abandon)
     version = ".".join(map(str, sys.version_info[:3]))
     unicode = unicodedata.unidata_version
     send("build", f"version={version}", f"unicode={unicode}", "offsets=characters")

@@ -1,6 +1,7 @@
 // A plugin that is the bundled PCRE2 plugin with faults planted in it. Arguments: that plugin's
 // path, then the names of faults, separated by commas, or `all`. Besides those of
-// planted_faults.hpp there are misbehaviours, each set off by a pattern that holds `zz`.
+// planted_faults.hpp there are misbehaviours, each set off by a pattern that holds `zz`, and
+// `leak`, which any pattern sets off.
 #include <unistd.h>
 
 #include <cstdio>
@@ -112,6 +113,7 @@ class Planted {
     flags_ = flags;
     triggered_ = pattern.find("zz") != std::string_view::npos;
     if (triggered_) misbehave();
+    if (on("leak")) hoard_.emplace_back(size_t{4} << 20U, 'x');
     const int code = compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
     if (code != HARNESS_COMPILED || faults_.empty()) return code;
     std::string wrong;

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"unicode"
@@ -77,6 +78,7 @@ func answer(flags []string, start, pattern string, subjects []string) string {
 }
 
 func main() {
+	debug.SetGCPercent(800) // next to nothing stays live, so the default collects all the time
 	version := strings.TrimPrefix(runtime.Version(), "go")
 	fmt.Printf("build\tversion=%s\tunicode=%s\toffsets=bytes\n", version, unicode.Version)
 	input := bufio.NewScanner(os.Stdin)

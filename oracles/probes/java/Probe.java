@@ -3,6 +3,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,45 @@ public final class Probe {
     return error.getClass().getSimpleName() + " " + HEX.formatHex(message);
   }
 
-  private static String search(Matcher matcher, int start, boolean all) {
+  /**
+   * Java has no match limit, but it reads the subject at nearly every step, so counting the reads
+   * supplies one. A catastrophic pattern gives up within a few milliseconds.
+   */
+  private static final class Metered implements CharSequence {
+    static final class Spent extends RuntimeException {}
+
+    private final String text;
+    private long reads;
+
+    Metered(String text) {
+      this.text = text;
+      reads = 1_000_000 + 100L * text.length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--reads < 0) throw new Spent();
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  private static String search(Pattern pattern, String subject, int start, boolean all) {
+    Matcher matcher = pattern.matcher(new Metered(subject));
     StringJoiner spans = new StringJoiner(",").setEmptyValue("-");
     try {
       for (boolean found = matcher.find(start); found; found = all && matcher.find()) {
@@ -47,7 +86,7 @@ public final class Probe {
         }
       }
       return spans.toString();
-    } catch (StackOverflowError | OutOfMemoryError limit) {
+    } catch (Metered.Spent | StackOverflowError | OutOfMemoryError limit) {
       return "limit";
     } catch (RuntimeException error) {
       return "error " + describe(error);
@@ -62,12 +101,14 @@ public final class Probe {
     Pattern pattern;
     try {
       pattern = Pattern.compile(decode(request[3]), options);
+    } catch (StackOverflowError | OutOfMemoryError limit) {
+      return String.join("\t", Collections.nCopies(request.length - 4, "limit"));
     } catch (RuntimeException error) {
       return "refused " + describe(error);
     }
     StringJoiner fields = new StringJoiner("\t");
     for (int i = 4; i < request.length; i++) {
-      fields.add(search(pattern.matcher(decode(request[i])), start, flags.contains("all")));
+      fields.add(search(pattern, decode(request[i]), start, flags.contains("all")));
     }
     return fields.toString();
   }
