@@ -13,9 +13,8 @@ Evidence evidence_of(const Grammar& grammar, const Case& single, const Differenc
 }
 
 bool Form::is_covered_by(const Cover& cover) const {
-  const Cover::Fit fit = cover.fit(cause.cover.family, features);
-  return fit > Cover::Fit::kIfAvoided ||
-         (fit == Cover::Fit::kIfAvoided && has(cause.cures, cover.avoided_by));
+  return cover.covers(cause.cover.family, features,
+                      [&](const std::string& cure) { return has(cause.cures, cure); });
 }
 
 void Form::absorb(Form other) {
@@ -23,6 +22,11 @@ void Form::absorb(Form other) {
     std::swap(*this, other);
   hits += other.hits;
   std::ranges::move(other.fixed, std::back_inserter(fixed));
+}
+
+void add_form(std::map<std::string, Form>& forms, Form form) {
+  const auto [place, fresh] = forms.try_emplace(form.key());
+  fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
 }
 
 Form as_flaky(Form form, Kind kind) {
@@ -47,10 +51,7 @@ std::string finding_id(std::string_view engine, std::string_view reference,
 std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
                                     std::string_view reference) {
   std::map<std::string, Form> distinct;
-  for (Form& form : forms) {
-    const auto [place, fresh] = distinct.try_emplace(form.key());
-    fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
-  }
+  for (Form& form : forms) add_form(distinct, std::move(form));
   forms.clear();
   for (auto& [key, form] : distinct) {
     std::ranges::sort(form.fixed, {},
@@ -67,7 +68,11 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
       // No experiment on a flaky difference means much, so they make one finding.
       if (form.evidence.kind == Kind::kFlaky || finding.form().evidence.kind == Kind::kFlaky)
         return form.evidence.kind == finding.form().evidence.kind;
-      return form.is_covered_by(finding.form().cause.cover);
+      // Which of two forms is the smaller is chance, so either one's cover will do.
+      return finding.form().is_covered_by(form.cause.cover) ||
+             std::ranges::any_of(finding.forms, [&](const Form& member) {
+               return form.is_covered_by(member.cause.cover);
+             });
     });
     if (home == findings.end())
       home = findings.insert(home, {finding_id(engine, reference, form.evidence.stored)});

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,9 @@ struct Form {
   // Takes in another sighting of the same form. The order of arrival does not matter.
   void absorb(Form other);
 };
+
+// Puts it under its key, or adds it to the form that is there.
+void add_form(std::map<std::string, Form>& forms, Form form);
 
 // A flaky form keeps the cause of the difference that was seen, which may be confirmed another
 // time. Each other elusive kind is one cause.

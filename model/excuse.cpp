@@ -4,6 +4,7 @@
 
 #include "model/charset.hpp"
 #include "model/grammar.hpp"
+#include "model/quirks.hpp"
 
 namespace harness {
 namespace {
@@ -106,22 +107,9 @@ bool was_revised(const Grammar& grammar, const Query& query, const Text& text,
   });
 }
 
-// Without the blanks and comments that extended mode skips, and which a tree holds as characters.
 Query as_extended(Query query, const Grammar& grammar) {
-  const auto strip = [](Node& node) {
-    if (node.is(Shape::kClass) || node.is(Construct::kRange)) return;
-    bool comment = false;
-    for (Node& child : node.children) {
-      const bool plain = child.is(Construct::kLiteral);
-      comment = (comment && node.is(Construct::kSequence)) || (plain && child.value == '#');
-      const bool ends = plain && child.value == '\n';
-      if (comment || (plain && holds(" \t\n\f\r", child.value))) child = Node();
-      comment = comment && !ends;
-    }
-  };
   for (Node& pattern : query.patterns) {
-    pattern = make(Construct::kSequence, std::move(pattern));
-    walk(pattern, strip);
+    pattern = without_blanks(std::move(pattern));
     tidy(pattern, grammar.wrapper);
   }
   return query;

@@ -109,6 +109,7 @@ class Collector {
   Features run(const Query& query, const Text& text) {
     wide_ = context_.search || query.flags.has("utf") || context_.constant->has("utf");
     folding_ = query.flags.has("ignore-case");
+    extended_ = query.flags.has("extended") || query.flags.has("extended-more");
     for (const Node& pattern : query.patterns) root(pattern);
     flags(query.flags);
     tell("several patterns", query.patterns.size() > 1);
@@ -204,7 +205,9 @@ class Collector {
   void root(const Node& pattern) {
     root_ = &pattern;
     tell("empty pattern", pattern.empty());
-    note("can match empty", width(pattern).least == 0);
+    const Width whole = extended_ ? width(without_blanks(pattern)) : width(pattern);
+    note("can match empty",
+         whole.least == 0 || any_node(pattern, [](const Node& node) { return node.is(kAccept); }));
     visit(pattern);
   }
 
@@ -328,6 +331,7 @@ class Collector {
   size_t repeats_ = 0;
   bool wide_ = false;
   bool folding_ = false;
+  bool extended_ = false;
   bool long_fold_ = false;
 };
 
@@ -380,7 +384,7 @@ bool is_feature(std::string_view word) {
   }
   if (is_about_size(word)) return true;
   if (is_about_characters(word)) {
-    return has(kCharacterFeatures, word.substr(0, word.rfind(" in ")));
+    return has(kCharacterFeatures, character_kind(word));
   }
   return std::ranges::all_of(split(word, " inside "), is_construct_word);
 }

@@ -37,6 +37,12 @@ std::string_view character_class(char32_t character, const Unicode& unicode);
 
 // "capital in text", "`@` in pattern".
 bool is_about_characters(std::string_view feature);
+// Of such a feature: "capital".
+inline std::string_view character_kind(std::string_view feature) {
+  return feature.substr(0, feature.rfind(" in "));
+}
+// "2 characters", "3 characters".
+inline bool is_least_length(std::string_view feature) { return feature.ends_with(" characters"); }
 // "about 32 bytes", which a longer text has too.
 bool is_about_size(std::string_view feature);
 

@@ -4,6 +4,7 @@
 
 #include "model/laws.hpp"
 #include "model/quirks.hpp"
+#include "model/reading.hpp"
 
 namespace harness {
 namespace {
@@ -65,12 +66,6 @@ bool strands_quantifier(const Node& node) {
     before = &item;
   }
   return false;
-}
-
-bool may_be_extended(const Query& query, const Node& pattern) {
-  return query.flags.has("extended") || any_node(pattern, [](const Node& node) {
-           return node.sets_flags() && has(node.text, 'x');
-         });
 }
 
 bool admits_node(const Grammar& grammar, const Node& node, bool in_class) {
@@ -189,6 +184,13 @@ std::string_view Grammar::missing_flag(const Query& query) const {
     if (!knows(engine, flag) || !knows(reference, flag)) return flag;
   }
   return {};
+}
+
+void Grammar::add_flag(Query& query, const std::string& flag) const {
+  query.flags.add(flag);
+  const auto needs = engine.flag_needs.find(flag);
+  if (needs == engine.flag_needs.end()) return;
+  for (const std::string& other : needs->second) query.flags.add(other);
 }
 
 void Grammar::spell_for_engine(const Query& query, Strings& out) const {

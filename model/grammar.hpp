@@ -51,6 +51,9 @@ struct Grammar {
   // The first of its flags that a side lacks; empty if there is none.
   [[nodiscard]] std::string_view missing_flag(const Query& query) const;
 
+  // Adds the flag, and those that it means nothing without.
+  void add_flag(Query& query, const std::string& flag) const;
+
   // These reuse the strings in `out`.
   void spell_for_engine(const Query& query, Strings& out) const;
   void spell_for_reference(const Query& query, const Strings& for_engine, Strings& out) const;

@@ -190,6 +190,23 @@ bool reads_as_posix_name(const Node& set) {
          last.is(Shape::kCharacter) && last.value == first.value;
 }
 
+Node without_blanks(Node pattern) {
+  pattern = make(kSequence, std::move(pattern));
+  walk(pattern, [](Node& node) {
+    if (node.is(Shape::kClass) || node.is(kRange)) return;
+    bool comment = false;
+    for (Node& child : node.children) {
+      const bool plain = child.is(kLiteral);
+      comment = (comment && node.is(kSequence)) || (plain && child.value == '#');
+      const bool ends = plain && child.value == '\n';
+      if (comment || (plain && holds(" \t\n\f\r", child.value)) || unusual_blank(child, child))
+        child = Node();
+      comment = comment && !ends;
+    }
+  });
+  return pattern;
+}
+
 bool has_quirk(const Node& node, std::string_view quirk) {
   return std::ranges::find(kQuirks, quirk, &Quirk::name)->holds(node, node);
 }

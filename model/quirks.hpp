@@ -22,4 +22,7 @@ bool has_quirk(const Node& node, std::string_view quirk);
 // brackets.
 bool reads_as_posix_name(const Node& set);
 
+// Without the blanks and comments that extended mode skips, and which a tree holds as characters.
+Node without_blanks(Node pattern);
+
 }  // namespace harness

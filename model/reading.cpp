@@ -17,6 +17,12 @@ size_t sides_taking(const Grammar& grammar, const std::string& topic, std::strin
 
 }  // namespace
 
+bool may_be_extended(const Query& query, const Node& pattern) {
+  return query.flags.has("extended") || query.flags.has("extended-more") ||
+         any_node(pattern,
+                  [](const Node& node) { return node.sets_flags() && has(node.text, 'x'); });
+}
+
 bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
 
 bool is_misread(const Node& node, const Grammar& grammar) {

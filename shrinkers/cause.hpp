@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "model/condition.hpp"
+#include "model/cover.hpp"
 #include "shrinkers/shrinker.hpp"
 
 namespace harness {
 
 struct Cause {
   Cover cover;
-  Strings cures{};       // every law under which the two sides agree on this form
+  Strings cures{};       // every law and mistake under which the two sides agree on this form
   std::string varies{};  // for people: "any letter"
   bool operator==(const Cause&) const = default;
 };
@@ -23,9 +23,11 @@ Cause plain_cause(Kind kind, const Features& features);
 
 Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& evaluate);
 
-// Whether the two sides agree once the law has rewritten the case.
-bool is_avoided(const Case& single, std::string_view law, const Grammar& grammar,
-                const Evaluate& evaluate);
+// Steps around a bug by a law, or has the reference imitate a mistake. False if it does not apply.
+bool apply_cure(Query& query, std::string_view cure, const Grammar& grammar);
+
+// Whether it applies, and the two sides then agree.
+bool is_cured(Case single, std::string_view cure, const Grammar& grammar, const Evaluate& evaluate);
 
 // Whether the cause needs something that a bold step brought in, and a case with these features
 // lacks.

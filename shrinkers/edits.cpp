@@ -13,25 +13,62 @@ char32_t meaning_of(const Node& node, bool wide) {
   return byte ? stray(static_cast<unsigned char>(node.value)) : node.value;
 }
 
-bool visit_places(const Query& query, size_t pattern, const Node& node, bool in_class,
-                  std::vector<size_t>& path, const std::function<bool(const Place&)>& visit) {
-  const auto replaced = [&](Node other) {
-    Query copy = query;
-    Node* at = &copy.patterns[pattern];
-    for (const size_t step : path) at = &at->children[step];
+bool are_copies(const Node& one, const Node& other) {
+  return one.construct == other.construct && one.spelling == other.spelling &&
+         one.limit == other.limit &&
+         (one.captures() || (one.value == other.value && one.text == other.text)) &&
+         std::ranges::equal(one.children, other.children, are_copies);
+}
+
+void replace_copies(Node& node, bool in_class, const Place& place, const Node& other) {
+  if (in_class == place.in_class && are_copies(node, place.node)) return void(node = other);
+  for (Node& child : node.children)
+    replace_copies(child, in_class || node.is(Shape::kClass), place, other);
+}
+
+class PlaceFinder {
+ public:
+  PlaceFinder(const Query& query, size_t pattern, const std::function<bool(const Place&)>& visit)
+      : query_(query), pattern_(pattern), visit_(visit), vast_(is_vast(query.patterns[pattern])) {}
+
+  bool find(const Node& node, bool in_class) {
+    if (vast_) {
+      if (std::ranges::any_of(visited_,
+                              [&](const Node* other) { return are_copies(node, *other); }))
+        return false;
+      visited_.push_back(&node);
+    }
+    Place place{node, in_class, {}};
+    place.replaced = [&](Node other) { return replaced(place, std::move(other)); };
+    if (visit_(place)) return true;
+    for (size_t i = 0; i < node.children.size(); ++i) {
+      path_.push_back(i);
+      if (find(node.children[i], in_class || node.is(Shape::kClass))) return true;
+      path_.pop_back();
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] Query replaced(const Place& place, Node other) const {
+    Query copy = query_;
+    Node* at = &copy.patterns[pattern_];
+    if (vast_) {
+      replace_copies(*at, false, place, other);
+      return copy;
+    }
+    for (const size_t step : path_) at = &at->children[step];
     *at = std::move(other);
     return copy;
-  };
-  if (visit({node, in_class, replaced})) return true;
-  for (size_t i = 0; i < node.children.size(); ++i) {
-    path.push_back(i);
-    if (visit_places(query, pattern, node.children[i], in_class || node.is(Shape::kClass), path,
-                     visit))
-      return true;
-    path.pop_back();
   }
-  return false;
-}
+
+  const Query& query_;
+  size_t pattern_;
+  const std::function<bool(const Place&)>& visit_;
+  bool vast_;
+  std::vector<size_t> path_;
+  std::vector<const Node*> visited_;
+};
 
 }  // namespace
 
@@ -131,10 +168,15 @@ Renaming keeping_case(char32_t from, char32_t to, std::u32string_view alphabet,
   return renaming;
 }
 
+bool is_vast(const Node& pattern) {
+  constexpr size_t kMostNodes = 32;
+  size_t nodes = 0;
+  return any_node(pattern, [&](const Node& /*node*/) { return ++nodes > kMostNodes; });
+}
+
 bool any_place(const Query& query, const std::function<bool(const Place&)>& visit) {
-  std::vector<size_t> path;
   for (size_t i = 0; i < query.patterns.size(); ++i) {
-    if (visit_places(query, i, query.patterns[i], false, path, visit)) return true;
+    if (PlaceFinder(query, i, visit).find(query.patterns[i], false)) return true;
   }
   return false;
 }

@@ -46,7 +46,10 @@ struct Place {
   bool in_class;
   std::function<Query(Node)> replaced;
 };
-// Visits parents first, until `visit` returns true.
+bool is_vast(const Node& pattern);
+
+// Visits parents first, until `visit` returns true. A pattern is vast mostly because it needs so
+// many copies of something, so there all copies of a node are one place, and change together.
 bool any_place(const Query& query, const std::function<bool(const Place&)>& visit);
 
 // What could stand in a node's place and do much the same: `\D` for `\W`, lazy for greedy.

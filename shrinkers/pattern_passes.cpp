@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "model/quirks.hpp"
 #include "shrinkers/edits.hpp"
 #include "shrinkers/order.hpp"
 
@@ -53,9 +54,7 @@ bool delete_with(const Failure& current, const Grammar& grammar, const std::vect
                  const Offer& offer) {
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
   // In a very long pattern, runs go first; single nodes are tried once few are left.
-  const bool vast = std::ranges::any_of(current.single.query.patterns, [](const Node& pattern) {
-    return weight_of(pattern) > 48 * kNode;
-  });
+  const bool vast = std::ranges::any_of(current.single.query.patterns, is_vast);
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
     if (vast && ++visited > 24) return false;
@@ -139,7 +138,8 @@ bool delete_nodes(const Failure& current, const Grammar& grammar, const Offer& o
 // A smaller pattern often shows the same bug, but on a text that is no part of this one.
 bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
   const Body body(current.single, grammar);
-  if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText)
+  if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText ||
+      std::ranges::any_of(current.single.query.patterns, is_vast))
     return false;
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
   // Much longer texts would let it land on a bug that needs them.
@@ -202,12 +202,17 @@ bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& o
   });
 }
 
-// Where a pattern is malformed its tree means little, so it is cut as text and parsed again.
+// Where a pattern is malformed, or has parts that are skipped, its tree means little. So it is cut
+// as text and parsed again.
 bool cut_raw_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
   const Query& query = current.single.query;
   const Syntax& syntax = grammar.engine.syntax;
   for (size_t i = 0; i < query.patterns.size(); ++i) {
-    if (!any_node(query.patterns[i], [](const Node& node) { return node.is(kRaw); })) continue;
+    const auto misleads = [&](const Node& node) {
+      const bool blank = node.is(Shape::kRepeat) && width(without_blanks(node.body())).most == 0;
+      return node.is(kRaw) || node.is(kComment) || (blank && node.body().is(kLiteral));
+    };
+    if (!any_node(query.patterns[i], misleads)) continue;
     const std::u32string text = decode(print(query.patterns[i], syntax));
     const std::vector<Text> texts = Body(current.single, grammar).with_parts();
     const auto offer_text = [&](const std::u32string& changed) {

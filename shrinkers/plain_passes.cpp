@@ -37,6 +37,8 @@ std::vector<Node> plainer_than(const Place& place, std::u32string_view alphabet)
   for (const char32_t character : one_character ? alphabet.substr(0, 4) : U"")
     plainer.push_back(literal(character));
   if (node.is(Shape::kClass) || node.is(Shape::kReference)) plainer.push_back(make(kDot));
+  for (const char32_t character : node.is(Shape::kClass) ? alphabet.substr(0, 4) : U"")
+    plainer.push_back(make(kClass, literal(character)));
   if (!is_set(node))
     std::ranges::move(siblings_of(node, place.in_class), std::back_inserter(plainer));
   if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
@@ -61,12 +63,14 @@ Query with_numbers_for_names(Query query) {
       const Node* group = node.refers_by_name()    ? target(named, node)
                           : node.is(kNamedCapture) ? &node
                                                    : nullptr;
-      if (group == nullptr) return;
+      if (group == nullptr && !node.refers_by_name()) return;
       const Construct numbered = node.captures()       ? kCapture
                                  : node.is(kNamedCall) ? kCall
                                  : node.is(kIfName)    ? kIfGroup
                                                        : kBackreference;
-      node = {.construct = numbered, .value = group->value, .children = std::move(node.children)};
+      node = {.construct = numbered,
+              .value = group == nullptr ? 1 : group->value,
+              .children = std::move(node.children)};
     });
   }
   return query;

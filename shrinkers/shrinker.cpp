@@ -98,7 +98,7 @@ class Shrinker {
       if (!is_about_characters(feature))
         return is_per_text(result_.best.difference.kind) && is_easily_made(feature) &&
                !before.has(feature);
-      const std::string kind = feature.substr(0, feature.rfind(" in "));
+      const std::string kind(character_kind(feature));
       return !before.has(kind + " in text") && !before.has(kind + " in pattern");
     });
   }

@@ -2,6 +2,7 @@
 
 #include "model/laws.hpp"
 #include "oracles/catalog.hpp"
+#include "shrinkers/mistakes.hpp"
 
 namespace harness {
 namespace {
@@ -66,6 +67,12 @@ Cause read_cause(Fields& fields, Kind kind) {
                          fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
   }
   fields.read_choice("avoided_by", law_names(), cause.cover.avoided_by);
+  if (fields.read("acts_as", cause.cover.acts_as) && !is_mistake(cause.cover.acts_as))
+    throw fields.error(
+        "acts_as",
+        fmt::format(
+            "`{}` is not a mistake like \"end as text-end\"; docs/ledger.md says how to write one",
+            cause.cover.acts_as));
   fields.finish();
   return cause;
 }
@@ -152,6 +159,7 @@ std::string write_inline_cause(const Cause& cause, Kind of_entry) {
     add_text("kind", std::string(name(cause.cover.family)), pairs);
   if (!cause.cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cause.cover.allows));
   add_text("avoided_by", cause.cover.avoided_by, pairs);
+  add_text("acts_as", cause.cover.acts_as, pairs);
   return inline_table(pairs);
 }
 

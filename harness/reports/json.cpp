@@ -80,16 +80,17 @@ void to_json(Json& json, const Cause& cause) {
           {"needs", cause.cover.needs.written()},
           {"allows", cause.cover.allows}};
   put_text(json, "avoided_by", cause.cover.avoided_by);
+  put_text(json, "acts_as", cause.cover.acts_as);
   json["cures"] = cause.cures;
   put_text(json, "varies", cause.varies);
 }
 
 void from_json(const Json& json, Cause& cause) {
-  cause = {
-      {kind_named(json.at("family").get<std::string>()).value(),
-       Condition(json.at("needs").get<Strings>()), json.at("allows"), json.value("avoided_by", "")},
-      json.at("cures"),
-      json.value("varies", "")};
+  cause = {{kind_named(json.at("family").get<std::string>()).value(),
+            Condition(json.at("needs").get<Strings>()), json.at("allows"),
+            json.value("avoided_by", ""), json.value("acts_as", "")},
+           json.at("cures"),
+           json.value("varies", "")};
 }
 
 void to_json(Json& json, const Form& form) {

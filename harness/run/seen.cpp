@@ -3,18 +3,18 @@
 namespace harness {
 
 void SeenCauses::add(Cause cause) {
-  Strings needs = cause.cover.needs.written();
-  std::erase_if(needs, [](const std::string& need) {
-    return need.starts_with("no ") || need.find("| no ") != std::string::npos;
-  });
-  if (needs.empty()) {
+  // A longer name tends to be a rarer feature.
+  const Need* rarest = nullptr;
+  for (const Need& need : cause.cover.needs.needs()) {
+    const bool absence = std::ranges::any_of(
+        need, [](const std::string& word) { return word.starts_with(kAbsent); });
+    if (absence || !cause.cover.insists_on(need)) continue;
+    if (rarest == nullptr || need[0].size() > rarest->front().size()) rarest = &need;
+  }
+  if (rarest == nullptr) {
     unfiled_.push_back(causes_.size());
   } else {
-    // A longer name tends to be a rarer feature.
-    const auto rarest = std::ranges::max_element(
-        needs, {}, [](const std::string& need) { return split(need, " | ").front().size(); });
-    for (const std::string_view feature : split(*rarest, " | "))
-      by_feature_[std::string(feature)].push_back(causes_.size());
+    for (const std::string& feature : *rarest) by_feature_[feature].push_back(causes_.size());
   }
   any_hang_ = any_hang_ || cause.cover.family == Kind::kHang;
   causes_.push_back(std::move(cause));
@@ -29,16 +29,14 @@ std::vector<size_t> SeenCauses::suspects(Kind kind, const Features& features) co
   }
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
-  std::erase_if(found, [&](size_t number) {
-    return causes_[number].cover.family != family(kind) ||
-           !causes_[number].cover.needs.met_by(features);
-  });
+  std::erase_if(found,
+                [&](size_t number) { return !causes_[number].cover.suspects(kind, features); });
   return found;
 }
 
 std::optional<size_t> SeenCauses::covering(Kind kind, const Features& features) const {
   for (const size_t number : suspects(kind, features)) {
-    if (causes_[number].cover.fit(kind, features) == Cover::Fit::kExact) return number;
+    if (causes_[number].cover.fits_exactly(kind, features)) return number;
   }
   return std::nullopt;
 }

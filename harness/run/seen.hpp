@@ -19,7 +19,7 @@ class SeenCauses {
   [[nodiscard]] const Cause& operator[](size_t number) const { return causes_[number]; }
   [[nodiscard]] bool any_hang() const { return any_hang_; }
 
-  // Those of this family whose needs the features meet, in the order added.
+  // Those that a case with these features could hold, in the order added.
   [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
   // The first that covers a case with these features, with nothing to spare.
   [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;

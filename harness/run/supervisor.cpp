@@ -197,8 +197,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
       owners_.push_back({key});
     }
     if (!counts) form.hits = 0;
-    const auto [place, fresh] = harvest_.forms.try_emplace(key);
-    fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
+    add_form(harvest_.forms, std::move(form));
   }
 }
 

@@ -5,21 +5,10 @@
 namespace harness {
 namespace {
 
-constexpr size_t kMostRememberedBytes = size_t{8} << 20U;
 constexpr size_t kMostProjections = 4;
 constexpr std::string_view kSlow = "a side was slow to answer";
 // A spawn costs a thousand times what a call does.
 constexpr uint64_t kSearchBudget = 800;
-
-std::string key_of(const Grammar& grammar, const Case& candidate) {
-  std::string key = grammar.store({candidate.query, {Text()}}).key() + candidate.query.law;
-  for (const Text& text : candidate.own_texts)
-    key.append(std::to_string(text.content.size()))
-        .append(text.name)
-        .append(":")
-        .append(text.content);
-  return key;
-}
 
 // An index treats a file that has no trigram apart, so going there would often land on another bug.
 // Only an engine with an index takes searches in batches.
@@ -35,51 +24,14 @@ Triage::Triage(Pair& pair, const SeenCauses& seen, std::function<bool()> out_of_
       grammar_(pair.grammar()),
       seen_(seen),
       out_of_time_(std::move(out_of_time)),
-      evaluate_([this](std::span<const Case> candidates) { return evaluate(candidates); }) {}
-
-std::vector<Differences> Triage::evaluate(std::span<const Case> candidates) {
-  std::vector<Differences> outcomes(candidates.size());
-  std::vector<Case> unknown;
-  std::vector<std::pair<size_t, std::string>> places;
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    std::string key = key_of(grammar_, candidates[i]);
-    if (const auto known = answers_.find(key); known != answers_.end()) {
-      outcomes[i] = known->second;
-    } else {
-      unknown.push_back(candidates[i]);
-      places.emplace_back(i, std::move(key));
-    }
-  }
-  if (unknown.empty() || interrupted()) return outcomes;
-  try {
-    const auto verdicts = pair_.run(unknown);
-    for (size_t i = 0; i < places.size(); ++i) {
-      auto& [place, key] = places[i];
-      outcomes[place] = verdicts[i].differences;
-      answer_bytes_ += key.size() + 100 + 300 * outcomes[place].size();
-      if (answer_bytes_ > kMostRememberedBytes) {
-        answers_.clear();
-        answer_bytes_ = 0;
-      }
-      answers_.emplace(std::move(key), outcomes[place]);
-    }
-  } catch (const Interrupted&) {
-    // The shrinker then sees that time is up, and keeps its best so far.
-    return outcomes;
-  }
-  return outcomes;
-}
-
-const Difference* Triage::differs(const Case& single, Kind kind) {
-  last_ = std::move(evaluate({&single, 1}).front());
-  return find_family(last_, kind);
-}
+      trials_(pair),
+      evaluate_([this](std::span<const Case> candidates) { return trials_.run(candidates); }) {}
 
 std::vector<Resolution> Triage::examine(const Sighting& sighting, Effort effort,
                                         const std::vector<size_t>& common) {
   isolated_.reset();
   if (effort == Effort::kGlance) {
-    if (const auto cause = glance(sighting, common)) return {Repeat{*cause}};
+    if (const auto cause = glance(sighting, &common)) return {Repeat{*cause}};
   }
   std::vector<Sighting> met;
   std::vector<Resolution> resolutions{resolve(sighting, effort, met)};
@@ -94,21 +46,30 @@ std::vector<Resolution> Triage::examine(const Sighting& sighting, Effort effort,
   return resolutions;
 }
 
-// The surest single experiment is a rewrite that keeps the meaning and avoids the cause. Failing
-// that, the part of the case that the cause needs must differ by itself.
-std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector<size_t>& common) {
-  if (common.empty() || sighting.question.corpus != nullptr) return std::nullopt;
+// The surest single experiment is a mistake that foretells the answer, and the next a rewrite that
+// keeps the meaning and avoids the cause. Failing those, the part of the case that the cause needs
+// must differ by itself.
+std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector<size_t>* among) {
+  if ((among != nullptr && among->empty()) || sighting.question.corpus != nullptr)
+    return std::nullopt;
   const Kind kind = sighting.difference.kind;
   const Case single = sighting.question.only(sighting.difference.text);
-  for (const size_t number : seen_.suspects(kind, grammar_.features(single))) {
-    if (!has(common, number)) continue;
-    const Cause& cause = seen_[number];
-    if (Case avoided = single; !cause.cover.avoided_by.empty() &&
-                               step_around(avoided.query, cause.cover.avoided_by, grammar_)) {
-      const Verdict& verdict = pair_.run(avoided);
-      if (verdict.checks == 1 && verdict.differences.empty()) return number;
-    } else if (const auto part = project(single, cause, grammar_);
-               part && differs(*part, kind) != nullptr) {
+  const Features features = grammar_.features(single);
+  // Such cases do not recur, so they are not remembered.
+  const auto agrees = [this](const Case& cured) {
+    const Verdict& verdict = pair_.run(cured);
+    return verdict.checks == 1 && verdict.differences.empty();
+  };
+  for (const size_t number : seen_.suspects(kind, features)) {
+    if (among != nullptr && !has(*among, number)) continue;
+    const Cover& cover = seen_[number].cover;
+    Case cured = single;
+    if (apply_cure(cured.query, cover.acts_as, grammar_) && agrees(cured)) return number;
+    if (!cover.needs.met_by(features)) continue;
+    if (apply_cure(cured.query, cover.avoided_by, grammar_)) {
+      if (agrees(cured)) return number;
+    } else if (const auto part = project(single, seen_[number], grammar_);
+               part && trials_.difference_on(*part, kind)) {
       return number;
     }
   }
@@ -118,9 +79,10 @@ std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector
 Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met) {
   const Kind kind = sighting.difference.kind;
   if (is_elusive(kind)) {
-    const Case query{sighting.question.query, {{"", std::string(kPlainFileName)}}};
-    if (const auto cause = covering({query, sighting.difference})) return Repeat{*cause};
-    return as_flaky(unshrunk({query, sighting.difference}), kind);
+    const Failure query{{sighting.question.query, {{"", std::string(kPlainFileName)}}},
+                        sighting.difference};
+    const auto cause = covering(query);
+    return cause ? Resolution(Repeat{*cause}) : as_flaky(unshrunk(query), kind);
   }
   isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
   // On a busy machine it may only have missed the short deadline.
@@ -129,26 +91,32 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
       return std::vector<Differences>(1, pair_.run(single.front(), Patience::kLong).differences);
     });
   }
-  if (!isolated_) {
-    if (kind == Kind::kHang) return Dropped{std::string(kSlow)};
-    const Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
-    if (out_of_time_()) return form_of(seen, {});
-    // It cannot be shrunk, so having what a seen cause needs has to do.
-    if (const auto suspects = seen_.suspects(Kind::kFlaky, grammar_.features(seen.single));
-        !suspects.empty())
-      return Repeat{suspects.front()};
-    return as_flaky(unshrunk(seen));
-  }
-  const Failure failure = *isolated_;
+  return isolated_ ? resolve_repeatable(*isolated_, effort, met) : resolve_fleeting(sighting);
+}
+
+Resolution Triage::resolve_fleeting(const Sighting& sighting) {
+  if (sighting.difference.kind == Kind::kHang) return Dropped{std::string(kSlow)};
+  Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
+  seen.difference.text = 0;
+  if (out_of_time_()) return form_of(seen, {});
+  // It cannot be shrunk, so having what a seen cause needs has to do.
+  const auto suspects = seen_.suspects(Kind::kFlaky, grammar_.features(seen.single));
+  return suspects.empty() ? Resolution(as_flaky(unshrunk(seen))) : Repeat{suspects.front()};
+}
+
+Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
+                                      std::vector<Sighting>& met) {
+  const Kind kind = failure.difference.kind;
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
   // Shrinking what is merely slow would spend a deadline on every step down to the threshold.
-  if (kind == Kind::kHang && !hangs_at_length(failure.single)) return Dropped{std::string(kSlow)};
+  if (kind == Kind::kHang && !trials_.hangs_at_length(failure.single))
+    return Dropped{std::string(kSlow)};
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
   // If the time grows with the text, the shrunk case may pass only the short deadline.
-  if (kind == Kind::kHang && !covering(shrunk.best) && !hangs_at_length(shrunk.best.single))
+  if (kind == Kind::kHang && !covering(shrunk.best) && !trials_.hangs_at_length(shrunk.best.single))
     return unshrunk(failure);
   Resolution resolution = conclude(shrunk);
   const auto* repeat = std::get_if<Repeat>(&resolution);
@@ -187,8 +155,7 @@ std::optional<size_t> Triage::by_projection(const Failure& failure) {
   for (const size_t number : suspects) {
     auto part = project(failure.single, seen_[number], grammar_);
     if (part && loses_trigrams(pair_, failure.single.text(), part->text())) continue;
-    const Difference* difference = part ? differs(*part, kind) : nullptr;
-    if (difference != nullptr)
+    if (const auto difference = part ? trials_.difference_on(*part, kind) : std::nullopt)
       return covering(shrink_from({std::move(*part), *difference}, true, false).best);
   }
   return std::nullopt;
@@ -209,7 +176,7 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
     return shrink(std::move(start), grammar_, evaluate_, options);
   const Text first = start.single.text();
   const Evaluate with_trigrams = [&](std::span<const Case> candidates) {
-    std::vector<Differences> outcomes = evaluate(candidates);
+    std::vector<Differences> outcomes = trials_.run(candidates);
     for (size_t i = 0; i < outcomes.size(); ++i) {
       std::erase_if(outcomes[i], [&](const Difference& difference) {
         return loses_trigrams(pair_, first, candidates[i].own_texts[difference.text]);
@@ -224,18 +191,14 @@ std::optional<size_t> Triage::covering(const Failure& failure) const {
   return seen_.covering(failure.difference.kind, grammar_.features(failure.single));
 }
 
-// Only for a case that shrinks no further: in any other, what looks like scaffolding may be the
-// bug.
 std::optional<size_t> Triage::covering_loosely(const Failure& failure) {
   if (const auto exact = covering(failure)) return exact;
   const Features features = grammar_.features(failure.single);
+  const Cured cured = [&](const std::string& cure) {
+    return is_cured(failure.single, cure, grammar_, evaluate_);
+  };
   for (const size_t number : seen_.suspects(failure.difference.kind, features)) {
-    const Cover& cover = seen_[number].cover;
-    const Cover::Fit fit = cover.fit(failure.difference.kind, features);
-    if (fit == Cover::Fit::kIfAvoided
-            ? is_avoided(failure.single, cover.avoided_by, grammar_, evaluate_)
-            : fit != Cover::Fit::kNo)
-      return number;
+    if (seen_[number].cover.covers(failure.difference.kind, features, cured)) return number;
   }
   return std::nullopt;
 }
@@ -251,21 +214,16 @@ Form Triage::unshrunk(const Failure& failure) const {
           .shrunk = false};
 }
 
-bool Triage::hangs_at_length(const Case& single) {
-  const std::string key = key_of(grammar_, single);
-  if (has(long_hangs_, key)) return true;
-  if (interrupted() ||
-      find_family(pair_.run(single, Patience::kLong).differences, Kind::kHang) == nullptr)
-    return false;
-  long_hangs_.push_back(key);
-  return true;
-}
-
 Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   // After Ctrl-C nobody wants to read half-shrunk repeats of what they have already been shown.
   if (interrupted() &&
       !seen_.suspects(best.difference.kind, grammar_.features(best.single)).empty())
     return Dropped{"interrupted before it was examined"};
+  // Nor should a run fail on a repeat of a known cause, only because time ran out while shrinking
+  // it.
+  if (!shrunk.cautious && best.difference.kind != Kind::kHang && !interrupted()) {
+    if (const auto cause = glance({best.single, best.difference}, nullptr)) return Repeat{*cause};
+  }
   Form form = unshrunk(best);
   form.evaluations = shrunk.evaluations;
   form.shrunk = shrunk.cautious.has_value();
@@ -279,10 +237,8 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
 
 void Triage::look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met) {
   Case avoided = failure.single;
-  if (cause.cover.avoided_by.empty() ||
-      !step_around(avoided.query, cause.cover.avoided_by, grammar_))
-    return;
-  if (const Difference* difference = differs(avoided, failure.difference.kind))
+  if (!apply_cure(avoided.query, cause.cover.avoided_by, grammar_)) return;
+  if (const auto difference = trials_.difference_on(avoided, failure.difference.kind))
     met.push_back({std::move(avoided), *difference});
 }
 

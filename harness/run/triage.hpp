@@ -5,13 +5,12 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "harness/finding.hpp"
 #include "harness/run/seen.hpp"
-#include "oracles/pair.hpp"
+#include "harness/run/trials.hpp"
 
 namespace harness {
 
@@ -44,16 +43,18 @@ class Triage {
   [[nodiscard]] const std::optional<Failure>& isolated() const { return isolated_; }
 
  private:
-  std::vector<Differences> evaluate(std::span<const Case> candidates);
-  [[nodiscard]] const Difference* differs(const Case& single, Kind kind);
-  std::optional<size_t> glance(const Sighting& sighting, const std::vector<size_t>& common);
+  // Null stands for all the seen causes.
+  std::optional<size_t> glance(const Sighting& sighting, const std::vector<size_t>* among);
   Resolution resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met);
+  // For a difference that does not show again.
+  Resolution resolve_fleeting(const Sighting& sighting);
+  Resolution resolve_repeatable(const Failure& failure, Effort effort, std::vector<Sighting>& met);
   std::optional<size_t> by_projection(const Failure& failure);
   Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
   Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
   std::optional<size_t> covering_loosely(const Failure& failure);
-  bool hangs_at_length(const Case& single);
+
   Resolution form_of(const Failure& best, const Shrunk& shrunk);
   [[nodiscard]] Form unshrunk(const Failure& failure) const;
   void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);
@@ -62,14 +63,10 @@ class Triage {
   const Grammar& grammar_;
   const SeenCauses& seen_;
   std::function<bool()> out_of_time_;
+  Trials trials_;
   Evaluate evaluate_;
   std::optional<Failure> isolated_;
-  Differences last_;
-  // Small candidates recur from one shrink to the next.
-  std::unordered_map<std::string, Differences> answers_;
-  size_t answer_bytes_ = 0;
   std::map<std::string, Cause> causes_;
-  Strings long_hangs_;
 };
 
 }  // namespace harness

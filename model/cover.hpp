@@ -1,0 +1,52 @@
+// The shrunk cases that count as one cause: those that meet its needs, and have no other telling
+// feature but the ones it allows. A case with anything more may be another bug that shares a
+// construct, so it is covered only if an experiment ties it to this one.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "model/answer.hpp"
+#include "model/condition.hpp"
+
+namespace harness {
+
+// In `allows`: anything at all.
+constexpr std::string_view kAnything = "*";
+// In `allows`: whatever only serves to bring a bug to light, such as an anchor after a wrong
+// repeat.
+constexpr std::string_view kScaffolding = "scaffolding";
+
+// Whether nearly any bug might need the feature in order to show.
+bool is_scaffolding(std::string_view feature);
+
+// Whether the two sides agree on a case under this law, or with this mistake made for the
+// reference too.
+using Cured = std::function<bool(const std::string& cure)>;
+
+struct Cover {
+  Kind family = Kind::kMiss;
+  Condition needs;
+  Strings allows{};
+  // A law under which the two sides agree again, if there is one. A case with scaffolding is
+  // covered only if the same law helps it too.
+  std::string avoided_by{};
+  // A mistake that foretells the engine's answers, such as "end as text-end", if there is one. It
+  // ties a case to this cause whatever its text and whatever else its pattern holds.
+  std::string acts_as{};
+
+  // Whether a case cannot be of this cause without meeting the need.
+  [[nodiscard]] bool insists_on(const Need& need) const;
+  // Whether a case, shrunk or not, could hold this cause.
+  [[nodiscard]] bool suspects(Kind kind, const Features& features) const;
+  // Whether it has what is needed, with nothing to spare.
+  [[nodiscard]] bool fits_exactly(Kind kind, const Features& features) const;
+  // Only for a case that shrinks no further: in any other, what looks like scaffolding may be the
+  // bug.
+  [[nodiscard]] bool covers(Kind kind, const Features& features, const Cured& cured) const;
+
+  bool operator==(const Cover&) const = default;
+};
+
+}  // namespace harness
