@@ -34,7 +34,44 @@ char32_t draw_letter(Dice& dice) {
   return first + dice.below(26);
 }
 
+// A character that folds in an odd way, and what it folds with. Those that fold into ASCII come
+// first, since an engine's quick paths for ASCII have to know of them.
+void add_odd_fold(Dice& dice, const Grammar& grammar, Alphabet& alphabet) {
+  const Unicode& unicode = *grammar.unicode;
+  std::u32string kin;
+  char32_t odd = 0;
+  for (int tries = 0; tries < 8 && (kin.empty() || std::ranges::min(kin) >= 0x80); ++tries) {
+    odd = dice.pick(unicode.odd_folders());
+    kin = std::u32string(unicode.fold_group(odd)).append(unicode.expansion(odd));
+  }
+  if (kin.empty() || unicode.newer_than(odd, grammar.unicode_limit)) return;
+  // What it folds to is as telling without it.
+  alphabet.pattern += dice.one_in(3) ? draw_wide(dice, grammar) : odd;
+  alphabet.pattern += dice.pick(kin);
+  alphabet.text += odd;
+  if (!unicode.expansion(odd).empty()) alphabet.words.emplace_back(unicode.expansion(odd));
+}
+
+void add_words(Dice& dice, Alphabet& alphabet) {
+  for (uint32_t left = dice.below(5); left > 0; --left) alphabet.pattern += draw_letter(dice);
+  const uint32_t longest = dice.one_in(12) ? 40 : 5;
+  const std::u32string first = draw_word(dice, alphabet, dice.between(2, longest));
+  alphabet.words.push_back(first);
+  for (uint32_t left = dice.between(1, 3); left > 0; --left) {
+    const size_t cut = dice.below(first.size());
+    const std::u32string shared = dice.one_in(2) ? first.substr(0, cut + 1) : first.substr(cut);
+    const std::u32string own = draw_word(dice, alphabet, dice.below(4));
+    alphabet.words.push_back(dice.one_in(2) ? shared + own : own + shared);
+  }
+}
+
 }  // namespace
+
+std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length) {
+  std::u32string word;
+  while (word.size() < length) word += dice.pick(alphabet.pattern);
+  return word;
+}
 
 char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide) {
   const uint32_t kind = dice.below(32);
@@ -75,6 +112,8 @@ Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
   const bool folding = grammar.on(query, "ignore-case");
   std::u32string& own = alphabet.pattern;
   own.reserve(8);
+  const bool fresh = own.empty();
+  if (fresh && folding && alphabet.wide && dice.one_in(4)) add_odd_fold(dice, grammar, alphabet);
   const bool letters_only = dice.one_in(3);
   for (uint32_t left = own.empty() ? dice.between(1, 3) : 0; left > 0; --left) {
     const char32_t drawn = letters_only || dice.one_in(3)
@@ -83,12 +122,15 @@ Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
     const char32_t character = is_forbidden(grammar, drawn) ? draw_letter(dice) : drawn;
     own += character;
     if (dice.one_in(6)) own += other_case(dice, unicode, character, alphabet.wide);
-    // What a character expands to, such as "st" for its ligature, is as telling as the character.
-    if (character >= 0x80 && alphabet.wide && folding && dice.one_in(2))
-      own += unicode.expansion(character);
   }
+  if (fresh && dice.one_in(grammar.search() ? 3 : 8)) add_words(dice, alphabet);
   alphabet.text.reserve(12);
-  alphabet.text = own;
+  alphabet.text += own;
+  // The end of a range, or of a table's row, is easily out by one.
+  if (const char32_t character = dice.pick(own); dice.one_in(6) && character > ' ') {
+    const char32_t next = dice.one_in(3) ? character - 1 : character + 1;
+    if (category(next)[0] != 'C') alphabet.text += next;
+  }
   if (folding || dice.one_in(4)) {
     const char32_t character = dice.pick(own);
     alphabet.text += other_case(dice, unicode, character, alphabet.wide);

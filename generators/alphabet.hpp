@@ -14,6 +14,10 @@ struct Alphabet {
   std::u32string text;  // those, their other cases, and an outsider or two
   bool wide = false;    // otherwise each character is one byte
 
+  // If there are any, the pattern is built of these. They share starts, ends and middles, which
+  // literal optimisers pick out and search for.
+  std::vector<std::u32string> words{};
+
   void write(std::string& bytes, char32_t character) const {
     append(bytes, wide || character < 0x80 || character > 0xff
                       ? character
@@ -30,6 +34,9 @@ Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
 
 // Any one character, from every kind that engines treat apart.
 char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide);
+
+// A run of the alphabet's pattern characters.
+std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length);
 
 // Another member of its folding group, or itself.
 char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide);

@@ -8,6 +8,7 @@
 #include "generators/corpus_queries.hpp"
 #include "generators/texts.hpp"
 #include "model/laws.hpp"
+#include "model/reading.hpp"
 
 namespace harness {
 namespace {
@@ -24,6 +25,9 @@ constexpr std::array<std::pair<std::string_view, uint32_t>, 10> kFlagOdds{{{"utf
                                                                            {"all", 16},
                                                                            {"fixed", 8}}};
 
+// As a size: far more nodes than any other pattern has.
+constexpr uint32_t kBulk = 258;
+
 // Our own shrinker does the shrinking, so a value has no shrinks here.
 template <typename Draw>
 rc::Gen<Case> from_dice(Draw draw) {
@@ -33,14 +37,6 @@ rc::Gen<Case> from_dice(Draw draw) {
       return draw(dice, static_cast<uint32_t>(std::max(size, 1)));
     });
   };
-}
-
-// Many copies of something small overflow tables of classes, groups or literals.
-Node many_times(Dice& dice, const Node& part) {
-  constexpr std::array<uint32_t, 6> kCopies{10, 17, 33, 65, 130, 258};
-  Node list = make(dice.one_in(4) ? Construct::kAlternation : Construct::kSequence);
-  list.children.assign(dice.pick(kCopies), part);
-  return list;
 }
 
 }  // namespace
@@ -55,6 +51,7 @@ Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
   distinct_ = {Construct::kLiteral};
   std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
   for (const std::string& flag : grammar.flags) {
+    if (flag.starts_with("extended")) skipping_flags_.push_back(flag);
     const auto* odds =
         std::ranges::find(kFlagOdds, flag, &std::pair<std::string_view, uint32_t>::first);
     if (odds == kFlagOdds.end()) {
@@ -103,6 +100,12 @@ Case Generator::at(uint64_t seed, uint64_t number) const {
     constexpr uint64_t kPrimeStride = 1000003;
     Case small = small_case(dice, (seed % small_count() + turn * kPrimeStride) % small_count());
     if (grammar_.admits(small.query)) return small;
+  }
+  // Bulky patterns are of few kinds too, and costly, so they thin out.
+  const uint64_t period = number >= 32768 ? 1024 : grammar_.search() ? 96 : 32;
+  if (number % period == 17 && turns_.front() == Origin::kGrammar) {
+    Dice dice(random);
+    return draw(dice, Origin::kGrammar, kBulk);
   }
   const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
   const Origin origin = turns_[number % turns_.size()];
@@ -153,40 +156,39 @@ Query Generator::draw_flags(Dice& dice) const {
   }
   // Options come in twos and threes too, since they interact.
   if (options_.empty() || !dice.one_in(options_.size() > 4 ? 3 : 10)) return query;
-  for (uint32_t left = 1 + dice.skewed(3); left > 0; --left) {
-    const std::string& option = dice.pick(options_);
-    query.flags.add(option);
-    const auto needs = grammar_.engine.flag_needs.find(option);
-    if (needs == grammar_.engine.flag_needs.end()) continue;
-    for (const std::string& flag : needs->second) query.flags.add(flag);
-  }
+  for (uint32_t left = 1 + dice.skewed(3); left > 0; --left)
+    grammar_.add_flag(query, dice.pick(options_));
   return query;
 }
 
 Case Generator::from_grammar(Dice& dice, uint32_t size) const {
   Query query = draw_flags(dice);
+  // Between dialects only valid spellings can be compared, so there is less to try.
+  const bool spelling = size < kBulk && dice.one_in(grammar_.same_dialect ? 10 : 24);
+  for (const std::string& flag : spelling ? skipping_flags_ : Strings()) {
+    if (dice.one_in(4)) query.flags.add(flag);
+  }
   const Alphabet alphabet = draw_alphabet(dice, grammar_, query);
   PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
   const bool fixed = grammar_.search() && query.flags.has("fixed");
-  const uint32_t count = grammar_.several_patterns && dice.one_in(6) ? dice.between(2, 3) : 1;
+  const uint32_t count =
+      grammar_.several_patterns && size < kBulk && dice.one_in(6) ? dice.between(2, 3) : 1;
   for (uint32_t i = 0; i < count; ++i) {
-    const uint32_t nodes =
-        dice.one_in(2) ? dice.between(1, std::min(size, 6U)) : dice.between(1, size);
-    Node pattern;
+    const uint32_t nodes = dice.between(1, dice.one_in(2) ? std::min(size, 6U) : size);
     if (fixed) {
-      for (uint32_t left = nodes; left > 0; --left)
-        pattern.children.push_back(literal(dice.pick(alphabet.pattern)));
-    } else if (dice.one_in(grammar_.search() ? 100 : 2000)) {
-      pattern = many_times(dice, maker.part(1 + dice.skewed(2)));
-    } else {
-      pattern = maker.part(nodes);
+      query.patterns.push_back(literals(encode(draw_word(dice, alphabet, nodes))));
+      continue;
     }
+    Node pattern = size >= kBulk ? maker.bulk() : spelling ? maker.token() : maker.part(nodes);
+    // This is where people set flags, and the only place where some dialects allow it.
+    if (has(distinct_, Construct::kFlagSetting) && dice.one_in(count > 1 ? 4 : 24))
+      pattern =
+          make(Construct::kSequence, maker.build(Construct::kFlagSetting, 1), std::move(pattern));
     maker.finish(pattern);
-    const bool blanks = grammar_.on(query, "extended") || any_node(pattern, [](const Node& node) {
-                          return node.sets_flags() && holds(node.text, 'x');
-                        });
-    if (grammar_.same_dialect && !grammar_.self && !fixed && pattern.children.size() < 10 &&
-        dice.one_in(blanks ? 3 : 24))
+    if (grammar_.same_dialect && !grammar_.self && pattern.children.size() < 10 && size < kBulk &&
+        dice.one_in(spelling                          ? 2
+                    : may_be_extended(query, pattern) ? 3
+                                                      : 24))
       pattern = misspell(dice, grammar_, pattern);
     query.patterns.push_back(std::move(pattern));
   }

@@ -14,7 +14,7 @@ namespace harness {
 
 // Raised whenever a seed comes to give other cases, so that a report can say that it will not
 // replay.
-constexpr int kGeneratorVersion = 1;
+constexpr int kGeneratorVersion = 2;
 
 enum class Origin : uint8_t { kGrammar, kSeeds, kCorpus };
 
@@ -51,6 +51,7 @@ class Generator {
   std::vector<const Corpus*> corpora_;
   std::vector<std::pair<std::string, uint32_t>> flag_odds_;
   Strings options_;
+  Strings skipping_flags_;  // that make the parser skip blanks
   std::vector<Origin> turns_;
   std::vector<rc::Gen<Case>> by_origin_;
 };

@@ -4,6 +4,7 @@ namespace harness {
 namespace {
 
 constexpr std::string_view kSyntaxCharacters = "\\()[]{}|?*+^$.-,:<>=!'#&0123789";
+constexpr std::string_view kClassSyntax = "--^][&:\\";
 constexpr std::array<std::string_view, 6> kIgnorable{" ", " ", "\t", "(?#)", "#\n", "\\E"};
 
 // Some token of the dialect, with its slot filled by a short run of anything.
@@ -16,6 +17,13 @@ std::string loose_token(Dice& dice, const Syntax& syntax) {
   for (uint32_t left = spelling.slot == Slot::kNone ? 0 : dice.below(5); left > 0; --left)
     token += dice.pick(kFiller);
   return token + spelling.suffix;
+}
+
+// A character that means something at this place.
+char32_t syntax_character(Dice& dice, const std::u32string& text, size_t at) {
+  const size_t bracket = text.find_first_of(U"[]", at);
+  const bool in_class = bracket != std::u32string::npos && text[bracket] == ']';
+  return static_cast<char32_t>(dice.pick(in_class ? kClassSyntax : kSyntaxCharacters));
 }
 
 // The text in a slot twice over, as a list: some dialects allow that, and the rest should refuse
@@ -40,7 +48,7 @@ Node misspell(Dice& dice, const Grammar& grammar, const Node& pattern) {
       case 0: text.erase(at, 1); break;
       case 1: text.insert(at, text.substr(at, 1)); break;
       case 2:
-      case 3: text.insert(at, 1, static_cast<char32_t>(dice.pick(kSyntaxCharacters))); break;
+      case 3: text.insert(at, 1, syntax_character(dice, text, at)); break;
       case 4: text.insert(at, decode(loose_token(dice, syntax))); break;
       case 5:
         text.insert(at, {'\\', dice.one_in(2) ? dice.between('0', '9') : dice.between('!', '~')});
@@ -50,8 +58,7 @@ Node misspell(Dice& dice, const Grammar& grammar, const Node& pattern) {
         // Just inside a closing bracket is where a parser looks ahead to decide what a token was.
         if (const size_t close = text.find_first_of(U"]})", at); close != std::u32string::npos) {
           text.insert(close, decode(dice.pick(kIgnorable)));
-          if (dice.one_in(2))
-            text.insert(close, 1, static_cast<char32_t>(dice.pick(kSyntaxCharacters)));
+          if (dice.one_in(2)) text.insert(close, 1, syntax_character(dice, text, close));
         }
         break;
       default: text.insert(at, decode(dice.pick(kIgnorable)));

@@ -105,12 +105,6 @@ PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
   if (dense_ && grammar.has(bracket)) leaves_.add(bracket);
 }
 
-Node PatternMaker::pattern(uint32_t size) {
-  Node root = part(size);
-  finish(root);
-  return root;
-}
-
 Construct PatternMaker::draw(bool leaf) {
   const Palette& palette = leaf ? leaves_ : wrappers_;
   return palette.items[dice_.below(palette.size)];
@@ -124,7 +118,15 @@ Node PatternMaker::part(uint32_t size) {
 
 Node PatternMaker::atom() {
   if (leaves_.size > 0 && dice_.below(5) < (dense_ ? 3 : 2)) return build(draw(true), 1);
+  if (!alphabet_.words.empty() && !dice_.one_in(3)) return word(dice_.pick(alphabet_.words));
   return character(dice_.pick(alphabet_.pattern), false);
+}
+
+Node PatternMaker::word(std::u32string_view characters) {
+  Node sequence;
+  sequence.children.reserve(characters.size());
+  for (const char32_t value : characters) sequence.children.push_back(character(value, false));
+  return sequence;
 }
 
 Node PatternMaker::spelt(Construct construct) {
@@ -240,99 +242,6 @@ Node PatternMaker::alternation(uint32_t size) {
     }
   }
   return branches;
-}
-
-Node PatternMaker::variation(const Node& model) {
-  Node copy = model;
-  // A copy is a new group, so nothing refers to it yet.
-  walk(copy, [](Node& node) {
-    if (node.captures()) node.value = 0;
-  });
-  mutate(copy);
-  return copy;
-}
-
-void PatternMaker::mutate(Node& root) {
-  Node* place = &root;
-  while (!place->children.empty() && !place->is(Shape::kClass) && !place->is(kIfLook) &&
-         !dice_.one_in(4)) {
-    place = &place->children[dice_.below(place->children.size())];
-  }
-  Node& node = *place;
-  const uint32_t kind = dice_.below(8);
-  if (kind < 2) {
-    node = atom();
-  } else if (kind < 4) {
-    Node added = atom();
-    node = kind == 2 ? make(kSequence, std::move(node), std::move(added))
-                     : make(kSequence, std::move(added), std::move(node));
-  } else if (kind == 4 && node.is(kLiteral) && grammar_.has(kClass)) {
-    const char32_t other = other_case(dice_, *grammar_.unicode, node.value, alphabet_.wide);
-    node = make(kClass, std::move(node), character(other, true));
-  } else if (kind == 5 && node.is(Shape::kRepeat)) {
-    node = repetition(node.construct, std::move(node.body()));
-  } else if (kind == 5) {
-    node = Node();
-  } else if (wrappers_.size > 0) {
-    const Construct construct = draw(false);
-    if (construct == kAlternation) {
-      node = make(kAlternation, std::move(node), atom());
-    } else if (shape(construct) != Shape::kCondition) {
-      node = around(construct, std::move(node));
-    }
-  }
-}
-
-Node PatternMaker::set(Construct construct) {
-  Node node = spelt(construct);
-  if (positive(construct) == kCategory) {
-    const std::string_view own = category(dice_.pick(alphabet_.text));
-    node.text = dice_.one_in(2) || !has(kCategories, own)
-                    ? kCategories[dice_.skewed(kCategories.size())]
-                    : own.substr(0, dice_.between(1, 2));
-    if (!has(kCategories, node.text)) node.text = own;
-    if (node.text.size() > 1) node.spelling = 0;
-  } else if (positive(construct) == kProperty) {
-    node.text = dice_.pick(grammar_.properties);
-  } else if (positive(construct) == kPosix) {
-    node.text = dice_.pick(kPosixClasses);
-  } else if (construct == kOwnAtom || construct == kOwnGroup) {
-    uint32_t seen = 0;
-    for (const auto& [own_name, own] : grammar_.engine.syntax.own) {
-      if (own.group == (construct == kOwnGroup) && dice_.one_in(++seen)) node.text = own_name;
-    }
-  }
-  return node;
-}
-
-Node PatternMaker::member() {
-  const char32_t first = dice_.pick(alphabet_.pattern);
-  if (members_.size == 0 || dice_.below(5) < (dense_ ? 1 : 2)) return character(first, true);
-  const Construct construct = members_.items[dice_.below(members_.size)];
-  if (construct != kRange) return set(construct);
-  char32_t last = dice_.one_in(2) ? dice_.pick(alphabet_.pattern) : first + dice_.skewed(40);
-  if (category(last)[0] == 'C' || (!alphabet_.wide && last > 0xff)) last = first;
-  Node low = character(std::min(first, last), true);
-  return make(kRange, std::move(low), character(std::max(first, last), true));
-}
-
-Node PatternMaker::bracket(Construct construct) {
-  Node node = spelt(construct);
-  // A long class is searched, not scanned, and may outgrow a bitmap or a byte of length.
-  const bool many = dice_.one_in(40);
-  const uint32_t count = many ? dice_.between(6, 40) : 1 + dice_.skewed(4);
-  node.children.reserve(count);
-  for (uint32_t i = 0; i < count; ++i) {
-    if (many && !dice_.one_in(4)) {
-      node.children.push_back(character(draw_character(dice_, grammar_, alphabet_.wide), true));
-    } else if (i > 0 && node.children.back().is(kLiteral) && dice_.one_in(4)) {
-      node.children.push_back(character(
-          other_case(dice_, *grammar_.unicode, node.children.back().value, alphabet_.wide), true));
-    } else {
-      node.children.push_back(member());
-    }
-  }
-  return node;
 }
 
 Node PatternMaker::repetition(Construct construct, Node body) {

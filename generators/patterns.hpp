@@ -17,13 +17,15 @@ class PatternMaker {
   PatternMaker(Dice& dice, const Grammar& grammar, const std::vector<Construct>& weighted,
                const Query& query, const Alphabet& alphabet);
 
-  // A whole pattern of about `size` nodes.
-  Node pattern(uint32_t size);
   // Parts, to be passed through `finish` once they are put together.
   Node part(uint32_t size);
   Node build(Construct construct, uint32_t size);
   Node around(Construct construct, Node body);
   Node character(char32_t value, bool in_class);
+  // A class or an atom, with its characters spelt in some unusual way.
+  Node token();
+  // Tens or hundreds of copies of something small, side by side or nested.
+  Node bulk();
   // The construct with the least around or inside it that it needs.
   Node smallest(Construct construct);
   // The construct around `other` if it can hold it, and otherwise beside it.
@@ -36,6 +38,7 @@ class PatternMaker {
  private:
   Construct draw(bool leaf);
   Node atom();
+  Node word(std::u32string_view characters);
   Node sequence(uint32_t size);
   Node alternation(uint32_t size);
   Node set(Construct construct);

@@ -12,11 +12,28 @@ using enum Construct;
 
 // Tried in turn for a set that holds nothing of the alphabet.
 constexpr std::u32string_view kSpares = U"a0 A-_\t\né€α日Ж\u0301٣\xa0+$²ǅʰ";
+// Characters that one engine, flag or table puts in such a set and another does not.
+std::u32string_view borderline(Construct set) {
+  switch (positive(set)) {
+    case kDigit: return U"٣５²½𝟗";
+    case kWord: return U"_0éªα日٣²\u0301‿\u200d\u212a𐐀";
+    case kSpace:
+    case kHspace:
+    case kVspace:
+    case kLineBreak:
+    case kNotNewline: return U"\t\n\v\f\r\x1c\x85\xa0\u180e\u2003\u2028\u3000\ufeff";
+    case kDot:
+    case kGrapheme: return U"\n\r\x85é\u2028\u0301\u200d😀";
+    default: return kSpares;
+  }
+}
+
 // The sizes of vector registers, small counters and buffers.
 constexpr std::array<uint32_t, 12> kBoundaries{8,   16,  16,  32,   32,   64,
                                                128, 256, 256, 1024, 1024, 4096};
 constexpr std::array<uint32_t, 4> kBufferSizes{8192, 32768, 65536, 262144};
 constexpr size_t kLongestWitness = 20000;
+constexpr size_t kLongestExplosive = 12;
 
 class TextMaker {
  public:
@@ -29,23 +46,11 @@ class TextMaker {
         extended_(grammar.on(query, "extended")) {}
 
   void subject(std::string& out, size_t number) {
-    switch (number % kSubjectsPerCase) {
-      case 0: return witness(out);
-      case 1:
-        noise(out, dice_.between(1, 2));
-        witness(out);
-        return noise(out, dice_.below(2));
-      case 2: witness(out); return noise(out, dice_.between(1, 2));
-      case 3:
-        // A false start that runs into a true one.
-        witness(out);
-        drop_last(out, dice_.below(3));
-        return witness(out);
-      case 4:
-      case 5: return near_miss(out);
-      case 6: return noise(out, dice_.below(3));
-      default: return noise(out, dice_.between(2, 6));
-    }
+    free_subject(out, number);
+    // Failing on a longer one would take a backtracking engine seconds, which is by design. A
+    // witness is left whole, since it matches at the first try.
+    if (out.size() > kLongestExplosive && number % kSubjectsPerCase != 0 && exponential())
+      out.resize(boundary_at(out, kLongestExplosive));
   }
 
   // Puts the match, or one repeat within it, across a size boundary.
@@ -92,8 +97,47 @@ class TextMaker {
   }
 
  private:
+  void free_subject(std::string& out, size_t number) {
+    switch (number % kSubjectsPerCase) {
+      case 0: return witness(out);
+      case 1:
+        noise(out, dice_.between(1, 2));
+        witness(out);
+        return noise(out, dice_.below(2));
+      case 2: witness(out); return noise(out, dice_.between(1, 2));
+      case 3:
+        // A false start that runs into a true one.
+        witness(out);
+        drop_last(out, dice_.below(alphabet_.words.empty() ? 3 : 6));
+        return witness(out);
+      case 4:
+      case 5: return near_miss(out);
+      case 6: return noise(out, dice_.below(3));
+      default: return noise(out, dice_.between(2, 6));
+    }
+  }
+
   void noise(std::string& out, uint32_t length) {
+    if (length > 0 && !alphabet_.words.empty() && dice_.one_in(3)) {
+      for (const char32_t character : dice_.pick(alphabet_.words)) alphabet_.write(out, character);
+      --length;
+    }
     for (; length > 0; --length) alphabet_.write(out, dice_.pick(alphabet_.text));
+  }
+
+  // Whether a loop holds a loop, or a choice of ways to match nothing.
+  bool exponential() {
+    const auto loops = [](const Node& node) {
+      return node.is(Shape::kRepeat) && node.limit > 2 && node.value != node.limit;
+    };
+    const auto nests = [&](const Node& node) {
+      return node.is(Shape::kRepeat) && node.limit > 2 &&
+             (any_node(node.body(), loops) || (width(node.body()).least == 0 && may_explode(node)));
+    };
+    if (!exponential_)
+      exponential_ = std::ranges::any_of(
+          query_.patterns, [&](const Node& pattern) { return any_node(pattern, nests); });
+    return *exponential_;
   }
 
   [[nodiscard]] size_t boundary_at(const std::string& text, size_t at) const {
@@ -138,6 +182,10 @@ class TextMaker {
 
   void member(const Node& set, std::string& out) {
     if (set.is(kClass) && !set.children.empty()) return emit(dice_.pick(set.children), out);
+    if (dice_.one_in(5)) {
+      const char32_t character = dice_.pick(borderline(set.construct));
+      if (alphabet_.wide || character <= 0xff) return alphabet_.write(out, character);
+    }
     const std::u32string& own = alphabet_.text;
     for (size_t i = 0, first = dice_.below(own.size()); i < own.size(); ++i) {
       const char32_t character = own[(first + i) % own.size()];
@@ -230,6 +278,7 @@ class TextMaker {
   int calls_ = 0;
   std::string last_witness_;
   bool stale_ = true;
+  std::optional<bool> exponential_;
   std::array<std::pair<size_t, size_t>, 4> captured_{};
 };
 
@@ -250,7 +299,8 @@ std::vector<Text> make_texts(Dice& dice, const Grammar& grammar, const Query& qu
   }
   std::vector<Text> subjects(kSubjectsPerCase);
   for (size_t i = 0; i < subjects.size(); ++i) {
-    if (i + 1 == subjects.size() && dice.one_in(48)) {
+    // A search for a word goes through the text in strides, which a short one never fills.
+    if (i + 1 == subjects.size() && dice.one_in(alphabet.words.empty() ? 48 : 8)) {
       maker.long_subject(subjects[i].content);
     } else {
       maker.subject(subjects[i].content, i);

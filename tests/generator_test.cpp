@@ -26,7 +26,7 @@ TEST(Generator, ASeedMeansWhatItDidInThisGeneratorVersion) {
     for (size_t i = 0; i < drawn.own_texts.size(); ++i)
       state = digest(grammar.store(drawn.only(i)).key(), state);
   }
-  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "1 8238f48a31a485e1");
+  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "2 24d316085d77444f");
 }
 
 TEST(Generator, EveryConstructIsGeneratedCompiledAndMatched) {
