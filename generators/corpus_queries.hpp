@@ -12,7 +12,8 @@ namespace harness {
 // Empty if several tries find none.
 std::u32string draw_line(Dice& dice, const Corpus& corpus);
 
-// An identifier, a substring, the whole line, a run of punctuation or a run of non-ASCII text.
+// An identifier, a substring, the whole line, a run of punctuation or a run of non-ASCII text. One
+// of under three characters mostly comes with its neighbours.
 std::u32string draw_term(Dice& dice, std::u32string_view line);
 
 // As it is, or in another case.

@@ -46,7 +46,8 @@ Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
     : grammar_(grammar),
       weighted_(weighted_constructs(grammar)),
       seeds_(std::move(seeds)),
-      corpora_(std::move(corpora)) {
+      corpora_(std::move(corpora)),
+      selector_(corpora_) {
   std::erase_if(seeds_, [&](const Node& seed) { return !grammar.admits(seed); });
   distinct_ = {Construct::kLiteral};
   std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
@@ -117,7 +118,8 @@ Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
   for (int tries = 0; tries < 64; ++tries) {
     Case drawn;
     if (origin == Origin::kGrammar) drawn = from_grammar(dice, size);
-    if (origin == Origin::kCorpus) drawn = from_corpus(dice);
+    if (origin == Origin::kCorpus)
+      drawn = selector_.select(dice, [&] { return from_corpus(dice); });
     if (origin == Origin::kSeeds) {
       Query query = draw_flags(dice);
       query.flags.remove("fixed");

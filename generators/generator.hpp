@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "generators/breadth.hpp"
 #include "generators/patterns.hpp"
 
 namespace harness {
@@ -49,6 +50,7 @@ class Generator {
   std::vector<Construct> distinct_;
   std::vector<Node> seeds_;
   std::vector<const Corpus*> corpora_;
+  Selector selector_;
   std::vector<std::pair<std::string, uint32_t>> flag_odds_;
   Strings options_;
   Strings skipping_flags_;  // that make the parser skip blanks

@@ -21,6 +21,8 @@ struct Request {
   const Case* question = nullptr;
   Strings patterns;     // in this side's spelling
   bool packed = false;  // the corpus may be searched as a Pack
+  std::vector<size_t>
+      again{};  // if any, the only files of the corpus whose answers must be renewed
 };
 
 // One answer for each of the case's texts.

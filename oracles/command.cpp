@@ -8,6 +8,9 @@
 namespace harness {
 namespace {
 
+// Well within what a command line can hold.
+constexpr size_t kMostNamedBytes = 64 << 10;
+
 std::string version_in(std::string_view output) {
   for (size_t start = 0;
        (start = output.find_first_of("0123456789", start)) != std::string_view::npos;) {
@@ -59,6 +62,7 @@ class CommandAdapter : public Adapter {
     std::span<const Text> texts;
     Path root;
     Path index;
+    Strings named{};  // if any, searched in place of the whole folder
   };
   // Of a corpus.
   struct Known {
@@ -98,33 +102,74 @@ class CommandAdapter : public Adapter {
     const Seconds limit = kCorpusPatience * deadline_.limit(Patience::kLong);
     if (request.packed && line_.index.empty()) {
       if (!known.pack) known.pack.emplace(corpus, folder);
-      packed_.resize(known.pack->texts().size());
-      search(request, {known.pack->texts(), known.pack->root(), {}}, limit, packed_);
-      known.pack->unpack(packed_, reply);
+      search_pack(request, *known.pack, limit, reply);
+    } else if (!request.again.empty() && line_.index.empty()) {
+      search_among(request, request.again, limit, reply);
     } else {
       search(request, {corpus.files, corpus.root, folder / "index"}, limit, reply);
     }
     leave_out(known.skipped, reply);
   }
 
-  [[nodiscard]] Command command_for(const Request& request, const Path& root,
-                                    const Path& index) const {
-    Command command = in_folder(engine_.description.command, root, index);
-    command.arguments = search_arguments(engine_, command.arguments, request);
+  void search_pack(const Request& request, const Pack& pack, Seconds limit, Reply& reply) {
+    const auto ask = [&](const Request& asked) {
+      packed_.resize(pack.texts().size());
+      search(asked, {pack.texts(), pack.root(), {}}, limit, packed_);
+      pack.unpack(packed_, reply);
+    };
+    const Case& question = *request.question;
+    if (is_line_by_line(question.query)) return ask(request);
+    Case sieve = question;
+    sieve.query.flags.add("fixed");
+    const bool sieved = line_.options.contains("fixed");
+    if (sieved) ask({&sieve, {sieve_for(question.query)}});
+    std::vector<size_t> files;
+    for (size_t i = 0; i < reply.size(); ++i) {
+      if (!sieved || reply[i].outcome != Outcome::kNoMatch) files.push_back(i);
+    }
+    // Even with no file to search, it may refuse the pattern.
+    if (files.empty()) files.push_back(0);
+    search_among(request, files, limit, reply);
+  }
+
+  // On some of the real files of a corpus. The other answers stand, unless the tool fails.
+  void search_among(const Request& request, std::span<const size_t> files, Seconds limit,
+                    Reply& reply) const {
+    const Corpus& corpus = *request.question->corpus;
+    std::vector<Text> texts;
+    Strings named;
+    for (const size_t file : files) {
+      texts.push_back({"", corpus.files[file].name});
+      named.push_back("./" + texts.back().name);
+    }
+    if (join(named, " ").size() > kMostNamedBytes) named.clear();
+    Reply some(files.size());
+    search(request, {texts, corpus.root, {}, std::move(named)}, limit, some);
+    if (!some.front().decided()) return void(std::ranges::fill(reply, some.front()));
+    for (size_t i = 0; i < files.size(); ++i) reply[files[i]] = std::move(some[i]);
+  }
+
+  [[nodiscard]] Command command_for(const Request& request, const Target& target) const {
+    Command command = in_folder(engine_.description.command, target.root, target.index);
+    Strings& arguments = command.arguments;
+    const bool naming = !target.named.empty() && arguments.back() == ".";
+    if (naming) arguments.pop_back();
+    arguments = search_arguments(engine_, arguments, request);
+    if (naming) arguments.insert(arguments.end(), target.named.begin(), target.named.end());
     return command;
   }
 
   void search(const Request& request, const Target& target, Seconds limit, Reply& reply) const {
-    const auto& [texts, root, index] = target;
+    const std::span<const Text> texts = target.texts;
     if (!request.question->query.globs.empty() && line_.glob.empty())
       return set_all(reply, Outcome::kUnsupported, {}, "it takes no globs");
     if (std::ranges::any_of(request.patterns,
                             [](const std::string& pattern) { return has(pattern, '\0'); })) {
       return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
     }
-    Hits hits(texts, root, reply);
+    Hits hits(texts, target.root, reply);
     HitReader reader(line_, hits);
-    Finished finished = run(command_for(request, root, index), limit,
+    Finished finished = run(command_for(request, target), limit,
                             [&](std::string& output) { reader.consume(output); });
     if (!finished.output.empty()) reader.consume(finished.output += '\n');
     hits.finish();

@@ -11,6 +11,8 @@ namespace harness {
 namespace {
 
 constexpr std::string_view kPackedFile = "packed";
+// Fewer bytes are in nearly every file.
+constexpr size_t kShortestSieve = 3;
 
 // A byte order mark means something only at the start of a file, and a carriage return at its end
 // would come to stand before a line feed.
@@ -27,17 +29,41 @@ bool may_match_line_feed(const Node& node) {
   return (node.is(Shape::kSet) || node.is(Shape::kClass)) && contains(node, '\n');
 }
 
-}  // namespace
-
-bool can_pack(const Query& query) {
-  const bool across = query.flags.has(kAcrossLinesFlag);
-  const auto sound = [&](const Node& pattern) {
-    return !(across && width(pattern).least == 0) && !any_node(pattern, [&](const Node& node) {
-      return node.is(Construct::kRaw) || (across && may_match_line_feed(node));
-    });
+bool is_as_written(const Query& query) {
+  const auto has_raw = [](const Node& pattern) {
+    return any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); });
   };
   return query.globs.empty() && query.reference_patterns.empty() && query.law.empty() &&
-         std::ranges::all_of(query.patterns, sound);
+         std::ranges::none_of(query.patterns, has_raw);
+}
+
+}  // namespace
+
+bool is_line_by_line(const Query& query) {
+  const auto stays_on_a_line = [](const Node& pattern) {
+    return width(pattern).least > 0 && !any_node(pattern, may_match_line_feed);
+  };
+  return is_as_written(query) && (!query.flags.has(kAcrossLinesFlag) ||
+                                  std::ranges::all_of(query.patterns, stays_on_a_line));
+}
+
+std::string sieve_for(const Query& query) {
+  const Node& pattern = query.patterns.front();
+  const auto harmless = [](const std::string& flag) {
+    return flag == kAcrossLinesFlag || flag == "ignore-case" || flag == "strip-bom";
+  };
+  if (!is_as_written(query) || query.patterns.size() > 1 || !pattern.is(Construct::kSequence) ||
+      !std::ranges::all_of(query.flags.names(), harmless) ||
+      any_node(pattern, [](const Node& node) { return node.sets_flags(); }))
+    return {};
+  std::string longest;
+  std::string run;
+  for (const Node& item : pattern.children) {
+    const bool plain = item.is(Shape::kCharacter) && item.value >= ' ' && !is_stray(item.value);
+    plain ? append(run, item.value) : run.clear();
+    if (run.size() > longest.size()) longest = run;
+  }
+  return longest.size() < kShortestSieve ? "" : longest;
 }
 
 Pack::Pack(const Corpus& corpus, const Path& folder) : root_(folder / "pack") {

@@ -12,7 +12,13 @@
 namespace harness {
 
 // Whether neither a line's neighbours nor its file's name can matter to the query.
-bool can_pack(const Query& query);
+bool is_line_by_line(const Query& query);
+// For any other query, a fixed string that is on some line of every file that matches; empty if
+// none is known. The pack then tells which real files to search.
+std::string sieve_for(const Query& query);
+inline bool can_pack(const Query& query) {
+  return is_line_by_line(query) || !sieve_for(query).empty();
+}
 
 class Pack {
  public:

@@ -26,6 +26,15 @@ std::string why_unanswered(const Answer& engine, const Answer& reference) {
                      why.empty() ? "" : ": ", why);
 }
 
+// Whether the rule with this reason asks nothing of the text, so that it holds for every line.
+bool excuses_any_line(const Grammar& grammar, const Query& query, const Text& text,
+                      std::string_view reason) {
+  const auto rule = std::ranges::find(grammar.rules, reason, &Rule::reason);
+  return rule != grammar.rules.end() && !rule->when.names("empty text") &&
+         !has(split(join(rule->when.written(), " "), " "), "no") &&
+         rule->when.met_by(grammar.features(query, {"", text.name}));
+}
+
 }  // namespace
 
 Sides::Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>& rules,
@@ -80,6 +89,7 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
     grammar().spell_for_reference(cases[i].query, ours[i].patterns, theirs[i].patterns);
     theirs[i].packed = cases[i].corpus != nullptr &&
                        sides_.reference.description.command_line.packs && can_pack(cases[i].query);
+    theirs[i].again.clear();
   }
   engine_.start();
   reference_.start();
@@ -90,6 +100,8 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
     judge(cases[i], i, verdicts_[i]);
     if (theirs[i].packed && !verdicts_[i].differences.empty()) {
       theirs[i].packed = false;
+      for (const Difference& difference : verdicts_[i].differences)
+        theirs[i].again.push_back(difference.text);
       reference_.redo(i, patience);
       judge(cases[i], i, verdicts_[i]);
     }
@@ -205,6 +217,9 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
     const bool exists = number >= 1 && difference.line <= lines.size();
     reason = excuse(grammar(), question.query,
                     {std::string(exists ? lines[difference.line - 1] : ""), text.name}, difference);
+    // A broad query can differ by design on a million lines.
+    if (number == numbers.front() && excuses_any_line(grammar(), question.query, text, reason))
+      break;
     if (!reason.empty()) continue;
     Answer& giver =
         has(difference.engine.places, number) ? difference.engine : difference.reference;

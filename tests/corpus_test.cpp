@@ -96,6 +96,50 @@ TEST(PackedReference, AnswersAsOnTheRealFiles) {
   EXPECT_GT(matched, 64);
 }
 
+TEST(PackedReference, FindsTheFilesForAMatchAcrossLines) {
+  Live live("rg", "rg");
+  const Folder folder;
+  folder.write("tree/a", "one\nNeedle\nend\n");
+  folder.write("tree/b", "needle");
+  folder.write("tree/c", "end\n");
+  const Corpus corpus = load_corpus(folder.path() / "tree");
+  const auto adapter = open_adapter(live.sides.reference, {live.scratch.path()});
+  for (const auto& [pattern, expected] :
+       std::map<std::string, std::string>{{R"(needle\s+e)", "lines 2-3; nomatch; nomatch"},
+                                          {R"(\D?needle\D{0,2})", "lines 1-3; line 1; nomatch"},
+                                          {R"(absent\s)", "nomatch; nomatch; nomatch"},
+                                          {R"(absent\s[z-a])", "refused; refused; refused"}}) {
+    const Query query{{parse(pattern, catalog().notation())},
+                      Flags({"ignore-case", std::string(kAcrossLinesFlag)})};
+    ASSERT_TRUE(can_pack(query) && !is_line_by_line(query)) << pattern;
+    const Case question{query, {}, &corpus};
+    const Request request{&question, {pattern}, true};
+    Reply reply(3);
+    adapter->finish({&request, 1}, {&reply, 1}, Patience::kLong);
+    EXPECT_EQ(join(Strings{show(reply[0]), show(reply[1]), show(reply[2])}, "; "), expected);
+  }
+}
+
+TEST(CorpusQueries, OnALargeTreeMostAreSelectiveAndSomeAreNot) {
+  Corpus corpus{"/", {{"", "a"}}};
+  for (int i = 0; i < 100000; ++i)
+    corpus.files[0].content += fmt::format("common {:016x}\n", digest(std::to_string(i)));
+  const Grammar grammar = grammar_of("rg", "rg");
+  const Generator generator(grammar, {Origin::kCorpus}, {}, {&corpus});
+  size_t broad = 0;
+  size_t regexes = 0;
+  for (uint64_t number = 0; number < 1000; ++number) {
+    const Query query = generator.at(1, number).query;
+    Strings spelt;
+    grammar.spell_for_engine(query, spelt);
+    regexes += query.flags.has("fixed") ? 0 : 1;
+    broad += std::string_view("common ").find(spelt[0]) != std::string::npos ? 1 : 0;
+  }
+  EXPECT_GT(broad, 0);
+  EXPECT_LT(broad, 50);
+  EXPECT_GT(regexes, 120);
+}
+
 TEST(QuerySet, TheBundledOneSaysWhyOfEachAndAllOfItCanBeAsked) {
   const Ran ran = Folder().report({"--engine", "rg", "--reference", "rg", "--source", "queries"});
   ASSERT_EQ(ran.status, 0) << ran;

@@ -44,8 +44,14 @@ class Gatherer {
     for (std::string& path : within) path.insert(0, job_.prefix);
     const bool too_many = job_.caps.files > 0 && end - begin > job_.caps.files;
     const bool can_split = job_.can_narrow && end - begin > 1;
-    if (!can_split || !(too_many || join(within, "").size() > kMostPathBytes)) {
-      if (add(job_.search(within)) && !too_many) return;
+    const bool unfit =
+        too_many || join(within, "").size() > kMostPathBytes || likely_cut(begin, end);
+    if (!can_split || !unfit) {
+      const Page page = job_.search(within);
+      const bool whole = add(page);
+      if (whole) density_ = static_cast<double>(page.hits) / bytes_of(begin, end);
+      if (!whole) room_ = std::max(room_, page.hits);
+      if (whole && !too_many) return;
     }
     if (can_split) {
       const size_t seam = seam_between(job_.texts, begin, end);
@@ -56,6 +62,17 @@ class Gatherer {
     } else {
       for (size_t i = begin; i < end; ++i) reply_[i].through = 0;
     }
+  }
+
+  [[nodiscard]] double bytes_of(size_t begin, size_t end) const {
+    size_t bytes = 1;
+    for (size_t i = begin; i < end; ++i) bytes += job_.texts[i].content.size();
+    return static_cast<double>(bytes);
+  }
+
+  // A reply that is cut short is work lost, and neighbouring files tend to be alike.
+  [[nodiscard]] bool likely_cut(size_t begin, size_t end) const {
+    return room_ > 0 && density_ * bytes_of(begin, end) > static_cast<double>(room_);
   }
 
   // Gives whether the page was whole.
@@ -74,6 +91,8 @@ class Gatherer {
   const Gathering& job_;
   Reply& reply_;
   Hits hits_;
+  size_t room_ = 0;     // the most hits in a reply that was cut short
+  double density_ = 0;  // hits for each byte, in the last whole reply
 };
 
 }  // namespace

@@ -1,0 +1,48 @@
+// People mostly type what is rare, and it is on those queries that an index loses a line, since it
+// can lose only what it rules out. But text drawn at random is mostly what is common: on a large
+// tree nearly all the time would go on a few queries like `e`, which rule nothing out. So a broad
+// query is kept the less often the broader it is. On a small corpus no query is broad.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+#include "generators/dice.hpp"
+#include "model/case.hpp"
+
+namespace harness {
+
+// How much of a corpus a pattern leaves a search tool to read, estimated from a sample of its text.
+class Breadth {
+ public:
+  explicit Breadth(const Corpus& corpus);
+
+  // Rolls the dice only for a broad pattern.
+  bool keeps(Dice& dice, const Node& pattern) const;
+
+ private:
+  // Of the sample, those that have the literal text which the pattern cannot match without.
+  [[nodiscard]] uint64_t lines_left_by(const Node& pattern) const;
+  [[nodiscard]] uint64_t lines_with(const std::string& text) const;
+
+  std::string sample_;  // with ASCII letters in lower case
+  uint64_t lines_ = 0;
+  uint64_t selective_ = 0;  // the most lines of the sample that a query can leave and not be broad
+};
+
+class Selector {
+ public:
+  explicit Selector(std::span<const Corpus* const> corpora);
+
+  // What `draw` gives, unless that is a query on a corpus which is not kept. Its place then goes to
+  // another of the same kind, fixed or regex, on the same corpus.
+  Case select(Dice& dice, const std::function<Case()>& draw) const;
+
+ private:
+  std::map<const Corpus*, Breadth> breadths_;
+};
+
+}  // namespace harness
