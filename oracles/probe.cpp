@@ -13,6 +13,7 @@ constexpr Seconds kStartUp{30};
 // Of processor time. It can be far below the short deadline, since it takes no restart and a busy
 // machine does not bring it nearer.
 constexpr Seconds kShortestNudge{0.01};
+constexpr Seconds kLongestNap{0.002};
 
 class ProbeAdapter : public Adapter {
  public:
@@ -62,9 +63,9 @@ class ProbeAdapter : public Adapter {
       start(requests.subspan(i + 1));
       ids_.insert(ids_.begin(), i + 1, std::nullopt);
     }
-    const Seconds each = (Clock::now() - started) / requests.size();
-    deadline_.observe(each);
-    nudge_.observe(each);
+    pace_ = (Clock::now() - started) / requests.size();
+    deadline_.observe(pace_);
+    nudge_.observe(pace_);
     const std::string_view extra = std::string_view(child_->output).substr(used_);
     if (!extra.empty())
       blaming(extra.substr(0, extra.find('\n')),
@@ -116,8 +117,9 @@ class ProbeAdapter : public Adapter {
     const auto latest = after(2 * limit);  // even if output keeps coming
     while (end == std::string::npos) {
       output.erase(0, std::exchange(used_, 0));
-      // Waking for each line would cost both sides more than the line does.
-      if (awaited > 32) std::this_thread::sleep_for(std::chrono::microseconds(200));
+      // Waking for each line would cost both sides more than the line does, so this waits for
+      // about half of them.
+      if (awaited > 4) std::this_thread::sleep_for(std::min(pace_ * awaited / 2, kLongestNap));
       const size_t searched = output.size();
       const Child::Event event = child_->wait(deadline, nudge);
       end = output.find('\n', searched);
@@ -157,6 +159,7 @@ class ProbeAdapter : public Adapter {
   size_t used_ = 0;
   size_t lines_read_ = 0;
   Seconds start_up_{};
+  Seconds pace_{};  // of one request in the last batch
   bool timed_out_ = false;
 };
 
