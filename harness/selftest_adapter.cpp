@@ -79,7 +79,7 @@ class AdapterChecks {
 
   void flags() {
     const Dialect& dialect = engine_.dialect;
-    for (const Trials::Row& trial : trials_.flags) {
+    for (const TrialSheet::Row& trial : trials_.flags) {
       if (!interview_.has_flag(trial.key)) continue;
       const bool always = has(dialect.always, trial.key);
       const FlagEffect effect = effect_of(interview_, trial);
@@ -139,7 +139,7 @@ class AdapterChecks {
   Project& project_;
   const Engine& engine_;
   const Syntax& syntax_;
-  Trials trials_;
+  TrialSheet trials_;
   Interview interview_;
   std::vector<Checked> checked_;
 };

@@ -5,16 +5,16 @@
 namespace harness {
 namespace {
 
-std::vector<Trials::Row> rows_of(Fields& file, std::string_view section, size_t least) {
+std::vector<TrialSheet::Row> rows_of(Fields& file, std::string_view section, size_t least) {
   auto table = file.table(section);
   if (!table) throw file.error(section, fmt::format("there must be a [{}]", section));
   Strings keys = table->keys();
   std::ranges::sort(keys, {}, [&](const std::string& key) {
     return table->source().get(key)->source().begin.line;
   });
-  std::vector<Trials::Row> rows;
+  std::vector<TrialSheet::Row> rows;
   for (const std::string& key : keys) {
-    Trials::Row& row = rows.emplace_back(Trials::Row{key, {}});
+    TrialSheet::Row& row = rows.emplace_back(TrialSheet::Row{key, {}});
     table->read(key, row.values);
     if (row.values.size() < least) throw table->error(key, "this trial is too short");
   }
@@ -29,7 +29,7 @@ std::string as_latin1(const std::string& text) {
 
 }  // namespace
 
-Trials::Trials(const Catalog& catalog) {
+TrialSheet::TrialSheet(const Catalog& catalog) {
   const toml::table table = read_toml(catalog.home() / "seeds/trials.toml");
   Fields file(table);
   constructs = rows_of(file, "constructs", 3);
@@ -64,11 +64,11 @@ std::optional<Answer> Interview::ask(const Syntax& syntax, const std::string& pa
   return ask_exactly(*spelt, subject, flags);
 }
 
-std::optional<std::string> Interview::fault_of(const Trials& trials, Syntax syntax,
+std::optional<std::string> Interview::fault_of(const TrialSheet& trials, Syntax syntax,
                                                Construct construct, const Spelling& spelling) {
   syntax.spellings[index(construct)] = {spelling};
   std::optional<std::string> fault;
-  for (const Trials::Row& trial : trials.constructs) {
+  for (const TrialSheet::Row& trial : trials.constructs) {
     if (trial.first_word() != name(construct)) continue;
     const std::string& pattern = trial.values[0];
     for (const bool matches : {true, false}) {

@@ -11,8 +11,8 @@
 
 namespace harness {
 
-struct Trials {
-  explicit Trials(const Catalog& catalog);
+struct TrialSheet {
+  explicit TrialSheet(const Catalog& catalog);
 
   struct Row {
     std::string key;
@@ -48,7 +48,7 @@ class Interview {
 
   // What is wrong with this spelling of the construct: empty if it passes its trials, and nothing
   // if none of them can be written.
-  std::optional<std::string> fault_of(const Trials& trials, Syntax syntax, Construct construct,
+  std::optional<std::string> fault_of(const TrialSheet& trials, Syntax syntax, Construct construct,
                                       const Spelling& spelling);
 
  private:

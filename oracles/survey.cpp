@@ -16,10 +16,10 @@ std::vector<Dialect> known_dialects(const Catalog& catalog) {
 }
 
 // A plugin stops the run when it is sent a flag that it does not know, so each gets its own try.
-void survey_flags(const Catalog& catalog, const Trials& trials, const Venue& venue,
+void survey_flags(const Catalog& catalog, const TrialSheet& trials, const Venue& venue,
                   Engine& engine) {
   Dialect& dialect = engine.dialect;
-  for (const Trials::Row& trial : trials.flags) {
+  for (const TrialSheet::Row& trial : trials.flags) {
     Engine hopeful = engine;
     hopeful.dialect.flags.push_back(trial.key);
     FlagEffect effect = FlagEffect::kNone;
@@ -52,7 +52,7 @@ void survey_escapes(Interview& interview, Syntax& syntax) {
   }
 }
 
-void survey_construct(Interview& interview, const Trials& trials,
+void survey_construct(Interview& interview, const TrialSheet& trials,
                       const std::vector<Dialect>& dialects, Construct construct, Syntax& syntax) {
   std::vector<Spelling> candidates;
   for (const Dialect& dialect : dialects) {
@@ -75,12 +75,12 @@ void survey_construct(Interview& interview, const Trials& trials,
   syntax.spellings[index(construct)] = std::move(passed);
 }
 
-void survey_inline_flags(Interview& interview, const Trials& trials, Syntax& syntax) {
+void survey_inline_flags(Interview& interview, const TrialSheet& trials, Syntax& syntax) {
   const bool group = syntax.has(Construct::kFlagGroup);
   syntax.inline_flags.clear();
   if (!group && !syntax.has(Construct::kFlagSetting)) return;
   for (const auto& [letter, flag] : kInlineFlags) {
-    const auto trial = std::ranges::find(trials.flags, flag, &Trials::Row::key);
+    const auto trial = std::ranges::find(trials.flags, flag, &TrialSheet::Row::key);
     if (trial == trials.flags.end() || has(interview.engine().dialect.always, flag)) continue;
     for (const char spelt : {letter, 'm'}) {
       const std::string pattern = group ? fmt::format("(?{}:{})", spelt, trial->values[0])
@@ -118,8 +118,8 @@ void survey_set(Interview& interview, const std::vector<Dialect>& dialects, cons
   }
 }
 
-void survey_topics(Interview& interview, const Trials& trials, Dialect& dialect) {
-  for (const Trials::Row& trial : trials.topics) {
+void survey_topics(Interview& interview, const TrialSheet& trials, Dialect& dialect) {
+  for (const TrialSheet::Row& trial : trials.topics) {
     const Strings& values = trial.values;
     const bool ascii = std::ranges::all_of(decode(values[1] + values[2]),
                                            [](char32_t character) { return character < 0x80; });
@@ -132,7 +132,7 @@ void survey_topics(Interview& interview, const Trials& trials, Dialect& dialect)
 
 }  // namespace
 
-FlagEffect effect_of(Interview& interview, const Trials::Row& trial) {
+FlagEffect effect_of(Interview& interview, const TrialSheet::Row& trial) {
   const auto shows = [&](Strings flags) {
     if (trial.key != "utf" && interview.has_flag("utf")) flags.emplace_back("utf");
     return is_answer(interview.ask_exactly(trial.values[0], trial.values[1], flags),
@@ -148,7 +148,7 @@ bool takes_offset(Interview& interview) {
 }
 
 Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue) {
-  const Trials trials(catalog);
+  const TrialSheet trials(catalog);
   const std::vector<Dialect> dialects = known_dialects(catalog);
   Engine blank = engine;
   blank.dialect = catalog.dialect("minimal");
@@ -160,13 +160,13 @@ Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue)
   if (takes_offset(interview)) dialect.flags.emplace_back(kOffsetFlag);
   survey_escapes(interview, syntax);
   syntax.inline_flags = {{"i", "i"}};
-  for (const Trials::Row& trial : trials.constructs) {
+  for (const TrialSheet::Row& trial : trials.constructs) {
     const auto* info = std::ranges::find(kConstructs, trial.key, &ConstructInfo::name);
     if (info != kConstructs.end())
       survey_construct(interview, trials, dialects, info->construct, syntax);
   }
   survey_inline_flags(interview, trials, syntax);
-  for (const Trials::Row& trial : trials.properties) {
+  for (const TrialSheet::Row& trial : trials.properties) {
     const auto answer = interview.ask(syntax, "^\\p{" + trial.key + "}$", trial.values[0]);
     if (answer && answer->matched()) dialect.properties.push_back(trial.key);
   }

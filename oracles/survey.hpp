@@ -11,7 +11,7 @@ Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue)
 
 // Whether the flag changes the answer to its trial: `always` if it is as if on either way.
 enum class FlagEffect : uint8_t { kNone, kSwitches, kAlways };
-FlagEffect effect_of(Interview& interview, const Trials::Row& trial);
+FlagEffect effect_of(Interview& interview, const TrialSheet::Row& trial);
 bool takes_offset(Interview& interview);
 
 }  // namespace harness

@@ -117,6 +117,19 @@ TEST(Misbehaviour, WhatAToolLeavesRunningIsEnded) {
   EXPECT_FALSE(still_runs(folder.read("pid")));
 }
 
+TEST(Misbehaviour, WhatAPluginLeavesRunningIsEnded) {
+  for (const char* faults : {"fork", "fork,spin"}) {
+    const Folder folder;
+    Command command =
+        folder.command(Strings{"shrink", "--pattern", "zz", "--subject", ""} + planted(faults));
+    command.environment["PLANTED_CHILDREN"] = folder.path() / "children";
+    EXPECT_NE(run(command, Seconds(200)).code, 2);
+    const std::string children = folder.read("children");
+    for (const std::string_view pid : split(children, " "))
+      EXPECT_TRUE(pid.empty() || !still_runs(std::string(pid))) << faults;
+  }
+}
+
 TEST(Misbehaviour, OfAProbeIsAnAnswerAndTheNextRequestIsServed) {
   const std::vector<std::pair<std::string, std::string>> table{
       {"exit 0", "crash exit 0"},

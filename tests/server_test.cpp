@@ -65,6 +65,15 @@ TEST(Server, ATreeThatIsMostlyUnindexedStillPasses) {
   EXPECT_GT(ran.suite()["skipped"], ran.suite()["checks"]);
 }
 
+TEST(Server, OneThatIndexedNothingIsNotGreen) {
+  const ServerProject project("none");
+  std::filesystem::remove_all(project.path() / "tree");
+  project.write("tree/data.unindexed", "a\n");
+  const Ran ran = project.run_queries();
+  EXPECT_EQ(ran.status, 2) << ran;
+  EXPECT_TRUE(says(ran.errors, "has indexed none of the files"));
+}
+
 struct ServerFault {
   std::string fault;
   std::string option;

@@ -60,7 +60,7 @@ Pool::~Pool() {
   const auto deadline = after(Seconds(2));
   for (const Worker& worker : workers_) {
     while (worker.pid != 0 && ::waitpid(worker.pid, nullptr, WNOHANG) == 0) {
-      if (Clock::now() > deadline) ::kill(worker.pid, SIGKILL);
+      if (Clock::now() > deadline) ::kill(-worker.pid, SIGKILL);
       ::usleep(200);
     }
   }
@@ -95,9 +95,10 @@ void Pool::spawn(size_t number) {
   workers_[number] = {pid, std::move(ours), "", false, 0, Clock::now()};
 }
 
-// A worker leaves by _exit: all that it inherited, the scratch folder included, is the
-// supervisor's.
+// A worker runs no destructors as it leaves: all that it inherited, the scratch folder included, is
+// the supervisor's. It leads a process group, so that whatever a plugin starts ends with it.
 void Pool::serve(const Descriptor& channel, Post& own) const {
+  ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
@@ -109,6 +110,7 @@ void Pool::serve(const Descriptor& channel, Post& own) const {
   } catch (const std::exception& error) {
     (void)channel.write(kFailure + std::string(error.what()) + '\0');
   }
+  ::kill(-::getpid(), SIGKILL);
   ::_exit(0);
 }
 
@@ -124,7 +126,7 @@ bool Pool::is_stuck(size_t number) {
 
 Pool::Event Pool::bury(size_t number, std::optional<std::string> death) {
   const Worker worker = std::exchange(workers_[number], Worker());
-  ::kill(worker.pid, SIGKILL);
+  ::kill(-worker.pid, SIGKILL);
   int status = 0;
   while (::waitpid(worker.pid, &status, 0) < 0 && errno == EINTR) {
   }

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <random>
 
 #include "oracles/plugins/support.hpp"
@@ -93,6 +94,13 @@ std::vector<Token> scan(std::string_view pattern, uint64_t flags) {
   return tokens;
 }
 
+// Its id is added to the file that PLANTED_CHILDREN names.
+void leave_a_child() {
+  const pid_t child = fork();
+  if (child == 0) _exit(execlp("sleep", "sleep", "100", nullptr));
+  std::ofstream(std::getenv("PLANTED_CHILDREN"), std::ios::app) << child << ' ';
+}
+
 class Planted {
  public:
   Planted(const char* const* arguments, harness_build& build)
@@ -166,6 +174,7 @@ class Planted {
       std::abort();
     }
     if (on("exit")) _exit(0);
+    if (on("fork")) leave_a_child();
     for (volatile bool spin = on("spin"); spin;) {
     }
     for (int i = 0; on("flood") && i < 2000; ++i) {
