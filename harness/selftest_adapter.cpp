@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "harness/selftest.hpp"
 #include "model/respell.hpp"
 #include "oracles/survey.hpp"
@@ -15,8 +17,13 @@ class AdapterChecks {
         interview_(project.catalog(), engine, project.venue()) {}
 
   std::vector<Checked> run() {
-    relaying();
-    flags();
+    if (engine_.dialect.search) {
+      relaying_hits();
+      flags(trials_.search_flags);
+    } else {
+      relaying();
+      flags(trials_.flags);
+    }
     constructs();
     undeclared();
     return std::move(checked_);
@@ -77,9 +84,74 @@ class AdapterChecks {
            "answer each subject, in order");
   }
 
-  void flags() {
+  // A file that the description leaves out, or the part past a declared limit, is not judged.
+  void expect_lines(std::string what, const Strings& patterns, const Strings& globs,
+                    const std::map<std::string, std::vector<int64_t>>& expected,
+                    std::string_view remedy) {
+    std::string many;
+    for (int i = 0; i < 250; ++i) many += "again\n";
+    const std::vector<Text> files{{"one\n\ntwo one one\n", "a.txt"},
+                                  {"deep\n", "b/c/d.py"},
+                                  {"\ncolon\n", "e f:1:é.txt"},
+                                  {"a -v\nsay \"x\" & y=%41\nnaïve\nlast", "g.txt"},
+                                  {many, "h.txt"},
+                                  {"two\n", "i.py"}};
+    const Reply reply = interview_.search(patterns, files, {}, globs);
+    if (std::ranges::all_of(reply, [](const Answer& answer) {
+          return answer.outcome == Outcome::kUnsupported;
+        }))
+      return checked_.push_back({std::move(what), "", reply.front().message});
+    for (size_t i = 0; i < files.size(); ++i) {
+      const auto listed = expected.find(files[i].name);
+      Answer right{Outcome::kLines};
+      if (listed != expected.end()) right.places = listed->second;
+      std::erase_if(right.places, [&](int64_t line) {
+        return line > reply[i].through && !has(reply[i].places, line);
+      });
+      if (right.places.empty()) right.outcome = Outcome::kNoMatch;
+      if (reply[i] == right || reply[i].outcome == Outcome::kUnsupported) continue;
+      return record(std::move(what), false,
+                    fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
+                                show(reply[i]), show(right),
+                                reply[i].decided() ? remedy : reply[i].message));
+    }
+    record(std::move(what), true, "");
+  }
+
+  void relaying_hits() {
+    expect_lines("line numbers", {"one"}, {}, {{"a.txt", {1, 3}}},
+                 "give each hit's file and line, counting from 1");
+    expect_lines("no match", {"absent"}, {}, {}, "give no hits, and no error");
+    expect_lines("several files", {"two"}, {}, {{"a.txt", {3}}, {"i.py", {1}}},
+                 "search every file");
+    expect_lines("a file in a folder", {"deep"}, {}, {{"b/c/d.py", {1}}},
+                 "search folders too, and give paths from the root");
+    expect_lines("a name with a blank and colons", {"colon"}, {}, {{"e f:1:é.txt", {2}}},
+                 "give names as they are");
+    expect_lines("a pattern with a leading dash", {"-v"}, {}, {{"g.txt", {1}}},
+                 "put -e or -- before it");
+    expect_lines("a pattern with blanks and quotes", {"say \"x\" & y=%41"}, {}, {{"g.txt", {2}}},
+                 "escape it, so that it stays one pattern");
+    expect_lines("a pattern beyond ASCII", {"naïve"}, {}, {{"g.txt", {3}}}, "pass it as UTF-8");
+    expect_lines("a last line with no line feed", {"last"}, {}, {{"g.txt", {4}}}, "search it too");
+    std::vector<int64_t> all(250);
+    std::iota(all.begin(), all.end(), 1);
+    expect_lines("250 hits in a file", {"again"}, {}, {{"h.txt", all}},
+                 "turn its limits off, or declare them in `caps`");
+    expect_lines("a glob", {"two"}, {"*.py"}, {{"i.py", {1}}}, "pass it on, or take it out");
+    if (interview_.has_flag(kSeveralPatternsFlag)) {
+      expect_lines("several patterns", {"deep", "last"}, {}, {{"b/c/d.py", {1}}, {"g.txt", {4}}},
+                   "a line matches if any one does");
+    }
+    if (!syntax_.has(Construct::kClass)) return;
+    const Answer refusal = interview_.ask_exactly("[a", "a", {});
+    record("a refusal", refusal.outcome == Outcome::kRefused,
+           fmt::format("`[a` answers {}; name its words in `refusal_messages`", show(refusal)));
+  }
+
+  void flags(const std::vector<TrialSheet::Row>& trials) {
     const Dialect& dialect = engine_.dialect;
-    for (const TrialSheet::Row& trial : trials_.flags) {
+    for (const TrialSheet::Row& trial : trials) {
       if (!interview_.has_flag(trial.key)) continue;
       const bool always = has(dialect.always, trial.key);
       const FlagEffect effect = effect_of(interview_, trial);
@@ -147,10 +219,7 @@ class AdapterChecks {
 }  // namespace
 
 std::vector<Checked> adapter_checks(Project& project, const std::string& label) {
-  const Engine& engine = project.engine(label);
-  if (engine.dialect.search)
-    throw Error("`{}` is a search tool, and selftest checks only plugins and probes", label);
-  return AdapterChecks(project, engine).run();
+  return AdapterChecks(project, project.engine(label)).run();
 }
 
 }  // namespace harness

@@ -28,8 +28,9 @@ struct Request {
 // One answer for each of the case's texts.
 using Reply = std::vector<Answer>;
 
-// Exploring uses a short deadline, and a hang that it meets is then confirmed with the long one.
-enum class Patience : uint8_t { kShort, kLong };
+// Exploring uses a short deadline. What misses it, and the medium one too, is worth shrinking, and is
+// then confirmed with the long one.
+enum class Patience : uint8_t { kShort, kMedium, kLong };
 
 // What an engine's pages showed, beyond its answer to a query.
 struct Remarks {
@@ -103,7 +104,9 @@ class Deadline {
   Deadline(Seconds floor, const Engine& engine)
       : floor_(floor), long_(engine.description.timeout) {}
   [[nodiscard]] Seconds limit(Patience patience) const {
-    return patience == Patience::kLong ? long_ : std::min(long_, std::max(floor_, 30 * typical_));
+    const Seconds brief = std::max(floor_, 30 * typical_);
+    if (patience == Patience::kLong) return long_;
+    return std::min(long_, patience == Patience::kMedium ? 5 * brief : brief);
   }
   void observe(Seconds taken) {
     typical_ =

@@ -99,11 +99,16 @@ void HitReader::consume(std::string& output) {
   output.erase(0, output.size() - rest.size());
 }
 
-// A tool may print a file's unended last line as it is, so that the next record follows at once.
+// A tool may print a file's unended last line as it is, or the nothing that follows its last line
+// feed, so that the next record follows at once.
 bool HitReader::read_line(std::string_view line) {
   for (size_t next = 0; (next = line.find(hits_.root(), 1)) != std::string_view::npos;) {
-    const Text* text = hits_.text_for(line.substr(0, line.find(format_.separator)));
-    if (text != nullptr && text->content.ends_with('\n')) break;
+    const std::string_view name = line.substr(0, line.find(format_.separator));
+    if (const Text* text = hits_.text_for(name); text != nullptr && name.size() < line.size()) {
+      int64_t number = 0;
+      std::from_chars(name.end() + format_.separator.size(), line.end(), number);
+      if (number <= std::ranges::count(text->content, '\n')) break;
+    }
     read_record(line.substr(0, next));
     line.remove_prefix(next);
   }

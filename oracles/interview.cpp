@@ -34,6 +34,7 @@ TrialSheet::TrialSheet(const Catalog& catalog) {
   Fields file(table);
   constructs = rows_of(file, "constructs", 3);
   flags = rows_of(file, "flags", 3);
+  search_flags = rows_of(file, "search_flags", 3);
   properties = rows_of(file, "properties", 1);
   topics = rows_of(file, "topics", 4);
   file.finish();
@@ -46,10 +47,52 @@ bool is_answer(const Answer& answer, std::string_view expected) {
 }
 
 Interview::Interview(const Catalog& catalog, Engine engine, const Venue& venue)
-    : notation_(catalog.notation()), engine_(std::move(engine)), side_(engine_, venue) {}
+    : notation_(catalog.notation()), engine_(std::move(engine)), side_(engine_, venue) {
+  if (!engine_.description.url.empty())
+    throw Error("engine `{}` is already running, and cannot index the trials", engine_.label);
+  if (!engine_.description.service) return;
+  const TrialSheet trials(catalog);
+  for (const TrialSheet::Row& row : trials.constructs) announce({row.values[1], row.values[2]});
+  for (const TrialSheet::Row& row : trials.flags) announce({row.values[1]});
+  for (const TrialSheet::Row& row : trials.properties) announce(row.values);
+  for (const TrialSheet::Row& row : trials.topics) announce({row.values[2]});
+}
+
+bool Interview::is_wide() const {
+  const Dialect& dialect = engine_.dialect;
+  return has_flag("utf") || (dialect.search && !dialect.topics.contains("line-matching"));
+}
+
+void Interview::announce(const Strings& subjects) {
+  announced_.insert(subjects.begin(), subjects.end());
+}
+
+Reply Interview::search(const Strings& patterns, std::vector<Text> files, const Strings& flags,
+                        const Strings& globs) {
+  const Case question{{.flags = Flags(flags), .globs = globs}, std::move(files)};
+  return side_.ask(question, patterns, Patience::kLong);
+}
+
+Answer Interview::ask_of_a_line(const std::string& pattern, const std::string& line,
+                                const Strings& flags) {
+  if (line.empty() || has(line, '\n')) return {Outcome::kUnsupported};
+  const bool indexed = engine_.description.service != nullptr;
+  if (!indexed) announced_.clear();
+  announced_.insert(line);
+  std::vector<Text> files;
+  // An index may pass over a file with no trigram. Without one, a set might match the line feed.
+  for (const std::string& subject : announced_)
+    files.push_back({indexed ? subject + "\n\n" : subject, fmt::format("{:04}.txt", files.size())});
+  const auto place = std::distance(announced_.begin(), announced_.find(line));
+  Answer answer = search({pattern}, std::move(files), flags)[static_cast<size_t>(place)];
+  if (answer.outcome == Outcome::kLines)
+    answer.set(answer.places.front() == 1 ? Outcome::kMatch : Outcome::kNoMatch);
+  return answer;
+}
 
 Answer Interview::ask_exactly(const std::string& pattern, const std::string& subject,
                               const Strings& flags, uint64_t offset) {
+  if (engine_.dialect.search) return ask_of_a_line(pattern, subject, flags);
   const Case question{{{}, Flags(flags), offset}, {{subject}}};
   return side_.ask(question, {pattern}, Patience::kLong).front();
 }
@@ -73,9 +116,14 @@ std::optional<std::string> Interview::fault_of(const TrialSheet& trials, Syntax 
     const std::string& pattern = trial.values[0];
     for (const bool matches : {true, false}) {
       const std::string& written = trial.values[matches ? 1 : 2];
-      const std::string subject = has_flag("utf") ? written : as_latin1(written);
+      const std::string subject = is_wide() ? written : as_latin1(written);
       const auto answer = ask(syntax, pattern, subject);
       if (!answer) break;
+      if (engine_.dialect.search && answer->outcome == Outcome::kUnsupported) {
+        // With only a subject that it must not match, a trial shows nothing.
+        if (matches) break;
+        continue;
+      }
       const bool placed = !matches || trial.values.size() < 4 ||
                           answer->outcome == Outcome::kMatch ||
                           show(*answer).starts_with(trial.values[3]);

@@ -1,8 +1,9 @@
 // Single questions to one engine, written in PCRE's syntax and respelt for it. The trials come from
-// seeds/trials.toml.
+// seeds/trials.toml. A search tool gets a subject as the first line of a file.
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct TrialSheet {
   // Each in the order of the file.
   std::vector<Row> constructs;
   std::vector<Row> flags;
+  std::vector<Row> search_flags;
   std::vector<Row> properties;
   std::vector<Row> topics;
 };
@@ -39,6 +41,14 @@ class Interview {
     return has(engine_.dialect.flags, flag) || has(engine_.dialect.always, flag);
   }
 
+  // Whether it takes a character of UTF-8 as one.
+  [[nodiscard]] bool is_wide() const;
+
+  // Says what will be asked about, so that an engine with an index makes one for all of it.
+  void announce(const Strings& subjects);
+  // Of a search tool. The files are sorted by name.
+  Reply search(const Strings& patterns, std::vector<Text> files, const Strings& flags = {},
+               const Strings& globs = {});
   // `pattern` goes as it is, and with exactly these flags.
   Answer ask_exactly(const std::string& pattern, const std::string& subject, const Strings& flags,
                      uint64_t offset = 0);
@@ -52,9 +62,12 @@ class Interview {
                                       const Spelling& spelling);
 
  private:
+  Answer ask_of_a_line(const std::string& pattern, const std::string& line, const Strings& flags);
+
   const Syntax& notation_;
   Engine engine_;
   Side side_;
+  std::set<std::string> announced_;
 };
 
 }  // namespace harness

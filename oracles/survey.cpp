@@ -6,10 +6,10 @@ namespace harness {
 namespace {
 
 // With every version range that is open towards the future.
-std::vector<Dialect> known_dialects(const Catalog& catalog) {
+std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
   std::vector<Dialect> dialects{catalog.dialect("pcre2")};
   for (const std::string& dialect : catalog.dialect_names()) {
-    if (Dialect found = catalog.dialect(dialect, "9999"); !found.search)
+    if (Dialect found = catalog.dialect(dialect, "9999"); search || !found.search)
       dialects.push_back(std::move(found));
   }
   return dialects;
@@ -37,7 +37,23 @@ void survey_flags(const Catalog& catalog, const TrialSheet& trials, const Venue&
   }
 }
 
+// No trial can find a search tool's options, so its flags stay as described.
+void survey_search_modes(const Catalog& catalog, const TrialSheet& trials, const Venue& venue,
+                         const Dialect& described, Engine& engine) {
+  Dialect& dialect = engine.dialect;
+  dialect.search = true;
+  dialect.flags = described.flags;
+  dialect.forbidden = {'\n', '\0'};
+  Interview interview(catalog, engine, venue);
+  for (const TrialSheet::Row& trial : trials.search_flags) {
+    if (!has(dialect.flags, trial.key) && effect_of(interview, trial) == FlagEffect::kAlways)
+      dialect.always.push_back(trial.key);
+  }
+  if (interview.ask_exactly("^a..$", "aé", {}).matched()) dialect.topics["line-matching"] = "bytes";
+}
+
 void survey_escapes(Interview& interview, Syntax& syntax) {
+  for (char mark = ' '; mark <= '~'; ++mark) interview.announce({{mark}, {'a', mark}});
   for (char mark = ' '; mark <= '~'; ++mark) {
     if (isalnum(mark) != 0 || has(syntax.special, mark)) continue;
     const auto matches = [&](const std::string& pattern, const std::string& subject) {
@@ -98,8 +114,9 @@ void survey_set(Interview& interview, const std::vector<Dialect>& dialects, cons
       U"\t\n\v\f\r\x1c "
       U"!+09AZ_az\x85\xa0²éΩ\u0301\u0663\u0903\u180e\u2003\u200d\u2028\u203f\u2167\u24b6\ufeff";
   std::map<char32_t, bool> members;
+  for (const char32_t& sample : kSamples) interview.announce({"a" + encode({&sample, 1}) + after});
   for (const char32_t& sample : kSamples) {
-    if (sample >= 0x80 && !interview.has_flag("utf")) continue;
+    if ((sample >= 0x80 && !interview.is_wide()) || holds(dialect.forbidden, sample)) continue;
     const auto answer = interview.ask(dialect.syntax, pattern, "a" + encode({&sample, 1}) + after,
                                       set == "line-end" ? "multiline" : "");
     if (!answer || !answer->decided()) return;
@@ -123,7 +140,7 @@ void survey_topics(Interview& interview, const TrialSheet& trials, Dialect& dial
     const Strings& values = trial.values;
     const bool ascii = std::ranges::all_of(decode(values[1] + values[2]),
                                            [](char32_t character) { return character < 0x80; });
-    if (!ascii && !interview.has_flag("utf")) continue;
+    if (!ascii && !interview.is_wide()) continue;
     const auto answer = interview.ask(dialect.syntax, values[1], values[2], values[0]);
     if (answer && is_answer(*answer, values[3]))
       dialect.topics[trial.first_word()] = trial.key.substr(trial.key.find(' ') + 1);
@@ -134,6 +151,10 @@ void survey_topics(Interview& interview, const TrialSheet& trials, Dialect& dial
 
 FlagEffect effect_of(Interview& interview, const TrialSheet::Row& trial) {
   const auto shows = [&](Strings flags) {
+    if (interview.engine().dialect.search) {
+      const Text file{trial.values[1], std::string(kPlainFileName)};
+      return is_answer(interview.search({trial.values[0]}, {file}, flags)[0], trial.values[2]);
+    }
     if (trial.key != "utf" && interview.has_flag("utf")) flags.emplace_back("utf");
     return is_answer(interview.ask_exactly(trial.values[0], trial.values[1], flags),
                      trial.values[2]);
@@ -149,10 +170,11 @@ bool takes_offset(Interview& interview) {
 
 Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue) {
   const TrialSheet trials(catalog);
-  const std::vector<Dialect> dialects = known_dialects(catalog);
+  const std::vector<Dialect> dialects = known_dialects(catalog, engine.dialect.search);
   Engine blank = engine;
   blank.dialect = catalog.dialect("minimal");
-  survey_flags(catalog, trials, venue, blank);
+  engine.dialect.search ? survey_search_modes(catalog, trials, venue, engine.dialect, blank)
+                        : survey_flags(catalog, trials, venue, blank);
 
   Interview interview(catalog, blank, venue);
   Dialect dialect = blank.dialect;

@@ -116,21 +116,18 @@ class Experimenter {
 
   [[nodiscard]] bool shows_the_same(const Difference& found, const Variant& variant) const {
     const Difference& old = shrunk_.difference;
-    if (!variant.control) {
-      // A negation, such as \B for \b, shows the same mistake the other way round.
-      return (found.engine == old.engine && found.reference == old.reference) ||
-             (found.engine == old.reference && found.reference == old.engine);
-    }
-    // A stand-in may bring a group, so only the whole match is compared.
-    const auto whole = [](Answer answer) {
-      if (answer.outcome == Outcome::kSpans) answer.places.resize(2);
-      return answer;
+    // A variant may bring a group, so groups are compared only where they are what differs.
+    const auto alike = [&](Answer one, Answer other) {
+      for (Answer* answer : {&one, &other}) {
+        if (answer->outcome == Outcome::kSpans && old.kind != Kind::kCapture) answer->places.resize(2);
+      }
+      return one == other;
     };
-    if (found.kind != old.kind || !(whole(found.engine) == whole(old.engine)) ||
-        !(whole(found.reference) == whole(old.reference)))
-      return false;
-    return passes_control(variant);
-  }
+    const bool same = alike(found.engine, old.engine) && alike(found.reference, old.reference);
+    // A negation, such as \B for \b, shows the same mistake the other way round.
+    const bool mirrored = alike(found.engine, old.reference) && alike(found.reference, old.engine);
+    const bool same_way = (found.kind == Kind::kCapture) == (old.kind == Kind::kCapture);
+ return same_way && (same || mirrored) && passes_control(variant); }
 
   [[nodiscard]] bool passes_control(const Variant& variant) const {
     std::vector<Case> control;

@@ -148,6 +148,10 @@ bool lift_inline_flags(const Failure& current, const Grammar& /*grammar*/, const
       if (found != kInlineFlags.end())
         on ? query.flags.add(found->flag) : query.flags.remove(found->flag);
     }
+    if (place.node.text.substr(0, place.node.text.find('-')).find("xx") != std::string::npos) {
+      query.flags.remove("extended");
+      query.flags.add("extended-more");
+    }
     return offer({std::move(query), current.single.own_texts});
   });
 }

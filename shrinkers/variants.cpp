@@ -17,6 +17,8 @@ bool can_hold(char32_t character, const Case& single, const Grammar& grammar) {
 std::vector<Node> kin_of(const Place& place) {
   using enum Construct;
   const Node& node = place.node;
+  // Any other group does more than hold a part together.
+  if (node.is(kGroup)) return {make(kCapture, node.body())};
   std::vector<Node> kin = siblings_of(node, place.in_class);
   if (node.is(kRepeat) && !node.is_counted() && node.limit == 1)
     kin.push_back(make(kAlternation, node.body(), Node()));
@@ -53,7 +55,7 @@ std::vector<Node> stand_ins(char32_t own, char32_t other) {
 std::vector<Variant> with_kindred_constructs(const Case& single, const Grammar& /*grammar*/) {
   std::vector<Variant> variants;
   any_place(single.query, [&](const Place& place) {
-    if (place.node.is(Construct::kLiteral) || place.node.is(Construct::kGroup)) return false;
+    if (place.node.is(Construct::kLiteral)) return false;
     for (Node& other : kin_of(place))
       variants.push_back({{place.replaced(std::move(other)), single.own_texts}});
     return variants.size() > kMostVariants;

@@ -24,6 +24,7 @@ TEST(Syntax, ReadsEachKindOfConstruct) {
       {"(?(?=a)b|c)", "if-look(alternation(sequence(lookahead(literal) literal) literal))"},
       {R"(\p{Lu}\P{Greek}(?i-s:.))", "sequence(category not-property flag-group(dot))"},
       {"a{2,1}", "sequence(literal raw literal literal literal raw)"},
+      {R"(\1441)", "sequence(octal-escape literal)"},
       {"a**", "sequence(repeat(literal) raw)"},
       {"(a", "raw"},
   };

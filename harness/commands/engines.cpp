@@ -77,7 +77,7 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
   std::vector<Likeness> ranked;
   for (const std::string& other : project.catalog().engine_names()) {
     const Engine engine = project.catalog().engine(other);
-    if (other != dialect.name && !engine.dialect.search)
+    if (other != dialect.name && engine.dialect.search == dialect.search)
       ranked.push_back(likeness(project, dialect, engine));
   }
   std::ranges::stable_sort(ranked, std::greater(), &Likeness::score);
@@ -120,6 +120,7 @@ std::string drafted(const Catalog& catalog, const Dialect& dialect) {
                                   {"properties", dialect.properties}}) {
     if (!list.empty()) text += fmt::format("{} = {}\n", key, toml_strings(list));
   }
+  if (dialect.search) text += "search = true\nforbidden = " + toml_string(dialect.forbidden) + "\n";
   text += fmt::format("class_special = {}\nescapable = {}\n", toml_string(syntax.class_special),
                       toml_string(syntax.escapable));
   const auto section = [&](std::string_view key, const std::string& lines) {
@@ -143,8 +144,6 @@ std::string drafted(const Catalog& catalog, const Dialect& dialect) {
 
 void describe_engine(Project& project, const std::string& label) {
   const Engine& engine = project.engine(label);
-  if (engine.dialect.search)
-    throw Error("`{}` is a search tool, and --describe questions only plugins and probes", label);
   const Dialect dialect = survey(project.catalog(), engine, project.venue());
   std::string text =
       fmt::format("\n# Drafted from the answers of {} {}. docs/dialects.md explains each key.\n",

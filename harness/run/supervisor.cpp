@@ -145,9 +145,17 @@ void Supervisor::assign(size_t worker, Task task) {
   for (; assignment.told < seen_.size(); ++assignment.told)
     task.learned.push_back(seen_[assignment.told]);
   task.common = common_;
+  task.examines_hangs = has_time_for_hangs();
   pool_.post(worker).begin = task.begin;
   pool_.post(worker).end = task.end;
   pool_.assign(worker, write_task(task));
+}
+
+// A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get a
+// quarter of the time, once one of them has made the run fail.
+bool Supervisor::has_time_for_hangs() const {
+  return !any_new_hang_ || plan_.last_start == Clock::time_point::max() ||
+         4 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
 }
 
 void Supervisor::redo(const Pool::Event& event) {
@@ -177,6 +185,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
                                                   plan_.options.shard.number == 1);
   done.add(task.begin, task.end);
   if (counts) harvest_.tally.add(result.tally);
+  on_hangs_ += result.on_hangs;
 
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
   for (const auto& [entry, hits] : result.listed) harvest_.entries[entry].hits += hits;
@@ -192,6 +201,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     // timing.
     const bool urgent = form.evidence.kind == Kind::kHang && form.shrunk &&
                         !seen_.covering(Kind::kHang, form.features);
+    any_new_hang_ = any_new_hang_ || form.evidence.kind == Kind::kHang;
     if (urgent) {
       seen_.add(form.cause);
       owners_.push_back({key});

@@ -40,6 +40,7 @@ class Supervisor {
   void run_generated(size_t phase);
   void run_range(size_t phase, uint64_t begin, uint64_t end);
   void assign(size_t worker, Task task);
+  [[nodiscard]] bool has_time_for_hangs() const;
   void redo(const Pool::Event& event);
   void collect(size_t worker, TaskResult result);
   void credit(size_t cause, uint64_t hits, bool counts);
@@ -63,6 +64,9 @@ class Supervisor {
   std::vector<Owner> owners_;
   std::vector<size_t> common_;
   std::map<std::string, uint64_t> untaught_;  // hits, by the form's key
+  Clock::time_point started_ = Clock::now();
+  Seconds on_hangs_{};
+  bool any_new_hang_ = false;
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;

@@ -5,25 +5,25 @@
 namespace harness {
 
 std::string write_task(const Task& task) {
-  return dump(Json::array(
-      {task.phase, task.begin, task.end, task.careful, task.death, task.learned, task.common}));
+  return dump(Json::array({task.phase, task.begin, task.end, task.careful, task.death, task.learned,
+                           task.common, task.examines_hangs}));
 }
 
 Task read_task(const std::string& text) {
   const Json json = Json::parse(text);
-  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6]};
+  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6], json[7]};
 }
 
 std::string write_result(const TaskResult& result) {
   Json replayed = Json::array();
   for (const Replayed& each : result.replayed)
     replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
-  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed}));
+  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed, result.on_hangs.count()}));
 }
 
 TaskResult read_result(const std::string& text) {
   const Json json = Json::parse(text);
-  TaskResult result{json[0], json[1], json[2], json[3], {}};
+  TaskResult result{json[0], json[1], json[2], json[3], {}, Seconds(json[5].get<double>())};
   for (const Json& each : json[4]) result.replayed.push_back({each[0], each[1], each[2]});
   return result;
 }

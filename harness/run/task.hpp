@@ -47,6 +47,7 @@ struct Task {
   std::string death{};
   std::vector<Cause> learned{};  // since this worker's last task
   std::vector<size_t> common{};
+  bool examines_hangs = true;  // otherwise they are only counted
 };
 
 struct TaskResult {
@@ -55,6 +56,7 @@ struct TaskResult {
   std::map<size_t, uint64_t> repeats;  // hits for each seen cause
   std::map<size_t, uint64_t> listed;   // hits for each entry
   std::vector<Replayed> replayed;
+  Seconds on_hangs{};
 };
 
 std::string write_task(const Task& task);

@@ -111,13 +111,15 @@ Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
   // Shrinking what is merely slow would spend a deadline on every step down to the threshold.
-  if (kind == Kind::kHang && !trials_.hangs_at_length(failure.single))
+  if (kind == Kind::kHang && !trials_.still_hangs(failure.single, Patience::kMedium))
     return Dropped{std::string(kSlow)};
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
   // If the time grows with the text, the shrunk case may pass only the short deadline.
-  if (kind == Kind::kHang && !covering(shrunk.best) && !trials_.hangs_at_length(shrunk.best.single))
+  if (kind == Kind::kHang && !covering(shrunk.best) && !trials_.still_hangs(shrunk.best.single, Patience::kLong)) {
+    if (!trials_.still_hangs(failure.single, Patience::kLong)) return Dropped{std::string(kSlow)};
     return unshrunk(failure);
+  }
   Resolution resolution = conclude(shrunk);
   const auto* repeat = std::get_if<Repeat>(&resolution);
   const Form* form = std::get_if<Form>(&resolution);

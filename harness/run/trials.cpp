@@ -57,13 +57,13 @@ std::optional<Difference> Trials::difference_on(const Case& single, Kind kind) {
   return found == nullptr ? std::nullopt : std::optional(*found);
 }
 
-bool Trials::hangs_at_length(const Case& single) {
+bool Trials::still_hangs(const Case& single, Patience patience) {
   const std::string key = key_of(pair_.grammar(), single);
   if (has(long_hangs_, key)) return true;
   if (interrupted() ||
-      find_family(pair_.run(single, Patience::kLong).differences, Kind::kHang) == nullptr)
+      find_family(pair_.run(single, patience).differences, Kind::kHang) == nullptr)
     return false;
-  long_hangs_.push_back(key);
+  if (patience == Patience::kLong) long_hangs_.push_back(key);
   return true;
 }
 

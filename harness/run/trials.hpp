@@ -17,8 +17,7 @@ class Trials {
   // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
   std::vector<Differences> run(std::span<const Case> candidates);
   std::optional<Difference> difference_on(const Case& single, Kind kind);
-  // Whether it still hangs when given the engine's whole timeout.
-  bool hangs_at_length(const Case& single);
+  bool still_hangs(const Case& single, Patience patience);
 
  private:
   Pair& pair_;

@@ -230,10 +230,17 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
     const Effort effort =
         plan_.options.one_case || phase.fixed != nullptr ? Effort::kAudit : effort_for(number);
     uint64_t hits = alike.size();
+    const bool hang = alike.front()->kind == Kind::kHang;
+    if (hang && !task.examines_hangs) {
+      result_.tally.skips["a further hang, left unexamined to keep time for the rest"] += hits;
+      continue;
+    }
+    const auto started = Clock::now();
     for (Resolution& resolution :
          bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common)) {
       record(task, number, std::move(resolution), std::exchange(hits, 1));
     }
+    if (hang) result_.on_hangs += Clock::now() - started;
   }
 }
 

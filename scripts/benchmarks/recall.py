@@ -5,9 +5,11 @@ A list is TOML with one [[bug]] table for each: `id`, `engine`, `reference`, `pa
 `subject` (or `subject_hex`; or a `_recipe` such as '257 times é'). Each pair of engines is explored
 with a fresh seed and an empty ledger, and never sees the list.
 
-A finding rediscovers a bug if it is of the same family and has all that the listed case needs once
-that is shrunk. That alone could be a look-alike, so where --other names another build of the engine,
-the finding must also fare there as the listed case does: both fixed, or both not.
+A finding is told from a look-alike by the best means at hand.
+- If the bug names the commit that it was `fixed_by`, and --at says where that commit and its parent
+  are built, the parent must have the finding and the commit must not.
+- Otherwise the finding must be of the same family, and have all that the listed case needs once
+  that is shrunk. It must also fare as the listed case does on each --other build of the engine.
 """
 
 import argparse
@@ -16,6 +18,7 @@ import secrets
 import tempfile
 import tomllib
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,8 @@ from tools import Finding, form, harness, new
 
 Bug = dict[str, Any]
 Form = dict[str, Any]
+# Given the findings of the pair's last report, the forms among them that are a certain bug.
+Recogniser = Callable[[list[Finding]], list[Form]]
 
 
 def from_recipe(recipe: str) -> str:
@@ -33,112 +38,118 @@ def from_recipe(recipe: str) -> str:
     return parts[2] * int(parts[1]) + (parts[3] or "").replace("\\n", "\n")
 
 
-class Pair:
-    def __init__(self, names: tuple[str, str], options: argparse.Namespace, folder: Path) -> None:
-        builds = dict(item.split("=", 1) for item in options.use)
-        self.engine, self.reference = (builds.get(name, name) for name in names)
-        self.other = dict(item.split("=", 1) for item in options.other).get(names[0])
-        self.sides = [
-            "--engine",
-            self.engine,
-            "--reference",
-            self.reference,
-            "--jobs",
-            options.jobs,
-        ]
-        self.folder = folder
-        self.report = folder / "report.json"
-
-    def still_differs(self, ids: list[str]) -> set[str]:
-        """Those findings of the last report that the other build has too."""
-        if not self.other or not ids:
-            return set()
-        again = harness("replay", self.report, *ids, "--engine", self.other)
-        return {finding["id"] for finding in new(again)}
-
-    def shrink(self, bug: Bug) -> tuple[Form, bool] | None:
-        patterns = bug.get("pattern") or from_recipe(bug["pattern_recipe"])
-        text = bug.get("subject", from_recipe(bug.get("subject_recipe", "0 times x")))
-        subject = self.folder / "subject"
-        subject.write_bytes(
-            bytes.fromhex(bug["subject_hex"]) if "subject_hex" in bug else text.encode()
-        )
-        case = [
-            word
-            for one in ([patterns] if isinstance(patterns, str) else patterns)
-            for word in ("--pattern", one)
-        ]
-        flags = ["--flags", ",".join(bug["flags"])] if bug["flags"] else []
-        found = new(
-            harness(
-                "shrink", *self.sides, *case, *flags, "--subject-file", subject, report=self.report
-            )
-        )
-        if not found:
-            return None
-        listed = min(
-            found,
-            key=lambda finding: (
-                finding["kind"] in ("refused", "accepted")
-                and "refused" not in bug.get("wrong", "")
-                and "E:" not in bug.get("wrong", "")
-            ),
-        )
-        # Shrinking may land on a commoner bug, which must not pass for one that needs a long text.
-        if len(text) >= 256:
-            listed["forms"][0]["cover"]["needs"].append("about 256 bytes")
-        return listed["forms"][0], bool(self.still_differs([listed["id"]]))
+def labels(items: list[str], name: str) -> list[str]:
+    return [item.split("=", 1)[1] for item in items if item.startswith(name + "=")]
 
 
 def has_needs(candidate: Form, listed: Form) -> bool:
-    # The least length only keeps a ledger's cover narrow; it is no part of what the bug is.
-    needs = [need for need in listed["cover"]["needs"] if not need.endswith(" characters")]
+    # These only keep a ledger's cover narrow; they are no part of what the bug is.
+    needs = [
+        need
+        for need in listed["cover"]["needs"]
+        if not need.endswith(" characters") and not need.startswith("no ")
+    ]
     return candidate["cover"]["family"] == listed["cover"]["family"] and all(
         set(need.split(" | ")) & set(candidate["features"]) for need in needs
     )
 
 
-def hunt(
-    pair: Pair, wanted: dict[str, tuple[Form, bool]], seconds: float
-) -> dict[str, tuple[float, Finding]]:
-    suite = harness(
-        *pair.sides, "--time", seconds, "--seed", secrets.randbits(32), report=pair.report
-    )
-    findings = new(suite)
-    unfixed = pair.still_differs([finding["id"] for finding in findings])
-    generated = max(suite["sources"].get("generated", {}).get("cases", 0), 1)
-    found: dict[str, tuple[float, Finding]] = {}
-    for name, (listed, also_in_other) in wanted.items():
-        for finding in findings:
-            forms = [
-                each for each in finding["forms"] if each["shrunk"] and has_needs(each, listed)
-            ]
-            if forms and (finding["id"] in unfixed) == also_in_other and name not in found:
-                # Cases run at a steady rate, and the fixed sources come before them.
-                first = min(each["case"] if each["source"] == "generated" else 0 for each in forms)
-                found[name] = (suite["seconds"] * first / generated, forms[0])
-    return found
+class Pair:
+    def __init__(self, names: tuple[str, str], options: argparse.Namespace, folder: Path) -> None:
+        engine, reference = ((labels(options.use, name) or [name])[0] for name in names)
+        self.sides = ["--engine", engine, "--reference", reference, "--jobs", options.jobs]
+        self.others = labels(options.other, names[0])
+        self.at = labels(options.at, names[0])
+        self.subject = folder / "subject"
+        self.report = folder / "report.json"
+
+    def differing(self, findings: list[Finding], build: str) -> set[str]:
+        """The ids of those findings of the last report that the build has too."""
+        ids = [finding["id"] for finding in findings]
+        again = new(harness("replay", self.report, *ids, "--engine", build)) if ids else []
+        return {finding["id"] for finding in again}
+
+    def shrink(self, bug: Bug) -> Finding | None:
+        patterns = bug.get("pattern") or from_recipe(bug["pattern_recipe"])
+        text = bug.get("subject", from_recipe(bug.get("subject_recipe", "0 times x")))
+        self.subject.write_bytes(
+            bytes.fromhex(bug["subject_hex"]) if "subject_hex" in bug else text.encode()
+        )
+        case = ["--subject-file", str(self.subject)]
+        for pattern in [patterns] if isinstance(patterns, str) else patterns:
+            case += ["--pattern", pattern]
+        if bug["flags"]:
+            case += ["--flags", ",".join(bug["flags"])]
+        found = new(harness("shrink", *self.sides, *case, report=self.report))
+        # Other bugs may be met on the way.
+        refusal = re.search("refused|E:", bug.get("wrong", "") + bug.get("right", "")) is not None
+        found.sort(key=lambda finding: (finding["kind"] in ("refused", "accepted")) != refusal)
+        # Shrinking may land on a commoner bug, which must not pass for one that needs a long text.
+        if found and len(text) >= 256:
+            found[0]["forms"][0]["cover"]["needs"].append("about 256 bytes")
+        return found[0] if found else None
+
+    def by_fix(self, commit: str) -> Recogniser:
+        def recognise(findings: list[Finding]) -> list[Form]:
+            before, after = (
+                self.differing(findings, self.at[0].format(commit=commit + suffix))
+                for suffix in ("^", "")
+            )
+            return [finding["forms"][0] for finding in findings if finding["id"] in before - after]
+
+        return recognise
+
+    def by_likeness(self, listed: Finding) -> Recogniser:
+        unfixed = {build: bool(self.differing([listed], build)) for build in self.others}
+
+        def alike(finding: Finding) -> list[Form]:
+            return [f for f in finding["forms"] if f["shrunk"] and has_needs(f, listed["forms"][0])]
+
+        def recognise(findings: list[Finding]) -> list[Form]:
+            findings = [finding for finding in findings if alike(finding)]
+            for build, expected in unfixed.items():
+                ids = self.differing(findings, build)
+                findings = [finding for finding in findings if (finding["id"] in ids) == expected]
+            return [each for finding in findings for each in alike(finding)]
+
+        return recognise
+
+    def recogniser(self, bug: Bug) -> Recogniser:
+        if self.at and "fixed_by" in bug:
+            return self.by_fix(bug["fixed_by"])
+        if listed := self.shrink(bug):
+            return self.by_likeness(listed)
+        print(f"{bug['id']}: the listed case shows no difference")
+        return lambda _: []
+
+    def hunt(self, wanted: dict[str, Recogniser], seconds: float) -> dict[str, tuple[float, Form]]:
+        seed = secrets.randbits(32)
+        suite = harness(*self.sides, "--time", seconds, "--seed", seed, report=self.report)
+        generated = max(suite["sources"].get("generated", {}).get("cases", 0), 1)
+
+        def met_after(each: Form) -> float:
+            # Cases run at a steady rate, and the fixed sources come before them.
+            number = each["case"] if each["source"] == "generated" else 0
+            return float(suite["seconds"] * number / generated)
+
+        return {
+            name: (min(map(met_after, forms)), forms[0])
+            for name, recognise in wanted.items()
+            if (forms := recognise(new(suite)))
+        }
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("lists", nargs="+", type=Path)
-    parser.add_argument(
-        "--use",
-        action="append",
-        default=[],
-        metavar="NAME=LABEL",
-        help="what a name in the list stands for, as in pcre2@NEW=pcre2@PATH",
-    )
-    parser.add_argument(
-        "--other",
-        action="append",
-        default=[],
-        metavar="NAME=LABEL",
-        help="a later build of that engine",
-    )
+    for option, meaning in {
+        "--use": "what a name in the list stands for, as in pcre2@NEW=pcre2@PATH",
+        "--other": "a later build of that engine",
+        "--at": "its build at any {commit}, and at {commit}^",
+    }.items():
+        parser.add_argument(option, action="append", default=[], metavar="NAME=LABEL", help=meaning)
     parser.add_argument(
         "--pair", nargs=2, default=["mruby", "ruby"], help="for bugs that name none"
     )
@@ -151,31 +162,28 @@ def main() -> None:
         help="try a run this short first, and skip the long one if it finds them all",
     )
     parser.add_argument("--jobs", type=int, default=2)
-    options = parser.parse_args()
+    return parser.parse_args()
 
+
+def main() -> None:
+    options = parse_options()
     by_pair: dict[tuple[str, str], list[Bug]] = defaultdict(list)
     for path in options.lists:
         for bug in tomllib.loads(path.read_text())["bug"]:
             if re.search(options.only, bug["id"]):
-                by_pair[
-                    bug.get("engine", options.pair[0]), bug.get("reference", options.pair[1])
-                ].append(bug)
+                names = bug.get("engine", options.pair[0]), bug.get("reference", options.pair[1])
+                by_pair[names].append(bug)
     total = hits = 0
     for names, bugs in by_pair.items():
         with tempfile.TemporaryDirectory() as folder:
             pair = Pair(names, options, Path(folder))
-            wanted = {bug["id"]: listed for bug in bugs if (listed := pair.shrink(bug))}
-            found = hunt(pair, wanted, options.first) if options.first and wanted else {}
+            wanted = {bug["id"]: pair.recogniser(bug) for bug in bugs}
+            found = pair.hunt(wanted, options.first) if options.first else {}
             if len(found) < len(wanted):
-                found = hunt(pair, wanted, options.time)
-        for name in (bug["id"] for bug in bugs):
-            if name in found:
-                print(f"{name:24} {found[name][0]:5.1f} s  {form(found[name][1])}", flush=True)
-            else:
-                print(
-                    f"{name:24} MISSED   {form(wanted[name][0]) if name in wanted else 'the listed case shows no difference'}",
-                    flush=True,
-                )
+                found = pair.hunt(wanted, options.time)
+        for name in wanted:
+            outcome = f"{found[name][0]:5.1f} s  {form(found[name][1])}" if name in found else "MISSED"
+            print(f"{name:24} {outcome}", flush=True)
         total += len(bugs)
         hits += len(found)
     print(f"{hits} of {total} rediscovered ({hits / total:.0%})")
