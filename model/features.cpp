@@ -72,6 +72,7 @@ constexpr auto kTraits = std::to_array<std::string_view>({"any repeat",
                                                           "empty text",
                                                           "final newline",
                                                           "unended line",
+                                                          "lone carriage return",
                                                           "file name",
                                                           "lazy exact count",
                                                           "counted possessive",
@@ -186,6 +187,8 @@ class Collector {
     std::string_view rest = text.content;
     const bool final_newline = rest.ends_with('\n');
     note("final newline", final_newline);
+    for (size_t at = 0; (at = rest.find('\r', at)) != std::string_view::npos;)
+      note("lone carriage return", !rest.substr(++at).starts_with('\n'));
     if (context_.search) {
       tell("unended line", !rest.empty() && !final_newline);
       tell("file name", text.name != kPlainFileName);

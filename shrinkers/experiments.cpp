@@ -17,7 +17,8 @@ namespace {
 bool same_sort(std::string_view one, std::string_view other) {
   const auto sort_of = [](std::string_view feature) {
     return std::array{feature.ends_with(" in text"), feature.ends_with(" in pattern"),
-                      feature.starts_with('`'), feature.starts_with("flag "),
+                      feature.starts_with('`') && !is_about_characters(feature),
+                      feature.starts_with("flag "),
                       feature.find(" inside ") != std::string_view::npos};
   };
   return sort_of(one) == sort_of(other);
@@ -154,8 +155,9 @@ class Experimenter {
     }
   }
 
-  std::string vary_characters() {
-    std::vector<Variant> variants = with_other_characters(shrunk_.single, grammar_);
+  // Other characters have other widths, so only the kind of difference has to stay. Gives those
+  // that were put in and showed it.
+  std::u32string rename(std::vector<Variant>& variants) {
     const auto outcomes = evaluate(variants);
     std::u32string works;
     for (size_t i = 0; i < variants.size(); ++i) {
@@ -164,6 +166,14 @@ class Experimenter {
       works += variants[i].character;
       admit(variants[i].single);
     }
+    return works;
+  }
+
+  std::string vary_characters() {
+    std::vector<Variant> variants = with_other_folds(shrunk_.single, grammar_);
+    rename(variants);
+    variants = with_other_characters(shrunk_.single, grammar_);
+    const std::u32string works = rename(variants);
     if (!works.empty() && works.size() + 2 >= variants.size())
       return works.size() == variants.size() ? "any character" : "nearly any character";
     return has(works, U'q') ? "any letter" : "";

@@ -72,7 +72,7 @@ Size size_of(const Query& query, const Text& text) {
   Size size;
   size.reserve(characters.size() + 32);
   size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
-                                               query.native.size() + query.patterns.size() +
+                                               query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
   size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
   size.push_back(0);

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "model/quirks.hpp"
+#include "model/reading.hpp"
 #include "shrinkers/edits.hpp"
 #include "shrinkers/order.hpp"
 
@@ -33,6 +34,7 @@ std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
       if (child.shape() != Shape::kMember) remains.push_back(child);
     }
   }
+  if (node.is(kAlternation)) remains.push_back({.children = node.children});
   // What was there only to make the bug show can often be a plain group or a letter instead.
   if (node.children.size() == 1 && !node.is(Shape::kRepeat) && !node.is(Shape::kClass))
     remains.push_back(make(kGroup, node.body()));
@@ -66,6 +68,22 @@ bool delete_with(const Failure& current, const Grammar& grammar, const std::vect
   });
 }
 
+// A flag may be needed only to make a carriage return end a line, to skip blanks, or to bring two
+// cases together.
+std::vector<Case> with_a_flags_work_done(const Case& single, const Grammar& grammar) {
+  std::vector<Case> cases{renamed(single, grammar, {{'\r', '\n'}})};
+  if (may_be_extended(single.query, single.query.patterns.front())) {
+    for (Node& pattern : cases.emplace_back(single).query.patterns)
+      pattern = without_blanks(std::move(pattern));
+  }
+  if (single.query.flags.has("ignore-case")) {
+    for (char& byte : cases.emplace_back(single).text().content) {
+      if (isalpha(static_cast<unsigned char>(byte)) != 0) byte ^= 0x20;
+    }
+  }
+  return cases;
+}
+
 }  // namespace
 
 bool drop_options(const Failure& current, const Grammar& grammar, const Offer& offer) {
@@ -89,13 +107,12 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   for (const std::string& flag : query.flags.names()) {
     if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;
   }
-  // A flag that makes a carriage return end a line is not needed once that is a line feed.
-  const Case with_line_feeds = renamed(current.single, grammar, {{'\r', '\n'}});
-  for (const std::string& flag :
-       with_line_feeds == current.single ? Strings() : query.flags.names()) {
-    Case copy = with_line_feeds;
-    copy.query.flags.remove(flag);
-    if (!kept.has(flag) && offer(std::move(copy))) return true;
+  for (Case& copy : with_a_flags_work_done(current.single, grammar)) {
+    for (const std::string& flag : copy == current.single ? Strings() : query.flags.names()) {
+      Case without = copy;
+      without.query.flags.remove(flag);
+      if (!kept.has(flag) && offer(std::move(without))) return true;
+    }
   }
   for (ptrdiff_t i = 0; i < std::ssize(query.patterns) && query.patterns.size() > 1; ++i) {
     if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))

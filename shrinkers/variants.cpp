@@ -147,6 +147,27 @@ std::vector<Variant> with_other_characters(const Case& single, const Grammar& gr
   return variants;
 }
 
+std::vector<Variant> with_other_folds(const Case& single, const Grammar& grammar) {
+  constexpr auto kPairs = std::to_array<std::u32string_view>(
+      {U"ſs", U"ſS", U"\u212ak", U"\u212aK", U"ςσ", U"\u00b5\u03bc", U"\u212bå", U"Ⱥⱥ"});
+  const Unicode& unicode = *grammar.unicode;
+  const std::u32string alphabet = alphabet_of(single, grammar);
+  const auto odd = std::ranges::find_if(alphabet, [&](char32_t character) {
+    return unicode.folds_oddly(character) && unicode.expansion(character).empty();
+  });
+  if (odd == alphabet.end()) return {};
+  const auto partner = std::ranges::find_if(alphabet, [&](char32_t character) {
+    return character != *odd && has(unicode.fold_group(*odd), character);
+  });
+  std::vector<Variant> variants;
+  for (const std::u32string_view pair : kPairs) {
+    for (size_t first = 0; first < 2 && partner != alphabet.end(); ++first)
+      variants.push_back(
+          {renamed(single, grammar, {{*odd, pair[first]}, {*partner, pair[1 - first]}})});
+  }
+  return variants;
+}
+
 std::vector<Text> texts_around(const Case& single, const Grammar& grammar) {
   const Body body(single, grammar);
   std::u32string own = alphabet_of(single, grammar).substr(0, 3) + U'q';

@@ -30,6 +30,9 @@ std::vector<Variant> with_other_flags(const Case& single, const Grammar& grammar
 // The least plain character, which is the one that may be needed, gives way to one of each kind.
 std::vector<Variant> with_other_characters(const Case& single, const Grammar& grammar);
 
+// Two characters that fold together in an odd way give way to other such pairs.
+std::vector<Variant> with_other_folds(const Case& single, const Grammar& grammar);
+
 // The case's own text, and many that are short or like it.
 std::vector<Text> texts_around(const Case& single, const Grammar& grammar);
 

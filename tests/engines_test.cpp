@@ -86,7 +86,7 @@ TEST(Selftest, PassesAndSoDoTheBundledAdapters) {
   EXPECT_EQ(whole.status, 0) << whole;
   EXPECT_TRUE(says(whole.out, "ok    a planted wrong answer"));
   for (const char* engine :
-       {"pcre2-jit", "re2", "oniguruma", "boost", "glibc", "tre", "perl", "ruby"}) {
+       {"pcre2-jit", "re2", "oniguruma", "boost", "glibc", "tre", "perl", "ruby", "rg", "ag", "csearch", "sqlite-fts"}) {
     const Ran ran = folder.harness({"selftest", "--engine", engine});
     EXPECT_EQ(ran.status, 0) << engine << ": " << ran;
   }
@@ -109,6 +109,29 @@ TEST(Selftest, NamesEachFaultOfAnAdapter) {
   EXPECT_EQ(ran.status, 1);
   for (const auto& [from, to, line] : faults) EXPECT_TRUE(says(ran.out, line));
   EXPECT_TRUE(says(ran.out, "ok    the flag ignore-case"));
+}
+
+TEST(Selftest, NamesEachFaultOfASearchToolsDescription) {
+  const Folder folder;
+  folder.write("harness.toml", R"([engine.mine]
+extends = "grep"
+command = ["grep", "-nH", "-m100", "-r", "--exclude-dir=b", "{options}", "{patterns}", "."]
+separator = ":"
+options = { word = ["-s"] }
+)");
+  const Ran ran = folder.harness({"selftest", "--engine", "mine"});
+  EXPECT_EQ(ran.status, 1);
+  for (const char* line : {"FAIL  250 hits in a file", "FAIL  a file in a folder",
+                           "FAIL  the flag word", "ok    line numbers"})
+    EXPECT_TRUE(says(ran.out, line));
+}
+
+TEST(Engines, ASearchToolsDraftHasWhatItAcceptsAndNoMore) {
+  const Ran ran = Folder().harness({"engines", "--describe", "rg"});
+  EXPECT_TRUE(says(ran.out, "search = true"));
+  EXPECT_TRUE(says(ran.out, "lazy-repeat = "));
+  EXPECT_FALSE(says(ran.out, "backreference = "));
+  EXPECT_FALSE(says(ran.out, "recursion = "));
 }
 
 TEST(Selftest, ComparesADescriptionWithTheEngine) {

@@ -26,7 +26,7 @@ class Bench:
         self.jobs = jobs
 
     def explore(self, faults: str, seed: int, *more: object) -> Suite:
-        engine = ["--engine", f"planted@{faults}", "--source", "grammar,seeds,corpus"]
+        engine = ["--engine", f"planted-unoptimized@{faults}", "--source", "grammar,seeds,corpus"]
         return harness(
             *PLANTED, *engine, "--seed", seed, "--jobs", self.jobs, *more, report=self.report
         )
@@ -37,7 +37,7 @@ class Bench:
         ids = [finding["id"] for finding in findings]
         for fault in FAULTS if ids else []:
             again = harness(
-                "replay", self.report, *ids, *PLANTED, "--engine", f"planted@{fault}", "--jobs", 1
+                "replay", self.report, *ids, *PLANTED, "--engine", f"planted-unoptimized@{fault}", "--jobs", 1
             )
             still = {(finding["id"], finding["kind"]) for finding in new(again)}
             if mine := [
