@@ -74,7 +74,8 @@ Size size_of(const Query& query, const Text& text) {
   size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
-  size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
+  // Of a character or two, the plainest are wanted, however many bytes they take.
+  size.push_back(static_cast<uint32_t>(characters.size() <= 2 ? characters.size() : text.content.size() - (ended ? 1 : 0)));
   size.push_back(0);
   for (const std::string& flag : query.flags.names())
     size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;

@@ -48,6 +48,20 @@ TEST(Causes, AnAcceptedCauseHidesNoOtherThatSharesAConstruct) {
   }
 }
 
+TEST(Causes, AMistakeThatForetellsTheAnswersCoversOtherShapes) {
+  const Folder folder;
+  const Strings suite = planted("negated-class-keeps-case") + Strings{"--regressions", "ledger"};
+  const auto shrunk = [&](const std::string& pattern, const Strings& more) {
+    return folder.report(Strings{"shrink", "--pattern", pattern, "--flags", "ignore-case"} + more + suite);
+  };
+  ASSERT_EQ(shrunk("[^x]", {"--subject", "X", "--accept", "planted"}).status, 0);
+  EXPECT_TRUE(says(folder.read("ledger/planted-vs-pcre2.toml"),
+                   R"(acts_as = "not-class as case-sensitive")"));
+  const Ran later = folder.report(suite + generated(20000, 2));
+  EXPECT_EQ(gists(later), Strings()) << later;
+  EXPECT_GT(later.findings("known").at(0).at("hits"), 50);
+}
+
 TEST(Causes, APersonCanNarrowOrWidenACover) {
   const Folder folder;
   const auto with_cover = [&](const std::string& cover) {

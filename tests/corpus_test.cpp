@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "generators/generator.hpp"
+#include "oracles/hits.hpp"
 #include "oracles/pack.hpp"
 #include "tests/support/support.hpp"
 
@@ -48,6 +49,18 @@ TEST(AwkwardTree, ToolsThatPrintColonsAreReadToo) {
     EXPECT_EQ(ran.suite()["checks"], 9) << engine;
     EXPECT_TRUE(says(ran.out, "cannot hold a file name with a line feed"));
   }
+}
+
+TEST(ToolOutput, ARecordMayFollowALineThatDoesNotExistButNotOneThatDoes) {
+  const std::vector<Text> files{{"/tree/b:2:\n", "a"}, {"one\ntwo\n", "b"}};
+  const auto lines_in_b = [&](std::string output) {
+    Reply reply(files.size());
+    Hits hits(files, "/tree", reply);
+    HitReader(catalog().engine("ag").description.command_line, hits).consume(output);
+    return reply[1].places;
+  };
+  EXPECT_EQ(lines_in_b("/tree/a:2:/tree/b:1:one\n"), std::vector<int64_t>{1});
+  EXPECT_EQ(lines_in_b("/tree/a:1:/tree/b:2:\n"), std::vector<int64_t>());
 }
 
 TEST(AwkwardTree, AFileThatCannotBeHeldIsLeftOutAndCounted) {

@@ -111,6 +111,16 @@ TEST(Rules, NoneIsWideEnoughToHideABug) {
   }
 }
 
+TEST(Rules, ALoneCarriageReturnIsExcusedAndOneBeforeALineFeedIsNot) {
+  const Grammar grammar = grammar_of("ugrep", "rg");
+  const auto excused = [&](const std::string& line) {
+    const Case single = case_of(grammar, "a$", {"crlf"}, line);
+    return !excuse(grammar, single.query, single.text(), {0, Kind::kMiss}).empty();
+  };
+  EXPECT_TRUE(excused("a\rb\n"));
+  EXPECT_FALSE(excused("a\r\n"));
+}
+
 TEST(Rules, SeeThroughTheBlanksOfExtendedMode) {
   const Grammar grammar = grammar_of("python", "pcre2");
   const Difference stepping{

@@ -2,6 +2,7 @@
 
 #include "generators/generator.hpp"
 #include "oracles/plugin_library.hpp"
+#include "shrinkers/cause.hpp"
 #include "shrinkers/order.hpp"
 #include "tests/support/planted.hpp"
 #include "tests/support/property.hpp"
@@ -97,6 +98,8 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
        {"ignore-case", "utf", "dotall"},
        "яЯ",
        R"((a)\1 [ignore-case] aA)"},
+      {"upper-bound-too-high", "a{1,3}", {"ignore-case"}, "AAAA", "a{0,3} [] aaaa"},
+      {"lazy-in-atomic", "(?xx)(?> [a ]+? )", {}, "aa", R"((?>a??) [] a)"},
       {"count-wraps-at-256", "x[a-z]{257}", {}, "xy", "a{257} [] a"},
       {"kelvin-does-not-fold",
        "^make$",
@@ -119,6 +122,49 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
               row.form)
         << row.pattern;
   }
+}
+
+// An engine that misses on those cases.
+template <typename Test>
+Evaluate missing_when(const Grammar& grammar, Test is_at_fault) {
+  return [&grammar, is_at_fault](std::span<const Case> candidates) {
+    std::vector<Differences> outcomes;
+    for (const Case& candidate : candidates) {
+      Differences& found = outcomes.emplace_back();
+      for (size_t i = 0; i < candidate.own_texts.size(); ++i) {
+        if (is_at_fault(candidate.only(i)))
+          found.push_back({i, Kind::kMiss, {Outcome::kNoMatch}, {Outcome::kSpans, {0, 1}}});
+      }
+    }
+    return outcomes;
+  };
+}
+
+TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
+  const Grammar grammar = grammar_of("pcre2", "pcre2");
+  const Evaluate evaluate = missing_when(grammar, [&](const Case& single) {
+    return std::ranges::count(grammar.store(single).patterns[0], '[') >= 100;
+  });
+  const Case start = grammar.restore({.patterns = {join(Strings(130, "(?:[x-z]q)"), "")}, .text = {"x"}});
+  const Shrunk result = shrink({start, evaluate({&start, 1})[0].at(0)}, grammar, evaluate, {});
+  EXPECT_EQ(grammar.store(result.best.single).patterns[0], join(Strings(100, "[a]"), ""));
+}
+
+TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
+  const Grammar grammar = grammar_of("pcre2", "pcre2");
+  const auto folded = [&](const std::string& pattern, const std::string& subject) {
+    return grammar.restore({.patterns = {pattern}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+  };
+  const Case long_s = folded("ſ", "s");
+  const auto covers_kelvin = [&](const Evaluate& evaluate) {
+    return find_cause({long_s, evaluate({&long_s, 1})[0].at(0)}, grammar, evaluate)
+        .cover.fits_exactly(Kind::kMiss, grammar.features(folded("k", "\u212a")));
+  };
+  EXPECT_FALSE(covers_kelvin(missing_when(grammar, [&](const Case& single) { return single == long_s; })));
+  EXPECT_TRUE(covers_kelvin(missing_when(grammar, [&](const Case& single) {
+    const Features features = grammar.features(single);
+    return features.has("odd fold in pattern") || features.has("odd fold in text");
+  })));
 }
 
 TEST(Shrinker, KeepsABugOfAnotherFamilyThatItMeets) {

@@ -103,11 +103,15 @@ SuiteReport read_suite_report(const Json& json) {
   return suite;
 }
 
-// The library copies and prints a value by recursion.
-bool refuse_depth(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-  constexpr int kDeepest = 64;
-  if (depth > kDeepest) throw Error("it is nested deeper than the limit of {}", kDeepest);
-  return true;
+// The library copies and prints a value by recursion. With a callback it takes quadratic time over
+// the items that it keeps, so the pass that measures the depth keeps none.
+Json parse_shallow(std::string_view text) {
+  static constexpr int kDeepest = 64;
+  std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {
+    if (depth > kDeepest) throw Error("it is nested deeper than the limit of {}", kDeepest);
+    return event != Json::parse_event_t::object_end && event != Json::parse_event_t::array_end;
+  });
+  return Json::parse(text);
 }
 
 }  // namespace
@@ -130,7 +134,7 @@ std::string to_json(const Report& report) {
 Report read_report(const Path& path) {
   const std::string text = read_input(path);
   try {
-    const Json json = Json::parse(text, refuse_depth);
+    const Json json = parse_shallow(text);
     if (json.at("format") != 1)
       throw Error("it has format {}, and this harness reads format 1", dump(json.at("format")));
     Report report{to_number(json.at("seed").get<std::string>()).value(),
