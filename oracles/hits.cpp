@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <charconv>
+#include <utility>
 
 namespace harness {
 namespace {
@@ -99,20 +100,21 @@ void HitReader::consume(std::string& output) {
   output.erase(0, output.size() - rest.size());
 }
 
-// A tool may print a file's unended last line as it is, or the nothing that follows its last line
-// feed, so that the next record follows at once.
+// A tool may print a file's unended last line as it is, so that the next record follows at once.
 bool HitReader::read_line(std::string_view line) {
   for (size_t next = 0; (next = line.find(hits_.root(), 1)) != std::string_view::npos;) {
-    const std::string_view name = line.substr(0, line.find(format_.separator));
-    if (const Text* text = hits_.text_for(name); text != nullptr && name.size() < line.size()) {
-      int64_t number = 0;
-      std::from_chars(name.end() + format_.separator.size(), line.end(), number);
-      if (number <= std::ranges::count(text->content, '\n')) break;
-    }
+    const Text* text = hits_.text_for(line.substr(0, line.find(format_.separator)));
+    if (text != nullptr && text->content.ends_with('\n')) break;
     read_record(line.substr(0, next));
     line.remove_prefix(next);
   }
   return read_record(line);
+}
+
+bool HitReader::is_past_the_end(std::string_view path, uint64_t line) {
+  const Text* text = hits_.text_for(path);
+  if (std::exchange(counted_, text) != text) lines_ = lines_of(text->content).size();
+  return !text->content.empty() && line > lines_;
 }
 
 bool HitReader::read_record(std::string_view record) {
@@ -133,6 +135,10 @@ bool HitReader::read_record(std::string_view record) {
   }
   if (hit) {
     hits_.add(hit->first, hit->second);
+    // So it may with the nothing that follows the last line feed.
+    if (const size_t text = record.find(separator, hit->first.size() + separator.size());
+        separator[0] != '\0' && text != std::string_view::npos && is_past_the_end(hit->first, hit->second))
+      read_record(record.substr(text + separator.size()));
     return true;
   }
   const auto notice = split(format_.binary_notice, "{file}");

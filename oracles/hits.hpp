@@ -51,11 +51,14 @@ class HitReader {
  private:
   bool read_line(std::string_view line);
   bool read_record(std::string_view record);
+  bool is_past_the_end(std::string_view path, uint64_t line);
 
   const CommandLine& format_;
   Hits& hits_;
   bool saw_hit_ = false;
   std::string garbage_;
+  const Text* counted_ = nullptr;
+  size_t lines_ = 0;  // of that
 };
 
 }  // namespace harness

@@ -52,15 +52,15 @@ TEST(AwkwardTree, ToolsThatPrintColonsAreReadToo) {
 }
 
 TEST(ToolOutput, ARecordMayFollowALineThatDoesNotExistButNotOneThatDoes) {
-  const std::vector<Text> files{{"/tree/b:2:\n", "a"}, {"one\ntwo\n", "b"}};
+  const std::vector<Text> files{{"b:2:\n", "a"}, {"one\ntwo\n", "b"}};
   const auto lines_in_b = [&](std::string output) {
     Reply reply(files.size());
     Hits hits(files, "/tree", reply);
     HitReader(catalog().engine("ag").description.command_line, hits).consume(output);
     return reply[1].places;
   };
-  EXPECT_EQ(lines_in_b("/tree/a:2:/tree/b:1:one\n"), std::vector<int64_t>{1});
-  EXPECT_EQ(lines_in_b("/tree/a:1:/tree/b:2:\n"), std::vector<int64_t>());
+  EXPECT_EQ(lines_in_b("a:2:b:1:one\n"), std::vector<int64_t>{1});
+  EXPECT_EQ(lines_in_b("a:1:b:2:\n"), std::vector<int64_t>());
 }
 
 TEST(AwkwardTree, AFileThatCannotBeHeldIsLeftOutAndCounted) {
@@ -159,6 +159,24 @@ TEST(QuerySet, TheBundledOneSaysWhyOfEachAndAllOfItCanBeAsked) {
   EXPECT_FALSE(says(ran.out, "left out"));
   EXPECT_GE(ran.suite()["queries"].size(), 126);
   for (const Json& row : ran.suite()["queries"]) EXPECT_TRUE(row.contains("why")) << row;
+}
+
+TEST(QuerySet, QueriesWithOneCauseAreOneEntryYetEachStaysExact) {
+  const Folder folder;
+  folder.write("tree/words", "ONE\nTWO\n");
+  folder.write("queries.toml", "[[query]]\ntext = 'one'\nflags = ['ignore-case']\n"
+                               "[[query]]\ntext = 'two'\nflags = ['ignore-case']\n");
+  // It heeds -i only for the pattern `folded`.
+  const auto run_folding = [&](const std::string& folded, const Strings& more) {
+    folder.write("tool.sh", "for last; do :; done\n[ \"$last\" = " + folded + " ] && set -- -i \"$@\"\nexec grep -rnHaZ \"$@\" .\n");
+    folder.write("harness.toml", "[engine.tool]\nextends = 'grep'\ncommand = ['sh', './tool.sh', '{options}', '{patterns}']\nversion = []\noptions = { ignore-case = [] }\n");
+    return folder.report(Strings{"--engine", "tool", "--corpus", "tree", "--source", "queries", "--query-file", "queries.toml"} + more);
+  };
+  EXPECT_EQ(run_folding("none", {"--accept", "planted"}).findings().size(), 1);
+  EXPECT_EQ(run_folding("none", {}).status, 0);
+  const Ran fixed = run_folding("two", {});
+  ASSERT_EQ(fixed.findings("gone").size(), 1) << fixed;
+  EXPECT_EQ(fixed.findings("gone")[0]["pattern"], "two");
 }
 
 TEST(QuerySet, AFileOfTypedQueriesLoadsAsItIs) {

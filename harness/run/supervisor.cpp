@@ -66,7 +66,7 @@ void Supervisor::take_entry(size_t number) {
   }
   const Options& options = plan_.options;
   // A listed case is not reported from its source, so it has to be judged here.
-  const bool listed_source = std::ranges::any_of(suite.fixed, &FixedSource::exact);
+  const bool listed_source = !suite.fixed.empty();
   const bool selected = join(first.stored.patterns, "\n").find(options.only) != std::string::npos;
   const bool replayed = (suite.uses("regressions") || listed_source) && selected &&
                         !options.one_case && options.shard.number == 1;
@@ -151,11 +151,11 @@ void Supervisor::assign(size_t worker, Task task) {
   pool_.assign(worker, write_task(task));
 }
 
-// A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get a
-// quarter of the time, once one of them has made the run fail.
+// A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get an
+// eighth of the time, once one of them has made the run fail.
 bool Supervisor::has_time_for_hangs() const {
   return !any_new_hang_ || plan_.last_start == Clock::time_point::max() ||
-         4 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
+         8 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
 }
 
 void Supervisor::redo(const Pool::Event& event) {

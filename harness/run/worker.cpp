@@ -5,70 +5,8 @@
 namespace harness {
 namespace {
 
-// A query over a corpus can differ in thousands of files.
-constexpr size_t kMostGroupsPerQuery = 3;
 // Of the generated ones, so that a long run takes no more memory than a short one.
 constexpr uint64_t kMostListedQueries = 5000;
-
-// By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
-// goes on, and glances start once the common causes have been well examined.
-Effort effort_for(uint64_t number) {
-  const uint64_t lot = (number * 0x9e3779b97f4a7c15) >> 32U;
-  if (lot % (16 + std::min<uint64_t>(number / 256, 240)) == 0) return Effort::kAudit;
-  return number < 2048 || lot % 16 == 1 ? Effort::kUsual : Effort::kGlance;
-}
-
-// A hang takes every text of a request with it, though most often a costly one is to blame, which
-// does not count. Leaving those out saves a deadline for each step of the search for the text.
-Sighting sighting_of(const Case& question, const std::vector<const Difference*>& alike) {
-  if (alike.front()->kind != Kind::kHang || question.corpus != nullptr)
-    return {question, *alike.front()};
-  Sighting small{{question.query}, *alike.front()};
-  small.difference.text = 0;
-  for (const Difference* difference : alike)
-    small.question.own_texts.push_back(question.own_texts[difference->text]);
-  return small;
-}
-
-// Differences that are likely to share a cause, so that only the first of each group is shrunk.
-std::vector<std::vector<const Difference*>> group_alike(const Grammar& grammar,
-                                                        const Case& question,
-                                                        const Differences& differences,
-                                                        bool by_text) {
-  std::vector<std::pair<Kind, Strings>> keys;
-  std::vector<std::vector<const Difference*>> groups;
-  for (const Difference& difference : differences) {
-    std::pair<Kind, Strings> key{family(difference.kind), {}};
-    if (by_text && key.first == Kind::kMiss &&
-        (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
-      const Text& text = question.texts()[difference.text];
-      const auto lines = lines_of(text.content);
-      const bool one_line = difference.line >= 1 && difference.line <= lines.size();
-      key.second =
-          grammar
-              .features({}, {one_line ? std::string(lines[difference.line - 1]) : text.content,
-                             text.name})
-              .telling;
-      // In real text, only what lies past ASCII or at a line's end sets one line apart from the
-      // rest.
-      if (question.corpus != nullptr)
-        std::erase_if(key.second, [](const std::string& feature) {
-          return !feature.starts_with("non-") && !feature.starts_with("invalid") &&
-                 !feature.starts_with("carriage") && !feature.starts_with("BOM");
-        });
-    }
-    auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
-    if (place == keys.size() && question.corpus != nullptr &&
-        groups.size() >= kMostGroupsPerQuery && key.first == keys[0].first)
-      place = 0;
-    if (place == keys.size()) {
-      keys.push_back(std::move(key));
-      groups.emplace_back();
-    }
-    groups[place].push_back(&difference);
-  }
-  return groups;
-}
 
 }  // namespace
 
@@ -116,7 +54,7 @@ TaskResult Worker::perform(const Task& task) {
                      counted(cases_.size(), "case"))},
         {}};
     record(task, numbers_.front(),
-           bench(true).triage.examine({cases_.front(), died}, Effort::kUsual).front(), 1);
+           bench(true).triage.examine({cases_.front(), died}, Effort::kUsual), 1);
   }
   result_.tally.sources[phase.name] = {result_.tally.cases.generated, result_.tally.checks};
   return std::exchange(result_, {});
@@ -215,78 +153,6 @@ void Worker::list_query(const Phase& phase, uint64_t number, const Case& questio
   row.source = phase.name;
   row.number = number;
   drop_known(annotation, verdict.differences);
-}
-
-void Worker::examine(const Task& task, uint64_t number, const Case& question,
-                     const Differences& differences) {
-  const Phase& phase = plan_.phases[task.phase];
-  const bool exact = phase.fixed != nullptr && phase.fixed->exact;
-  for (const auto& alike : group_alike(plan_.suite.grammar(), question, differences,
-                                       exact || question.corpus != nullptr)) {
-    if (exact) {
-      examine_fixed(task, number, question, alike);
-      continue;
-    }
-    const Effort effort =
-        plan_.options.one_case || phase.fixed != nullptr ? Effort::kAudit : effort_for(number);
-    uint64_t hits = alike.size();
-    const bool hang = alike.front()->kind == Kind::kHang;
-    if (hang && !task.examines_hangs) {
-      result_.tally.skips["a further hang, left unexamined to keep time for the rest"] += hits;
-      continue;
-    }
-    const auto started = Clock::now();
-    for (Resolution& resolution :
-         bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common)) {
-      record(task, number, std::move(resolution), std::exchange(hits, 1));
-    }
-    if (hang) result_.on_hangs += Clock::now() - started;
-  }
-}
-
-// The ledger lists these case by case, so that one of 600 changing is still seen.
-void Worker::examine_fixed(const Task& task, uint64_t number, const Case& question,
-                           const std::vector<const Difference*>& alike) {
-  const Grammar& grammar = plan_.suite.grammar();
-  const bool per_text = family(alike.front()->kind) == Kind::kMiss;
-  std::vector<Evidence> unlisted;
-  const Difference* first = nullptr;
-  for (const Difference* difference : alike) {
-    Evidence evidence = evidence_of(grammar, question.only(difference->text), *difference);
-    if (const auto entry = plan_.listed.find(evidence.stored.key()); entry != plan_.listed.end()) {
-      ++result_.listed[entry->second];
-      // A refusal or a crash is of the whole case, so one subject stands for all.
-      if (!per_text) return;
-      continue;
-    }
-    if (first == nullptr) first = difference;
-    unlisted.push_back(std::move(evidence));
-  }
-  if (first == nullptr) return;
-  Triage& triage = bench(task.careful).fixed_triage;
-  std::vector<Resolution> resolutions = triage.examine({question, *first}, Effort::kUsual);
-  const uint64_t hits = unlisted.size();
-  if (Form* form = std::get_if<Form>(&resolutions.front()); form != nullptr && triage.isolated()) {
-    if (!per_text)
-      unlisted = {evidence_of(grammar, triage.isolated()->single, triage.isolated()->difference)};
-    form->fixed = std::move(unlisted);
-  }
-  record(task, number, std::move(resolutions.front()), hits);
-  for (Resolution& met : std::span(resolutions).subspan(1)) record(task, number, std::move(met), 1);
-}
-
-void Worker::record(const Task& task, uint64_t number, Resolution resolution, uint64_t hits) {
-  if (const auto* repeat = std::get_if<Repeat>(&resolution)) {
-    result_.repeats[repeat->cause] += hits;
-  } else if (const auto* dropped = std::get_if<Dropped>(&resolution)) {
-    result_.tally.skips[dropped->reason] += hits;
-  } else {
-    Form& form = std::get<Form>(resolution);
-    form.source = plan_.phases[task.phase].name;
-    form.number = number;
-    form.hits = hits;
-    result_.forms.push_back(std::move(form));
-  }
 }
 
 }  // namespace harness

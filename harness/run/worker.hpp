@@ -11,6 +11,9 @@
 
 namespace harness {
 
+// Differences of one case that are likely to share a cause, so that only the first is shrunk.
+using Alike = std::vector<const Difference*>;
+
 class Worker {
  public:
   Worker(const Plan& plan, SeenCauses seen, Post& post)
@@ -37,9 +40,11 @@ class Worker {
   void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);
-  void record(const Task& task, uint64_t number, Resolution resolution, uint64_t hits);
-  void examine_fixed(const Task& task, uint64_t number, const Case& question,
-                     const std::vector<const Difference*>& alike);
+  void examine_generated(const Task& task, uint64_t number, const Case& question, const Alike& alike);
+  void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);
+  void examine_fixed(const Task& task, uint64_t number, const Case& question, const Alike& alike);
+  bool count_if_listed(const Evidence& evidence, uint64_t hits);
+  void record(const Task& task, uint64_t number, std::vector<Resolution> resolutions, uint64_t hits);
 
   const Plan& plan_;
   SeenCauses seen_;

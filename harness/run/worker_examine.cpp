@@ -1,0 +1,182 @@
+// The part of a worker that takes the differences of a case to triage, and records what comes of them.
+#include <utility>
+
+#include "harness/run/worker.hpp"
+
+namespace harness {
+namespace {
+
+// A query over a corpus can differ in thousands of files.
+constexpr size_t kMostGroupsPerQuery = 3;
+constexpr size_t kLongestListedLine = 1024;
+
+// By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
+// goes on, and glances start once the common causes have been well examined.
+Effort effort_for(uint64_t number, uint64_t pace) {
+  const uint64_t lot = (number * 0x9e3779b97f4a7c15) >> 32U;
+  if (lot % (16 + std::min<uint64_t>(number * pace / 256, 240)) == 0) return Effort::kAudit;
+  return number * pace < 2048 || lot % 16 == 1 ? Effort::kUsual : Effort::kGlance;
+}
+
+// A hang takes every text of a request with it, though most often a costly one is to blame, which
+// does not count. Leaving those out saves a deadline for each step of the search for the text.
+Sighting sighting_of(const Case& question, const Alike& alike) {
+  if (alike.front()->kind != Kind::kHang || question.corpus != nullptr)
+    return {question, *alike.front()};
+  Sighting small{{question.query}, *alike.front()};
+  small.difference.text = 0;
+  for (const Difference* difference : alike)
+    small.question.own_texts.push_back(question.own_texts[difference->text]);
+  return small;
+}
+
+std::vector<Alike> group_alike(const Grammar& grammar,
+                                                        const Case& question,
+                                                        const Differences& differences,
+                                                        bool by_text) {
+  std::vector<std::pair<Kind, Strings>> keys;
+  std::vector<Alike> groups;
+  for (const Difference& difference : differences) {
+    std::pair<Kind, Strings> key{family(difference.kind), {}};
+    if (by_text && key.first == Kind::kMiss &&
+        (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
+      const Text& text = question.texts()[difference.text];
+      const auto lines = lines_of(text.content);
+      const bool one_line = difference.line >= 1 && difference.line <= lines.size();
+      key.second =
+          grammar
+              .features({}, {one_line ? std::string(lines[difference.line - 1]) : text.content,
+                             text.name})
+              .telling;
+      // In real text, only what lies past ASCII or at a line's end sets one line apart from the
+      // rest.
+      if (question.corpus != nullptr)
+        std::erase_if(key.second, [](const std::string& feature) {
+          return !feature.starts_with("non-") && !feature.starts_with("invalid") &&
+                 !feature.starts_with("carriage") && !feature.starts_with("BOM");
+        });
+    }
+    auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
+    if (place == keys.size() && question.corpus != nullptr &&
+        groups.size() >= kMostGroupsPerQuery && key.first == keys[0].first)
+      place = 0;
+    if (place == keys.size()) {
+      keys.push_back(std::move(key));
+      groups.emplace_back();
+    }
+    groups[place].push_back(&difference);
+  }
+  return groups;
+}
+
+}  // namespace
+
+void Worker::examine(const Task& task, uint64_t number, const Case& question,
+                     const Differences& differences) {
+  const Phase& phase = plan_.phases[task.phase];
+  const bool exact = phase.fixed != nullptr && phase.fixed->exact;
+  for (const auto& alike : group_alike(plan_.suite.grammar(), question, differences,
+                                       exact || question.corpus != nullptr)) {
+    if (exact) {
+      examine_fixed(task, number, question, alike);
+    } else if (phase.fixed != nullptr) {
+      examine_written(task, number, question, alike);
+    } else {
+      examine_generated(task, number, question, alike);
+    }
+  }
+}
+
+void Worker::examine_generated(const Task& task, uint64_t number, const Case& question,
+                               const Alike& alike) {
+  const bool hang = alike.front()->kind == Kind::kHang;
+  if (hang && !task.examines_hangs) {
+    result_.tally.skips["a further hang, left unexamined to keep time for the rest"] += alike.size();
+    return;
+  }
+  // A search costs as much as many calls, so a run has far fewer cases.
+  const uint64_t pace = plan_.suite.grammar().search() ? 16 : 1;
+  const Effort effort = plan_.options.one_case ? Effort::kAudit : effort_for(number, pace);
+  const auto started = Clock::now();
+  record(task, number,
+         bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common),
+         alike.size());
+  if (hang) result_.on_hangs += Clock::now() - started;
+}
+
+// A corpus changes, so covers apply to a written query. But the ledger also lists it with one line
+// on which it differs, so that its changing or ceasing to is seen.
+void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
+                             const Alike& alike) {
+  const Difference& first = *alike.front();
+  const Text& file = question.texts()[first.text];
+  const auto lines = lines_of(file.content);
+  const bool exists = first.line >= 1 && first.line <= lines.size();
+  const Case single{question.query, {{std::string(exists ? lines[first.line - 1] : "\n"), file.name}}};
+  std::vector<Evidence> listing;
+  if (single.text().content.size() <= kLongestListedLine && !is_elusive(first.kind)) {
+    if (const Difference* again =
+            find_family(bench(task.careful).pair.run(single).differences, first.kind))
+      listing.push_back(evidence_of(plan_.suite.grammar(), single, *again));
+  }
+  if (!listing.empty() && count_if_listed(listing.front(), alike.size())) return;
+  std::vector<Resolution> resolutions =
+      bench(task.careful).triage.examine({question, first}, Effort::kAudit);
+  if (Form* form = std::get_if<Form>(&resolutions.front())) form->fixed = std::move(listing);
+  record(task, number, std::move(resolutions), alike.size());
+}
+
+bool Worker::count_if_listed(const Evidence& evidence, uint64_t hits) {
+  const auto entry = plan_.listed.find(evidence.stored.key());
+  if (entry != plan_.listed.end()) result_.listed[entry->second] += hits;
+  return entry != plan_.listed.end();
+}
+
+// The ledger lists these case by case, so that one of 600 changing is still seen.
+void Worker::examine_fixed(const Task& task, uint64_t number, const Case& question,
+                           const Alike& alike) {
+  const Grammar& grammar = plan_.suite.grammar();
+  const bool per_text = family(alike.front()->kind) == Kind::kMiss;
+  std::vector<Evidence> unlisted;
+  const Difference* first = nullptr;
+  for (const Difference* difference : alike) {
+    Evidence evidence = evidence_of(grammar, question.only(difference->text), *difference);
+    if (count_if_listed(evidence, 1)) {
+      // A refusal or a crash is of the whole case, so one subject stands for all.
+      if (!per_text) return;
+      continue;
+    }
+    if (first == nullptr) first = difference;
+    unlisted.push_back(std::move(evidence));
+  }
+  if (first == nullptr) return;
+  Triage& triage = bench(task.careful).fixed_triage;
+  std::vector<Resolution> resolutions = triage.examine({question, *first}, Effort::kUsual);
+  const uint64_t hits = unlisted.size();
+  if (Form* form = std::get_if<Form>(&resolutions.front()); form != nullptr && triage.isolated()) {
+    if (!per_text)
+      unlisted = {evidence_of(grammar, triage.isolated()->single, triage.isolated()->difference)};
+    form->fixed = std::move(unlisted);
+  }
+  record(task, number, std::move(resolutions), hits);
+}
+
+void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> resolutions,
+                    uint64_t hits) {
+  for (Resolution& resolution : resolutions) {
+    if (const auto* repeat = std::get_if<Repeat>(&resolution)) {
+      result_.repeats[repeat->cause] += hits;
+    } else if (const auto* dropped = std::get_if<Dropped>(&resolution)) {
+      result_.tally.skips[dropped->reason] += hits;
+    } else {
+      Form& form = std::get<Form>(resolution);
+      form.source = plan_.phases[task.phase].name;
+      form.number = number;
+      form.hits = hits;
+      result_.forms.push_back(std::move(form));
+    }
+    hits = 1;  // the others were met on the way
+  }
+}
+
+}  // namespace harness
