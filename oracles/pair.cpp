@@ -18,6 +18,10 @@ void skip(Verdict& verdict, std::string_view reason) {
   ++verdict.skips.back().count;
 }
 
+bool gave_up(const Answer& answer) {
+  return answer.outcome == Outcome::kHang || answer.outcome == Outcome::kLimit;
+}
+
 std::string why_unanswered(const Answer& engine, const Answer& reference) {
   const bool ours = engine.outcome == Outcome::kUnsupported;
   if (!ours && reference.outcome != Outcome::kUnsupported) return "a resource limit was hit";
@@ -118,7 +122,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
   verdict.checks = 0;
   verdict.skips.clear();
   verdict.differences.clear();
-  verdict.compiled = verdict.matched = false;
+  verdict.compiled = verdict.matched = verdict.stalled = false;
   verdict.lines = {};
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
@@ -128,6 +132,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
     const bool decided = ours[text].decided() && theirs[text].decided();
     verdict.compiled |= decided;
     verdict.matched |= decided && theirs[text].matched();
+    verdict.stalled |= !decided && (gave_up(ours[text]) || gave_up(theirs[text]));
     if (!decided && !comparable(ours[text], theirs[text])) {
       skip(verdict, why_unanswered(ours[text], theirs[text]));
       continue;

@@ -34,6 +34,7 @@ struct Verdict {
   std::vector<Difference> differences;
   bool compiled = false;  // both sides decided some text
   bool matched = false;
+  bool stalled = false;  // a side hung, or met a limit
   // Of a corpus: the matching lines in the files that were compared.
   struct Lines {
     uint64_t engine = 0;

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/run/thinning.hpp"
 #include "tests/support/planted.hpp"
 
 namespace harness::test {
@@ -68,6 +69,21 @@ TEST(Misbehaviour, AnEngineThatCrashesAndHangsIsStillExplored) {
   Strings found = gists(ran);
   std::ranges::sort(found);
   EXPECT_EQ(found, (Strings{R"(crash (?>\K) [] )", R"(hang (?=\X) [] )", "span [^a]?? [] b"}));
+}
+
+TEST(Misbehaviour, WhatSlowCasesShareIsMadeRarerOnlyIfTheyTakeMostOfTheTime) {
+  const Grammar grammar = grammar_of("pcre2", "pcre2");
+  const Generator generator(grammar, {Origin::kGrammar}, {}, {});
+  std::vector<Stall> stalls;
+  for (uint64_t number = 0; stalls.size() < 16; ++number) {
+    Strings features = stall_features(grammar, generator.at(1, number));
+    if (has(features, "atomic")) stalls.push_back({std::move(features), 1});
+  }
+  Thinning thinning(grammar, generator);
+  thinning.add(stalls, Seconds(40));
+  EXPECT_EQ(thinning.odds(), Odds());
+  for (int i = 0; i < 3; ++i) thinning.add(stalls, Seconds(20));
+  EXPECT_EQ(thinning.odds(), (Odds{{"atomic", 64}}));
 }
 
 // A grep that does something else first when its pattern holds `zz`.

@@ -218,6 +218,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   report.seconds += progress.seconds();
   if (earlier)
     report.notes.push_back("resumed after " + counted(earlier->tally.cases.generated, "case"));
+  if (!harvest.odds.empty()) report.notes.push_back(describe(harvest.odds));
   if (suite.guide) report.notes.push_back(suite.guide->summary());
 
   std::vector<Form> forms = forms_of(harvest);

@@ -95,6 +95,7 @@ Harvest Supervisor::run() {
 }
 
 void Supervisor::run_generated(size_t phase) {
+  thinning_.emplace(plan_.suite.grammar(), *plan_.suite.generator);
   uint64_t begin = plan_.phases[phase].begin;
   for (uint64_t lesson = 16; begin < plan_.shared_cases; lesson *= 2) {
     run_range(phase, begin, std::min(lesson, plan_.shared_cases));
@@ -131,7 +132,7 @@ void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
     }
     if (auto event = pool_.wait()) {
       event->result ? collect(event->worker, read_result(*event->result)) : redo(*event);
-      if (generated && plan_.last_start != Clock::time_point::max()) teach();
+      if (generated && plan_.against_the_clock()) teach();
     }
     observe_(harvest_);
   }
@@ -145,6 +146,7 @@ void Supervisor::assign(size_t worker, Task task) {
   for (; assignment.told < seen_.size(); ++assignment.told)
     task.learned.push_back(seen_[assignment.told]);
   task.common = common_;
+  task.odds = harvest_.odds;
   task.examines_hangs = has_time_for_hangs();
   pool_.post(worker).begin = task.begin;
   pool_.post(worker).end = task.end;
@@ -154,7 +156,7 @@ void Supervisor::assign(size_t worker, Task task) {
 // A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get an
 // eighth of the time, once one of them has made the run fail.
 bool Supervisor::has_time_for_hangs() const {
-  return !any_new_hang_ || plan_.last_start == Clock::time_point::max() ||
+  return !any_new_hang_ || !plan_.against_the_clock() ||
          8 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
 }
 
@@ -186,6 +188,10 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   done.add(task.begin, task.end);
   if (counts) harvest_.tally.add(result.tally);
   on_hangs_ += result.on_hangs;
+  if (thinning_) {
+    thinning_->add(std::move(result.stalls), result.exploring);
+    harvest_.odds = thinning_->odds();
+  }
 
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
   for (const auto& [entry, hits] : result.listed) harvest_.entries[entry].hits += hits;

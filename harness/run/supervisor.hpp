@@ -25,6 +25,7 @@ struct Harvest {
   std::map<std::string, Form> forms;  // by key
   std::vector<EntryResult> entries;
   std::map<std::string, Ranges> done;  // the cases that have been counted, by phase
+  Odds odds{};
 };
 
 class Supervisor {
@@ -67,6 +68,7 @@ class Supervisor {
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
   bool any_new_hang_ = false;
+  std::optional<Thinning> thinning_;
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;

@@ -4,26 +4,29 @@
 
 namespace harness {
 
+void to_json(Json& json, const Stall& stall) { json = Json::array({stall.features, stall.seconds}); }
+void from_json(const Json& json, Stall& stall) { stall = {json[0], json[1]}; }
+
 std::string write_task(const Task& task) {
   return dump(Json::array({task.phase, task.begin, task.end, task.careful, task.death, task.learned,
-                           task.common, task.examines_hangs}));
+                           task.common, task.examines_hangs, task.odds}));
 }
 
 Task read_task(const std::string& text) {
   const Json json = Json::parse(text);
-  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6], json[7]};
+  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6], json[7], json[8]};
 }
 
 std::string write_result(const TaskResult& result) {
   Json replayed = Json::array();
   for (const Replayed& each : result.replayed)
     replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
-  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed, result.on_hangs.count()}));
+  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed, result.on_hangs.count(), result.exploring.count(), result.stalls}));
 }
 
 TaskResult read_result(const std::string& text) {
   const Json json = Json::parse(text);
-  TaskResult result{json[0], json[1], json[2], json[3], {}, Seconds(json[5].get<double>())};
+  TaskResult result{json[0], json[1], json[2], json[3], {}, Seconds(json[5].get<double>()), Seconds(json[6].get<double>()), json[7]};
   for (const Json& each : json[4]) result.replayed.push_back({each[0], each[1], each[2]});
   return result;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/ledger/ledger.hpp"
+#include "harness/run/thinning.hpp"
 #include "harness/suite.hpp"
 #include "harness/tally.hpp"
 
@@ -36,6 +37,8 @@ struct Plan {
   uint64_t shared_cases = 0;
   Clock::time_point last_start = Clock::time_point::max();  // of a case
   Clock::time_point last_step = Clock::time_point::max();   // of a shrink
+
+  [[nodiscard]] bool against_the_clock() const { return last_start != Clock::time_point::max(); }
 };
 
 struct Task {
@@ -48,6 +51,7 @@ struct Task {
   std::vector<Cause> learned{};  // since this worker's last task
   std::vector<size_t> common{};
   bool examines_hangs = true;  // otherwise they are only counted
+  Odds odds{};
 };
 
 struct TaskResult {
@@ -57,6 +61,8 @@ struct TaskResult {
   std::map<size_t, uint64_t> listed;   // hits for each entry
   std::vector<Replayed> replayed;
   Seconds on_hangs{};
+  Seconds exploring{};  // without triage
+  std::vector<Stall> stalls{};
 };
 
 std::string write_task(const Task& task);

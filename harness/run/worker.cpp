@@ -126,12 +126,14 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
     if (!plan_.options.shard.owns(number) && !(generated && number < plan_.shared_cases)) continue;
     Case question =
         generated ? plan_.suite.generator->at(plan_.seed, number) : phase.fixed->cases[number];
-    if (!wanted(question)) continue;
+    if (!wanted(question) || is_thinned_out(task, number, question)) continue;
     cases_.push_back(std::move(question));
     numbers_.push_back(number);
   }
   if (cases_.empty()) return;
+  const auto started = Clock::now();
   const auto verdicts = bench(task.careful).pair.run(cases_);
+  if (generated && plan_.against_the_clock()) note_stalls(task, verdicts, Clock::now() - started);
   // Triage reuses the pair, so the verdicts are all read first.
   std::vector<std::pair<size_t, Differences>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
@@ -141,6 +143,26 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
       differing.emplace_back(i, std::move(verdicts[i].differences));
   }
   for (const auto& [i, differences] : differing) examine(task, numbers_[i], cases_[i], differences);
+}
+
+bool Worker::is_thinned_out(const Task& task, uint64_t number, const Case& question) const {
+  return !task.odds.empty() && question.corpus == nullptr &&
+         digest(std::to_string(number)) / 64 % odds_against(task.odds, stall_features(plan_.suite.grammar(), question)) != 0;
+}
+
+// What a batch took beyond the usual is put down to those of its cases on which a side gave up.
+void Worker::note_stalls(const Task& task, std::span<const Verdict> verdicts, Seconds taken) {
+  // The worker that stuck on these took as long again.
+  if (task.careful) taken *= 2;
+  result_.exploring += taken;
+  const auto stalled = static_cast<double>(std::ranges::count(verdicts, true, &Verdict::stalled));
+  const auto size = static_cast<double>(verdicts.size());
+  if (stalled == 0) return void(pace_ = taken / size);
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    if (!verdicts[i].stalled || cases_[i].corpus != nullptr) continue;
+    result_.stalls.push_back({stall_features(plan_.suite.grammar(), cases_[i]),
+                              std::max((taken - pace_ * size).count(), 0.0) / stalled});
+  }
 }
 
 void Worker::list_query(const Phase& phase, uint64_t number, const Case& question,

@@ -37,6 +37,8 @@ class Worker {
   void explore(const Task& task, uint64_t begin, uint64_t end);
   void follow(const Task& task, uint64_t begin, uint64_t end);
   [[nodiscard]] bool wanted(const Case& question);
+  [[nodiscard]] bool is_thinned_out(const Task& task, uint64_t number, const Case& question) const;
+  void note_stalls(const Task& task, std::span<const Verdict> verdicts, Seconds taken);
   void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);
@@ -54,6 +56,7 @@ class Worker {
   TaskResult result_;
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
+  Seconds pace_{};  // of one case, in the last batch with no stall
 };
 
 }  // namespace harness

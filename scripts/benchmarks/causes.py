@@ -6,6 +6,7 @@ fault is planted alone. Needs the build that scripts/test makes.
 """
 
 import argparse
+import math
 import re
 import statistics
 import tempfile
@@ -59,12 +60,19 @@ def grouping(bench: Bench, budget: list[object], later: list[object], seeds: int
         f"{len(findings)} reports for {len(explained)} of {len(FAULTS)} causes: {len(findings) / len(explained):.2f} each"
     )
 
-    again = [new(bench.explore("all", seed, *later, *ledger)) for seed in range(100, 100 + seeds)]
-    for finding in (finding for run in again for finding in run):
-        print(f"  again: {form(finding)}")
-    print(
-        f"after accepting them, {sum(not run for run in again)} of {seeds} fresh seeds are quiet ({sum(map(len, again))} reports)"
-    )
+    # For each fresh seed, the first case that reports an accepted fault again.
+    firsts: list[float] = []
+    for seed in range(100, 100 + seeds):
+        findings = new(bench.explore("all", seed, *later, *ledger))
+        unmet = [mine for fault, mine in bench.causes(findings).items() if fault not in explained]
+        again = [f for f in findings if not any(f in mine for mine in unmet)]
+        for finding in again:
+            print(f"  again: {form(finding)}")
+        firsts.append(min((each["case"] for f in again for each in f["forms"]), default=math.inf))
+    for cases in (500, 10_000, math.inf):
+        quiet = sum(first >= cases for first in firsts)
+        within = "all their" if cases == math.inf else cases
+        print(f"after accepting them, {quiet} of {seeds} fresh seeds are quiet for {within} cases")
 
 
 def hiding(bench: Bench, budget: list[object]) -> None:

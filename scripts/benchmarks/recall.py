@@ -9,7 +9,7 @@ A finding is told from a look-alike by the best means at hand.
 - If the bug names the commit that it was `fixed_by`, and --at says where that commit and its parent
   are built, the parent must have the finding and the commit must not.
 - Otherwise the finding must be of the same family, and have all that the listed case needs once
-  that is shrunk. It must also fare as the listed case does on each --other build of the engine.
+  that is shrunk, or else cover it exactly. It must also fare as the listed case does on each --other build of the engine.
 """
 
 import argparse
@@ -38,20 +38,41 @@ def from_recipe(recipe: str) -> str:
     return parts[2] * int(parts[1]) + (parts[3] or "").replace("\\n", "\n")
 
 
+def case_of(bug: Bug) -> tuple[list[str], bytes]:
+    """Of a listed bug, or of a form."""
+    patterns = bug["pattern"] if "pattern" in bug else from_recipe(bug["pattern_recipe"])
+    text = bug.get("subject", from_recipe(bug.get("subject_recipe", "0 times x")))
+    return (
+        [patterns] if isinstance(patterns, str) else patterns,
+        bytes.fromhex(bug["subject_hex"]) if "subject_hex" in bug else text.encode(),
+    )
+
+
+def characters(bug: Bug) -> int:
+    patterns, text = case_of(bug)
+    return sum(map(len, patterns)) + len(text.decode(errors="replace"))
+
+
 def labels(items: list[str], name: str) -> list[str]:
     return [item.split("=", 1)[1] for item in items if item.startswith(name + "=")]
 
 
-def has_needs(candidate: Form, listed: Form) -> bool:
+def has_needs(candidate: Form, other: Form) -> bool:
     # These only keep a ledger's cover narrow; they are no part of what the bug is.
     needs = [
         need
-        for need in listed["cover"]["needs"]
+        for need in other["cover"]["needs"]
         if not need.endswith(" characters") and not need.startswith("no ")
     ]
-    return candidate["cover"]["family"] == listed["cover"]["family"] and all(
+    return candidate["cover"]["family"] == other["cover"]["family"] and all(
         set(need.split(" | ")) & set(candidate["features"]) for need in needs
     )
+
+
+def stands_for(candidate: Form, listed: Form) -> bool:
+    """Whether its own experiments met all that the listed case has, and nothing else is needed."""
+    named = {word for need in candidate["cover"]["needs"] for word in need.split(" | ")}
+    return has_needs(listed, candidate) and set(listed["telling"]) <= named
 
 
 class Pair:
@@ -70,13 +91,10 @@ class Pair:
         return {finding["id"] for finding in again}
 
     def shrink(self, bug: Bug) -> Finding | None:
-        patterns = bug.get("pattern") or from_recipe(bug["pattern_recipe"])
-        text = bug.get("subject", from_recipe(bug.get("subject_recipe", "0 times x")))
-        self.subject.write_bytes(
-            bytes.fromhex(bug["subject_hex"]) if "subject_hex" in bug else text.encode()
-        )
+        patterns, text = case_of(bug)
+        self.subject.write_bytes(text)
         case = ["--subject-file", str(self.subject)]
-        for pattern in [patterns] if isinstance(patterns, str) else patterns:
+        for pattern in patterns:
             case += ["--pattern", pattern]
         if bug["flags"]:
             case += ["--flags", ",".join(bug["flags"])]
@@ -86,7 +104,9 @@ class Pair:
         found.sort(key=lambda finding: (finding["kind"] in ("refused", "accepted")) != refusal)
         # Shrinking may land on a commoner bug, which must not pass for one that needs a long text.
         if found and len(text) >= 256:
-            found[0]["forms"][0]["cover"]["needs"].append("about 256 bytes")
+            size = f"about {1 << len(text).bit_length() - 1} bytes"
+            found[0]["forms"][0]["cover"]["needs"].append(size)
+            found[0]["forms"][0]["telling"].append(size)
         return found[0] if found else None
 
     def by_fix(self, commit: str) -> Recogniser:
@@ -103,7 +123,12 @@ class Pair:
         unfixed = {build: bool(self.differing([listed], build)) for build in self.others}
 
         def alike(finding: Finding) -> list[Form]:
-            return [f for f in finding["forms"] if f["shrunk"] and has_needs(f, listed["forms"][0])]
+            own = listed["forms"][0]
+            return [
+                each
+                for each in finding["forms"]
+                if each["shrunk"] and (has_needs(each, own) or stands_for(each, own))
+            ]
 
         def recognise(findings: list[Finding]) -> list[Form]:
             findings = [finding for finding in findings if alike(finding)]
@@ -133,7 +158,7 @@ class Pair:
             return float(suite["seconds"] * number / generated)
 
         return {
-            name: (min(map(met_after, forms)), forms[0])
+            name: (min(map(met_after, forms)), min(forms, key=characters))
             for name, recognise in wanted.items()
             if (forms := recognise(new(suite)))
         }
@@ -173,7 +198,7 @@ def main() -> None:
             if re.search(options.only, bug["id"]):
                 names = bug.get("engine", options.pair[0]), bug.get("reference", options.pair[1])
                 by_pair[names].append(bug)
-    total = hits = 0
+    total = hits = small = 0
     for names, bugs in by_pair.items():
         with tempfile.TemporaryDirectory() as folder:
             pair = Pair(names, options, Path(folder))
@@ -181,12 +206,17 @@ def main() -> None:
             found = pair.hunt(wanted, options.first) if options.first else {}
             if len(found) < len(wanted):
                 found = pair.hunt(wanted, options.time)
-        for name in wanted:
-            outcome = f"{found[name][0]:5.1f} s  {form(found[name][1])}" if name in found else "MISSED"
-            print(f"{name:24} {outcome}", flush=True)
+        for bug in bugs:
+            outcome = "MISSED"
+            if bug["id"] in found:
+                seconds, smallest = found[bug["id"]]
+                small += characters(smallest) <= characters(bug)
+                sizes = f"{characters(smallest)} characters for {characters(bug)}"
+                outcome = f"{seconds:5.1f} s  {sizes:24} {form(smallest)[:80]}"
+            print(f"{bug['id']:24} {outcome}", flush=True)
         total += len(bugs)
         hits += len(found)
-    print(f"{hits} of {total} rediscovered ({hits / total:.0%})")
+    print(f"{hits} of {total} rediscovered ({hits / total:.0%}); {small} no larger than listed")
 
 
 if __name__ == "__main__":
