@@ -97,9 +97,8 @@ class AdapterChecks {
                                   {many, "h.txt"},
                                   {"two\n", "i.py"}};
     const Reply reply = interview_.search(patterns, files, {}, globs);
-    if (std::ranges::all_of(reply, [](const Answer& answer) {
-          return answer.outcome == Outcome::kUnsupported;
-        }))
+    if (std::ranges::all_of(
+            reply, [](const Answer& answer) { return answer.outcome == Outcome::kUnsupported; }))
       return checked_.push_back({std::move(what), "", reply.front().message});
     for (size_t i = 0; i < files.size(); ++i) {
       const auto listed = expected.find(files[i].name);
@@ -110,10 +109,10 @@ class AdapterChecks {
       });
       if (right.places.empty()) right.outcome = Outcome::kNoMatch;
       if (reply[i] == right || reply[i].outcome == Outcome::kUnsupported) continue;
-      return record(std::move(what), false,
-                    fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
-                                show(reply[i]), show(right),
-                                reply[i].decided() ? remedy : reply[i].message));
+      return record(
+          std::move(what), false,
+          fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
+                      show(reply[i]), show(right), reply[i].decided() ? remedy : reply[i].message));
     }
     record(std::move(what), true, "");
   }

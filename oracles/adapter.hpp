@@ -28,8 +28,8 @@ struct Request {
 // One answer for each of the case's texts.
 using Reply = std::vector<Answer>;
 
-// Exploring uses a short deadline. What misses it, and the medium one too, is worth shrinking, and is
-// then confirmed with the long one.
+// Exploring uses a short deadline. What misses it, and the medium one too, is worth shrinking, and
+// is then confirmed with the long one.
 enum class Patience : uint8_t { kShort, kMedium, kLong };
 
 // What an engine's pages showed, beyond its answer to a query.

@@ -137,7 +137,8 @@ bool HitReader::read_record(std::string_view record) {
     hits_.add(hit->first, hit->second);
     // So it may with the nothing that follows the last line feed.
     if (const size_t text = record.find(separator, hit->first.size() + separator.size());
-        separator[0] != '\0' && text != std::string_view::npos && is_past_the_end(hit->first, hit->second))
+        separator[0] != '\0' && text != std::string_view::npos &&
+        is_past_the_end(hit->first, hit->second))
       read_record(record.substr(text + separator.size()));
     return true;
   }

@@ -17,6 +17,19 @@ bool apply_cure(Query& query, std::string_view cure, const Grammar& grammar) {
   return is_mistake(cure) ? imitate(query, cure, grammar) : step_around(query, cure, grammar);
 }
 
+bool cut_below_size(Case& single, const Cover& cover) {
+  for (const Need& need : cover.needs.needs()) {
+    if (!is_about_size(need[0]) || single.query.offset > 0) continue;
+    std::u32string characters = decode(single.text().content);
+    // Even if each takes four bytes, the two ends come to under three quarters of the size.
+    const size_t end = to_number(split(need[0], " ")[1]).value_or(0) / 12;
+    if (characters.size() <= 2 * end) return false;
+    single.text().content = encode(characters.erase(end, characters.size() - 2 * end));
+    return true;
+  }
+  return false;
+}
+
 bool is_cured(Case single, std::string_view cure, const Grammar& grammar,
               const Evaluate& evaluate) {
   return apply_cure(single.query, cure, grammar) && evaluate({&single, 1}).front().empty();

@@ -26,6 +26,9 @@ Cause find_cause(const Failure& shrunk, const Grammar& grammar, const Evaluate& 
 // Steps around a bug by a law, or has the reference imitate a mistake. False if it does not apply.
 bool apply_cure(Query& query, std::string_view cure, const Grammar& grammar);
 
+// Takes the middle out of a text, to leave less than the cover needs. False if it needs no size.
+bool cut_below_size(Case& single, const Cover& cover);
+
 // Whether it applies, and the two sides then agree.
 bool is_cured(Case single, std::string_view cure, const Grammar& grammar, const Evaluate& evaluate);
 

@@ -120,7 +120,8 @@ class Experimenter {
     // A variant may bring a group, so groups are compared only where they are what differs.
     const auto alike = [&](Answer one, Answer other) {
       for (Answer* answer : {&one, &other}) {
-        if (answer->outcome == Outcome::kSpans && old.kind != Kind::kCapture) answer->places.resize(2);
+        if (answer->outcome == Outcome::kSpans && old.kind != Kind::kCapture)
+          answer->places.resize(2);
       }
       return one == other;
     };
@@ -128,7 +129,8 @@ class Experimenter {
     // A negation, such as \B for \b, shows the same mistake the other way round.
     const bool mirrored = alike(found.engine, old.reference) && alike(found.reference, old.engine);
     const bool same_way = (found.kind == Kind::kCapture) == (old.kind == Kind::kCapture);
- return same_way && (same || mirrored) && passes_control(variant); }
+    return same_way && (same || mirrored) && passes_control(variant);
+  }
 
   [[nodiscard]] bool passes_control(const Variant& variant) const {
     std::vector<Case> control;

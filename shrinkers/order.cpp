@@ -59,7 +59,8 @@ uint32_t weight_of(const Node& node) {
               : part.is(Construct::kLiteral)   ? kNode - 1
                                                : kNode;
     if (part.is(Shape::kRaw) || part.sets_flags()) weight += kNode * part.text.size();
-    if (part.is(Shape::kRepeat) && part.is_counted()) weight += kNode;
+    // So that a flag in the pattern is heavier than any flag of the query.
+    if (part.sets_flags() || (part.is(Shape::kRepeat) && part.is_counted())) weight += kNode;
   });
   return static_cast<uint32_t>(weight);
 }
@@ -69,13 +70,15 @@ Size size_of(const Query& query, const Text& text) {
   const bool ended = !text.name.empty() && text.content.ends_with('\n');
   const std::u32string characters =
       decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
+  const bool wide = query.flags.has("utf") || !text.name.empty();
   Size size;
   size.reserve(characters.size() + 32);
   size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
   // Of a character or two, the plainest are wanted, however many bytes they take.
-  size.push_back(static_cast<uint32_t>(characters.size() <= 2 ? characters.size() : text.content.size() - (ended ? 1 : 0)));
+  size.push_back(static_cast<uint32_t>(
+      wide && characters.size() <= 2 ? characters.size() : text.content.size() - (ended ? 1 : 0)));
   size.push_back(0);
   for (const std::string& flag : query.flags.names())
     size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;

@@ -64,6 +64,8 @@ class Shrinker {
     if (!descend()) return std::move(result_);
     result_.cautious = result_.best;
     if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
+    if (!descend()) return std::move(result_);
+    result_.halfway = result_.best;
     // Engines treat the empty text apart, so going there early would often land on another bug.
     if (descend()) attempt({empty_text, Keep::kFamily});
     return std::move(result_);
@@ -78,15 +80,14 @@ class Shrinker {
   // True if it went on until no step could do more.
   bool descend() {
     while (!options_.recognised || !options_.recognised(result_.best, false)) {
-      const bool progress = std::ranges::any_of(
-          kSteps, [&](const Step& step) { return (bold() || !step.bold) && attempt(step); });
+      const bool progress = std::ranges::any_of(kSteps, [&](const Step& step) {
+        return (result_.cautious || !step.bold) && attempt(step);
+      });
       if (spent()) return false;
       if (!progress) return true;
     }
     return false;
   }
-
-  [[nodiscard]] bool bold() const { return result_.cautious.has_value(); }
 
   [[nodiscard]] bool brings_in_something(const Case& single) const {
     const Features before = grammar_.features(result_.best.single);
@@ -207,7 +208,7 @@ class Shrinker {
     std::ranges::sort(smaller);
     for (auto& [size, difference] : smaller) {
       Case single = candidate.only(difference->text);
-      if (!bold() && brings_in_something(single)) continue;
+      if (!result_.halfway && brings_in_something(single)) continue;
       size_ = std::move(size);
       result_.best = {std::move(single), *difference};
       result_.best.difference.text = 0;

@@ -37,6 +37,8 @@ struct Shrunk {
   // that, such as to an empty branch or another kind of character, may have landed on another bug.
   // Nothing if it stopped before then.
   std::optional<Failure> cautious{};
+  // Between the two: on any short text of its own characters, but with no new construct.
+  std::optional<Failure> halfway{};
   uint64_t evaluations = 0;
   std::vector<Sighting> met{};  // the first of each other family that showed on the way
 };

@@ -52,7 +52,8 @@ TEST(Causes, AMistakeThatForetellsTheAnswersCoversOtherShapes) {
   const Folder folder;
   const Strings suite = planted("negated-class-keeps-case") + Strings{"--regressions", "ledger"};
   const auto shrunk = [&](const std::string& pattern, const Strings& more) {
-    return folder.report(Strings{"shrink", "--pattern", pattern, "--flags", "ignore-case"} + more + suite);
+    return folder.report(Strings{"shrink", "--pattern", pattern, "--flags", "ignore-case"} + more +
+                         suite);
   };
   ASSERT_EQ(shrunk("[^x]", {"--subject", "X", "--accept", "planted"}).status, 0);
   EXPECT_TRUE(says(folder.read("ledger/planted-vs-pcre2.toml"),

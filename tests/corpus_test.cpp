@@ -164,13 +164,19 @@ TEST(QuerySet, TheBundledOneSaysWhyOfEachAndAllOfItCanBeAsked) {
 TEST(QuerySet, QueriesWithOneCauseAreOneEntryYetEachStaysExact) {
   const Folder folder;
   folder.write("tree/words", "ONE\nTWO\n");
-  folder.write("queries.toml", "[[query]]\ntext = 'one'\nflags = ['ignore-case']\n"
-                               "[[query]]\ntext = 'two'\nflags = ['ignore-case']\n");
+  folder.write("queries.toml",
+               "[[query]]\ntext = 'one'\nflags = ['ignore-case']\n"
+               "[[query]]\ntext = 'two'\nflags = ['ignore-case']\n");
   // It heeds -i only for the pattern `folded`.
   const auto run_folding = [&](const std::string& folded, const Strings& more) {
-    folder.write("tool.sh", "for last; do :; done\n[ \"$last\" = " + folded + " ] && set -- -i \"$@\"\nexec grep -rnHaZ \"$@\" .\n");
-    folder.write("harness.toml", "[engine.tool]\nextends = 'grep'\ncommand = ['sh', './tool.sh', '{options}', '{patterns}']\nversion = []\noptions = { ignore-case = [] }\n");
-    return folder.report(Strings{"--engine", "tool", "--corpus", "tree", "--source", "queries", "--query-file", "queries.toml"} + more);
+    folder.write("tool.sh", "for last; do :; done\n[ \"$last\" = " + folded +
+                                " ] && set -- -i \"$@\"\nexec grep -rnHaZ \"$@\" .\n");
+    folder.write("harness.toml",
+                 "[engine.tool]\nextends = 'grep'\ncommand = ['sh', './tool.sh', '{options}', "
+                 "'{patterns}']\nversion = []\noptions = { ignore-case = [] }\n");
+    return folder.report(Strings{"--engine", "tool", "--corpus", "tree", "--source", "queries",
+                                 "--query-file", "queries.toml"} +
+                         more);
   };
   EXPECT_EQ(run_folding("none", {"--accept", "planted"}).findings().size(), 1);
   EXPECT_EQ(run_folding("none", {}).status, 0);

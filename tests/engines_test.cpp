@@ -85,8 +85,8 @@ TEST(Selftest, PassesAndSoDoTheBundledAdapters) {
   const Ran whole = folder.harness({"selftest"});
   EXPECT_EQ(whole.status, 0) << whole;
   EXPECT_TRUE(says(whole.out, "ok    a planted wrong answer"));
-  for (const char* engine :
-       {"pcre2-jit", "re2", "oniguruma", "boost", "glibc", "tre", "perl", "ruby", "rg", "ag", "csearch", "sqlite-fts"}) {
+  for (const char* engine : {"pcre2-jit", "re2", "oniguruma", "boost", "glibc", "tre", "perl",
+                             "ruby", "rg", "ag", "csearch", "sqlite-fts"}) {
     const Ran ran = folder.harness({"selftest", "--engine", engine});
     EXPECT_EQ(ran.status, 0) << engine << ": " << ran;
   }

@@ -98,6 +98,9 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
        {"ignore-case", "utf", "dotall"},
        "яЯ",
        R"((a)\1 [ignore-case] aA)"},
+      {"upper-bound-too-high", "(?U)x{1,3}?", {}, "xxxx", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", ".{0,3}", {}, "😀", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", "(x|$){0,3}", {}, "xxx", "a{0,3} [] aaaa"},
       {"upper-bound-too-high", "a{1,3}", {"ignore-case"}, "AAAA", "a{0,3} [] aaaa"},
       {"lazy-in-atomic", "(?xx)(?> [a ]+? )", {}, "aa", R"((?>a??) [] a)"},
       {"count-wraps-at-256", "x[a-z]{257}", {}, "xy", "a{257} [] a"},
@@ -145,7 +148,8 @@ TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
   const Evaluate evaluate = missing_when(grammar, [&](const Case& single) {
     return std::ranges::count(grammar.store(single).patterns[0], '[') >= 100;
   });
-  const Case start = grammar.restore({.patterns = {join(Strings(130, "(?:[x-z]q)"), "")}, .text = {"x"}});
+  const Case start =
+      grammar.restore({.patterns = {join(Strings(130, "(?:[x-z]q)"), "")}, .text = {"x"}});
   const Shrunk result = shrink({start, evaluate({&start, 1})[0].at(0)}, grammar, evaluate, {});
   EXPECT_EQ(grammar.store(result.best.single).patterns[0], join(Strings(100, "[a]"), ""));
 }
@@ -153,14 +157,16 @@ TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
 TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
   const Grammar grammar = grammar_of("pcre2", "pcre2");
   const auto folded = [&](const std::string& pattern, const std::string& subject) {
-    return grammar.restore({.patterns = {pattern}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+    return grammar.restore(
+        {.patterns = {pattern}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
   };
   const Case long_s = folded("ſ", "s");
   const auto covers_kelvin = [&](const Evaluate& evaluate) {
     return find_cause({long_s, evaluate({&long_s, 1})[0].at(0)}, grammar, evaluate)
         .cover.fits_exactly(Kind::kMiss, grammar.features(folded("k", "\u212a")));
   };
-  EXPECT_FALSE(covers_kelvin(missing_when(grammar, [&](const Case& single) { return single == long_s; })));
+  EXPECT_FALSE(
+      covers_kelvin(missing_when(grammar, [&](const Case& single) { return single == long_s; })));
   EXPECT_TRUE(covers_kelvin(missing_when(grammar, [&](const Case& single) {
     const Features features = grammar.features(single);
     return features.has("odd fold in pattern") || features.has("odd fold in text");

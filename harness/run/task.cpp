@@ -4,7 +4,9 @@
 
 namespace harness {
 
-void to_json(Json& json, const Stall& stall) { json = Json::array({stall.features, stall.seconds}); }
+void to_json(Json& json, const Stall& stall) {
+  json = Json::array({stall.features, stall.seconds});
+}
 void from_json(const Json& json, Stall& stall) { stall = {json[0], json[1]}; }
 
 std::string write_task(const Task& task) {
@@ -21,12 +23,20 @@ std::string write_result(const TaskResult& result) {
   Json replayed = Json::array();
   for (const Replayed& each : result.replayed)
     replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
-  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed, result.on_hangs.count(), result.exploring.count(), result.stalls}));
+  return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed,
+                           result.on_hangs.count(), result.exploring.count(), result.stalls}));
 }
 
 TaskResult read_result(const std::string& text) {
   const Json json = Json::parse(text);
-  TaskResult result{json[0], json[1], json[2], json[3], {}, Seconds(json[5].get<double>()), Seconds(json[6].get<double>()), json[7]};
+  TaskResult result{json[0],
+                    json[1],
+                    json[2],
+                    json[3],
+                    {},
+                    Seconds(json[5].get<double>()),
+                    Seconds(json[6].get<double>()),
+                    json[7]};
   for (const Json& each : json[4]) result.replayed.push_back({each[0], each[1], each[2]});
   return result;
 }

@@ -86,7 +86,8 @@ void Thinning::thin() {
     if (count >= kLeastStalls / 2 && has_room)
       best = std::max(best, {seconds / stalled - 2 * usual[feature] / kept, std::string(feature)});
   }
-  if (best.first > kLeastGain) odds_[best.second] = kStep * std::max<uint64_t>(odds_[best.second], 1);
+  if (best.first > kLeastGain)
+    odds_[best.second] = kStep * std::max<uint64_t>(odds_[best.second], 1);
 }
 
 }  // namespace harness

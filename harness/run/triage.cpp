@@ -46,8 +46,8 @@ std::vector<Resolution> Triage::examine(const Sighting& sighting, Effort effort,
   return resolutions;
 }
 
-// The surest single experiment is a mistake that foretells the answer, and the next a rewrite that
-// keeps the meaning and avoids the cause. Failing those, the part of the case that the cause needs
+// The surest single experiment is a mistake that foretells the answer, and the next a rewrite or a
+// shorter text that avoids the cause. Failing those, the part of the case that the cause needs
 // must differ by itself.
 std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector<size_t>* among) {
   if ((among != nullptr && among->empty()) || sighting.question.corpus != nullptr)
@@ -66,7 +66,7 @@ std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector
     Case cured = single;
     if (apply_cure(cured.query, cover.acts_as, grammar_) && agrees(cured)) return number;
     if (!cover.needs.met_by(features)) continue;
-    if (apply_cure(cured.query, cover.avoided_by, grammar_)) {
+    if (apply_cure(cured.query, cover.avoided_by, grammar_) || cut_below_size(cured, cover)) {
       if (agrees(cured)) return number;
     } else if (const auto part = project(single, seen_[number], grammar_);
                part && trials_.difference_on(*part, kind)) {
@@ -116,7 +116,8 @@ Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
   // If the time grows with the text, the shrunk case may pass only the short deadline.
-  if (kind == Kind::kHang && !covering(shrunk.best) && !trials_.still_hangs(shrunk.best.single, Patience::kLong)) {
+  if (kind == Kind::kHang && !covering(shrunk.best) &&
+      !trials_.still_hangs(shrunk.best.single, Patience::kLong)) {
     if (!trials_.still_hangs(failure.single, Patience::kLong)) return Dropped{std::string(kSlow)};
     return unshrunk(failure);
   }
@@ -137,10 +138,14 @@ Resolution Triage::conclude(const Shrunk& shrunk) {
   }
   if (const auto cause = covering_loosely(*shrunk.cautious)) return Repeat{*cause};
   const Features before = grammar_.features(shrunk.cautious->single);
-  const auto cause = covering_loosely(shrunk.best);
-  if (cause && !was_brought_in(seen_[*cause], before)) return Repeat{*cause};
-  if (!cause || *cause >= seen_.from_ledger()) {
-    Resolution bold = form_of(shrunk.best, shrunk);
+  std::vector<const Failure*> bolder{&shrunk.best};
+  if (shrunk.halfway && shrunk.halfway->single != shrunk.best.single)
+    bolder.push_back(&*shrunk.halfway);
+  for (const Failure* failure : bolder) {
+    const auto cause = covering_loosely(*failure);
+    if (cause && !was_brought_in(seen_[*cause], before)) return Repeat{*cause};
+    if (cause && *cause < seen_.from_ledger()) continue;
+    Resolution bold = form_of(*failure, shrunk);
     const Form* form = std::get_if<Form>(&bold);
     if (form == nullptr || !was_brought_in(form->cause, before)) return bold;
   }

@@ -60,8 +60,7 @@ std::optional<Difference> Trials::difference_on(const Case& single, Kind kind) {
 bool Trials::still_hangs(const Case& single, Patience patience) {
   const std::string key = key_of(pair_.grammar(), single);
   if (has(long_hangs_, key)) return true;
-  if (interrupted() ||
-      find_family(pair_.run(single, patience).differences, Kind::kHang) == nullptr)
+  if (interrupted() || find_family(pair_.run(single, patience).differences, Kind::kHang) == nullptr)
     return false;
   if (patience == Patience::kLong) long_hangs_.push_back(key);
   return true;

@@ -147,7 +147,9 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
 
 bool Worker::is_thinned_out(const Task& task, uint64_t number, const Case& question) const {
   return !task.odds.empty() && question.corpus == nullptr &&
-         digest(std::to_string(number)) / 64 % odds_against(task.odds, stall_features(plan_.suite.grammar(), question)) != 0;
+         digest(std::to_string(number)) / 64 %
+                 odds_against(task.odds, stall_features(plan_.suite.grammar(), question)) !=
+             0;
 }
 
 // What a batch took beyond the usual is put down to those of its cases on which a side gave up.

@@ -1,4 +1,5 @@
-// The part of a worker that takes the differences of a case to triage, and records what comes of them.
+// The part of a worker that takes the differences of a case to triage, and records what comes of
+// them.
 #include <utility>
 
 #include "harness/run/worker.hpp"
@@ -30,10 +31,8 @@ Sighting sighting_of(const Case& question, const Alike& alike) {
   return small;
 }
 
-std::vector<Alike> group_alike(const Grammar& grammar,
-                                                        const Case& question,
-                                                        const Differences& differences,
-                                                        bool by_text) {
+std::vector<Alike> group_alike(const Grammar& grammar, const Case& question,
+                               const Differences& differences, bool by_text) {
   std::vector<std::pair<Kind, Strings>> keys;
   std::vector<Alike> groups;
   for (const Difference& difference : differences) {
@@ -91,7 +90,8 @@ void Worker::examine_generated(const Task& task, uint64_t number, const Case& qu
                                const Alike& alike) {
   const bool hang = alike.front()->kind == Kind::kHang;
   if (hang && !task.examines_hangs) {
-    result_.tally.skips["a further hang, left unexamined to keep time for the rest"] += alike.size();
+    result_.tally.skips["a further hang, left unexamined to keep time for the rest"] +=
+        alike.size();
     return;
   }
   // A search costs as much as many calls, so a run has far fewer cases.
@@ -112,7 +112,8 @@ void Worker::examine_written(const Task& task, uint64_t number, const Case& ques
   const Text& file = question.texts()[first.text];
   const auto lines = lines_of(file.content);
   const bool exists = first.line >= 1 && first.line <= lines.size();
-  const Case single{question.query, {{std::string(exists ? lines[first.line - 1] : "\n"), file.name}}};
+  const Case single{question.query,
+                    {{std::string(exists ? lines[first.line - 1] : "\n"), file.name}}};
   std::vector<Evidence> listing;
   if (single.text().content.size() <= kLongestListedLine && !is_elusive(first.kind)) {
     if (const Difference* again =

@@ -109,7 +109,8 @@ class Planted {
     for (const Fault& fault : kFaults) {
       if (on("all") || on(fault.name)) faults_.push_back(&fault);
     }
-    const std::array<const char*, 2> mode{arguments[2] != nullptr ? arguments[2] : "interpreter", nullptr};
+    const std::array<const char*, 2> mode{arguments[2] != nullptr ? arguments[2] : "interpreter",
+                                          nullptr};
     harness_error ignored{};
     real_ = {find<decltype(harness_open)>("harness_open")(mode.data(), &build, &ignored),
              find<decltype(harness_close)>("harness_close")};
