@@ -1,6 +1,9 @@
 """A user's small regex engine: characters, the dot, counts, ^ and $. It has one bug."""
 
 import re
+import sys
+
+sys.setrecursionlimit(20_000)
 
 TOKEN = re.compile(r"(\\.|.)([*+?]|\{\d+(?:,\d*)?\})?", re.DOTALL)
 
