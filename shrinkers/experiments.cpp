@@ -47,6 +47,7 @@ class Experimenter {
       for (const auto make_variants : {with_kindred_constructs, with_stand_ins, with_other_flags})
         vary(make_variants(shrunk_.single, grammar_));
       vary_members();
+      vary_widths();
       cause.varies = vary_characters();
       find_laws(cause);
     }
@@ -154,6 +155,19 @@ class Experimenter {
       const Difference* found = find_family(outcomes[i], Kind::kMiss);
       if (found != nullptr && passes_control(variants[i]))
         admit(variants[i].single.only(found->text));
+    }
+  }
+
+  // A wide character is the shortest way to have several bytes, and may be there for no more.
+  void vary_widths() {
+    std::vector<Variant> variants = with_letters_for_bytes(shrunk_.single, grammar_);
+    const auto outcomes = evaluate(variants);
+    const Difference* found =
+        variants.empty() ? nullptr : find_family(outcomes[0], shrunk_.difference.kind);
+    if (found == nullptr || !shows_the_same(*found, variants[0])) return;
+    for (const std::string& lost :
+         lacking(features_.telling, grammar_.features(variants[0].single).telling)) {
+      if (is_about_characters(lost)) optional_.insert(lost);
     }
   }
 

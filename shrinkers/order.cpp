@@ -51,6 +51,11 @@ uint32_t rank_of(char32_t character) {
          within;
 }
 
+bool has_wide_character(const Node& pattern) {
+  return any_node(
+      pattern, [](const Node& node) { return node.is(Shape::kCharacter) && node.value >= 0x80; });
+}
+
 uint32_t weight_of(const Node& node) {
   size_t weight = 0;
   walk(node, [&](const Node& part) {
@@ -70,15 +75,14 @@ Size size_of(const Query& query, const Text& text) {
   const bool ended = !text.name.empty() && text.content.ends_with('\n');
   const std::u32string characters =
       decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
-  const bool wide = query.flags.has("utf") || !text.name.empty();
   Size size;
   size.reserve(characters.size() + 32);
   size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
-  // Of a character or two, the plainest are wanted, however many bytes they take.
-  size.push_back(static_cast<uint32_t>(
-      wide && characters.size() <= 2 ? characters.size() : text.content.size() - (ended ? 1 : 0)));
+  size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
+  // So that `é` on `É`, which says more, comes before `ſ` on `S`.
+  if (size[1] == 1 && std::ranges::any_of(query.patterns, has_wide_character)) size[1] = 2;
   size.push_back(0);
   for (const std::string& flag : query.flags.names())
     size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;

@@ -25,5 +25,6 @@ uint32_t weight_of(const Node& node);
 constexpr std::u32string_view kPlainCharacters =
     U"abcAB01- _\n\r\t\x01éÉ×\xa0²αΑ٣\u0301€あ😀\x110080\x1100ff";
 uint32_t rank_of(char32_t character);
+bool has_wide_character(const Node& pattern);
 
 }  // namespace harness

@@ -97,12 +97,9 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   // there.
   if (!query.native.empty()) return offer_edit([](Query& copy) { copy.native.clear(); });
   // Without `utf` a character past ASCII would fall apart into bytes, so it is renamed first.
-  const auto wide = [](const Node& pattern) {
-    return any_node(
-        pattern, [](const Node& node) { return node.is(Shape::kCharacter) && node.value >= 0x80; });
-  };
   Flags kept = grammar.forced;
-  if (query.flags.has("utf") && std::ranges::any_of(query.patterns, wide)) kept.add("utf");
+  if (query.flags.has("utf") && std::ranges::any_of(query.patterns, has_wide_character))
+    kept.add("utf");
   if (offer_edit([&](Query& copy) { copy.flags = kept; })) return true;
   for (const std::string& flag : query.flags.names()) {
     if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;

@@ -6,7 +6,7 @@
 namespace harness {
 namespace {
 
-constexpr std::u32string_view kKindsOfCharacter = U"qQ7+ _\n\r\t\x01é×\xa0٣\u0301あ€😀";
+constexpr std::u32string_view kKindsOfCharacter = U"qQ7+ _\n\r\t\x01éÉ\u2126×\xa0٣\u0301あ€😀";
 constexpr size_t kMostVariants = 60;
 
 bool can_hold(char32_t character, const Case& single, const Grammar& grammar) {
@@ -145,6 +145,27 @@ std::vector<Variant> with_other_characters(const Case& single, const Grammar& gr
         {renamed(single, grammar, keeping_case(from, to, alphabet, unicode)), {}, to});
   }
   return variants;
+}
+
+std::vector<Variant> with_letters_for_bytes(const Case& single, const Grammar& grammar) {
+  const std::u32string alphabet = alphabet_of(single, grammar);
+  const auto letters = [&](char32_t character) {
+    const auto letter = static_cast<char32_t>('a' + alphabet.find(character) % 6);
+    return character < 0x80 ? std::u32string(1, character)
+                            : std::u32string(encode({&character, 1}).size(), letter);
+  };
+  const Body body(single, grammar);
+  std::u32string text;
+  for (const char32_t character : body.characters()) text += letters(character);
+  Case narrow{single.query, {body.with(text)}};
+  for (Node& pattern : narrow.query.patterns) {
+    if (any_node(pattern, [](const Node& node) { return node.is(Shape::kClass); })) continue;
+    walk(pattern, [&](Node& node) {
+      if (node.is(Construct::kLiteral) && node.value >= 0x80)
+        node = literals(encode(letters(node.value)));
+    });
+  }
+  return narrow == single ? std::vector<Variant>() : std::vector<Variant>{{std::move(narrow)}};
 }
 
 std::vector<Variant> with_other_folds(const Case& single, const Grammar& grammar) {

@@ -30,6 +30,9 @@ std::vector<Variant> with_other_flags(const Case& single, const Grammar& grammar
 // The least plain character, which is the one that may be needed, gives way to one of each kind.
 std::vector<Variant> with_other_characters(const Case& single, const Grammar& grammar);
 
+// Each character past ASCII gives way to as many letters as it has bytes. Nothing if there is none.
+std::vector<Variant> with_letters_for_bytes(const Case& single, const Grammar& grammar);
+
 // Two characters that fold together in an odd way give way to other such pairs.
 std::vector<Variant> with_other_folds(const Case& single, const Grammar& grammar);
 

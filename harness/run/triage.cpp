@@ -179,10 +179,13 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
       return settled ? !go_on_boldly || covering_loosely(best) : covering(best).has_value();
     };
   }
-  if (!loses_trigrams(pair_, start.single.text(), {}))
-    return shrink(std::move(start), grammar_, evaluate_, options);
-  const Text first = start.single.text();
-  const Evaluate with_trigrams = [&](std::span<const Case> candidates) {
+  const Evaluate evaluate = evaluation_from(start.single.text());
+  return shrink(std::move(start), grammar_, evaluate, options);
+}
+
+Evaluate Triage::evaluation_from(const Text& first) {
+  if (!loses_trigrams(pair_, first, {})) return evaluate_;
+  return [this, first](std::span<const Case> candidates) {
     std::vector<Differences> outcomes = trials_.run(candidates);
     for (size_t i = 0; i < outcomes.size(); ++i) {
       std::erase_if(outcomes[i], [&](const Difference& difference) {
@@ -191,7 +194,6 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
     }
     return outcomes;
   };
-  return shrink(std::move(start), grammar_, with_trigrams, options);
 }
 
 std::optional<size_t> Triage::covering(const Failure& failure) const {
@@ -236,9 +238,18 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   form.shrunk = shrunk.cautious.has_value();
   if (const auto known = causes_.find(form.key()); known != causes_.end()) {
     form.cause = known->second;
-    return form;
+  } else if (form.shrunk) {
+    form.cause = causes_[form.key()] =
+        find_cause(best, grammar_, evaluation_from(best.single.text()));
   }
-  if (form.shrunk) form.cause = causes_[form.key()] = find_cause(best, grammar_, evaluate_);
+  // The experiments have shown that these are idle, so they cannot set it apart from a seen cause.
+  const auto idle = [&](const std::string& feature) {
+    return is_about_characters(feature) && has(form.cause.cover.allows, feature);
+  };
+  if (std::erase_if(form.features.telling, idle) > 0) {
+    if (const auto cause = seen_.covering(best.difference.kind, form.features))
+      return Repeat{*cause};
+  }
   return form;
 }
 

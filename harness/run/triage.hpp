@@ -51,6 +51,8 @@ class Triage {
   Resolution resolve_repeatable(const Failure& failure, Effort effort, std::vector<Sighting>& met);
   std::optional<size_t> by_projection(const Failure& failure);
   Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
+  // For cases that are made from one with this text.
+  Evaluate evaluation_from(const Text& first);
   Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
   std::optional<size_t> covering_loosely(const Failure& failure);
