@@ -3,54 +3,6 @@
 #include "oracles/hits.hpp"
 
 namespace harness {
-namespace {
-
-std::string show_patterns(const Strings& patterns) {
-  Strings shown;
-  for (const std::string& pattern : patterns) {
-    // Bare, a pattern can be copied. It is quoted only where that would hide something.
-    const bool bare = !pattern.empty() && visible(pattern) == pattern &&
-                      !pattern.starts_with(' ') && !pattern.ends_with(' ') && pattern.size() < 200;
-    shown.push_back(bare ? pattern : in_quotes(pattern));
-  }
-  return join(shown, "  or  ");
-}
-
-std::string with_message(const std::string& answer, const std::string& message) {
-  Strings lines;
-  for (const std::string_view line : split(message, "\n")) {
-    if (!line.empty()) lines.push_back(visible(line));
-  }
-  return visible(answer) +
-         (lines.empty()       ? ""
-          : lines.size() == 1 ? ": "
-                              : "\n") +
-         join(lines, "\n");
-}
-
-std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
-  Strings camps;
-  for (const auto& [side, label] :
-       {std::pair<std::string, std::string>("reference", suite.reference.name()),
-        {"engine", suite.engine.name()},
-        {"neither", "neither"}}) {
-    Strings names;
-    for (const Opinion& opinion : opinions) {
-      if (opinion.sides_with == side) names.push_back(opinion.engine);
-    }
-    if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
-  }
-  return visible(join(camps, "; "));
-}
-
-}  // namespace
-
-std::string show_case(const StoredCase& stored) {
-  const Strings& flags = stored.flags.names();
-  return fmt::format("{}{} on {}", show_patterns(stored.patterns),
-                     flags.empty() ? "" : " (" + join(flags, ", ") + ")",
-                     in_quotes(stored.text.content));
-}
 
 size_t Report::count(Status status) const {
   size_t total = 0;
@@ -147,68 +99,6 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
     }
   }
   return entry;
-}
-
-std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& suite,
-                                                            const Finding& finding) {
-  const Form& form = finding.form();
-  const Evidence& evidence = form.evidence;
-  const StoredCase& stored = evidence.stored;
-  std::vector<std::pair<std::string, std::string>> details;
-  const auto add = [&](const std::string& label, std::string value) {
-    if (!value.empty()) details.emplace_back(visible(label), std::move(value));
-  };
-  add("pattern", show_patterns(stored.patterns));
-  add(stored.law.empty() ? "spelt as" : "same as", show_patterns(stored.reference_patterns));
-  add("query", visible(stored.native));
-  add("flags", visible(join(stored.flags.names(), ", ")));
-  add("globs", visible(join(stored.globs, " ")));
-  add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
-  add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));
-  add("subject", evidence.kind > Kind::kFlaky ? "the corpus" : in_quotes(stored.text.content));
-  const bool alike = suite.engine.name() == suite.reference.name();
-  add(alike ? "engine" : suite.engine.name(),
-      with_message(evidence.engine_answer, evidence.engine_message));
-  add(alike ? "reference" : suite.reference.name(),
-      with_message(evidence.reference_answer, evidence.reference_message));
-  if (finding.entry.empty() && form.shrunk && !is_elusive(evidence.kind))
-    add("cause", describe(form.cause));
-  add("note", form.shrunk ? "" : "not fully shrunk: the budget or the time ran out");
-  add("note", visible(finding.note));
-  for (size_t i = 1; i < finding.forms.size() && i <= 2; ++i)
-    add("variant", show_case(finding.forms[i].evidence.stored));
-  add("others", show_opinions(suite, finding.opinions));
-  add("entry", visible(finding.entry));
-  add("known", visible(finding.reason));
-  return details;
-}
-
-std::string describe(const SideReport& side) {
-  return visible(fmt::format("{} {} ({})", side.name(), side.build.version, side.build.file));
-}
-
-std::string describe(const SuiteReport& suite) {
-  return fmt::format("{} against {}: {}, {}, {} skipped.", describe(suite.engine),
-                     describe(suite.reference), counted(suite.tally.cases.generated, "case"),
-                     counted(suite.tally.checks, "check"), suite.tally.skipped());
-}
-
-std::string shell_word(std::string_view word) {
-  const auto safe = [](char byte) {
-    return isalnum(static_cast<unsigned char>(byte)) != 0 ||
-           holds("@%+=:,./_-", static_cast<unsigned char>(byte));
-  };
-  if (!word.empty() && std::ranges::all_of(word, safe)) return std::string(word);
-  const bool printable = visible(word) == word;
-  std::string shown = printable ? "'" : "$'";
-  for (const char byte : word) {
-    if (printable) {
-      shown += byte == '\'' ? "'\\''" : std::string(1, byte);
-    } else {
-      shown += safe(byte) ? std::string(1, byte) : "\\x" + to_hex({&byte, 1});
-    }
-  }
-  return shown + "'";
 }
 
 }  // namespace harness

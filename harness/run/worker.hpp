@@ -42,8 +42,8 @@ class Worker {
   void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);
-  void examine_generated(const Task& task, uint64_t number, const Case& question,
-                         const Alike& alike);
+  void examine_unlisted(const Task& task, uint64_t number, const Case& question,
+                        const Alike& alike);
   void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);
   void examine_fixed(const Task& task, uint64_t number, const Case& question, const Alike& alike);
   bool count_if_listed(const Evidence& evidence, uint64_t hits);

@@ -78,16 +78,16 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
                                        exact || question.corpus != nullptr)) {
     if (exact) {
       examine_fixed(task, number, question, alike);
-    } else if (phase.fixed != nullptr) {
+    } else if (phase.fixed != nullptr && question.corpus != nullptr) {
       examine_written(task, number, question, alike);
     } else {
-      examine_generated(task, number, question, alike);
+      examine_unlisted(task, number, question, alike);
     }
   }
 }
 
-void Worker::examine_generated(const Task& task, uint64_t number, const Case& question,
-                               const Alike& alike) {
+void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& question,
+                              const Alike& alike) {
   const bool hang = alike.front()->kind == Kind::kHang;
   if (hang && !task.examines_hangs) {
     result_.tally.skips["a further hang, left unexamined to keep time for the rest"] +=
@@ -96,7 +96,8 @@ void Worker::examine_generated(const Task& task, uint64_t number, const Case& qu
   }
   // A search costs as much as many calls, so a run has far fewer cases.
   const uint64_t pace = plan_.suite.grammar().search() ? 16 : 1;
-  const Effort effort = plan_.options.one_case ? Effort::kAudit : effort_for(number, pace);
+  const bool given = plan_.options.one_case || plan_.phases[task.phase].fixed != nullptr;
+  const Effort effort = given ? Effort::kAudit : effort_for(number, pace);
   const auto started = Clock::now();
   record(task, number,
          bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common),
