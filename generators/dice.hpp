@@ -14,7 +14,7 @@ class Dice {
  public:
   explicit Dice(rc::Random random) : state_(random.next()) {}
 
-  uint32_t below(size_t bound) {
+  [[gnu::always_inline]] uint32_t below(size_t bound) {
     uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
     mixed = (mixed ^ (mixed >> 30U)) * 0xbf58476d1ce4e5b9;
     mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111eb;

@@ -121,7 +121,9 @@ bool Pool::is_stuck(size_t number) {
     worker.last_beat = Clock::now();
     return false;
   }
-  return Clock::now() - worker.last_beat > kShortestDeadline;
+  // Running a batch again costs more than waiting, until an engine has shown that it can stick.
+  if (Clock::now() - worker.last_beat <= (any_stuck_ ? 1 : 5) * kShortestDeadline) return false;
+  return any_stuck_ = true;
 }
 
 Pool::Event Pool::bury(size_t number, std::optional<std::string> death) {

@@ -63,6 +63,7 @@ class Pool {
   Event bury(size_t number, std::optional<std::string> death = {});
 
   Setup setup_;
+  bool any_stuck_ = false;
   std::vector<Worker> workers_;
   Post* posts_;
 };
