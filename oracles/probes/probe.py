@@ -24,7 +24,9 @@ def describe(error: Exception) -> str:
     return f"{name} {str(error).encode(errors='replace').hex()}"
 
 
-def find(regex: re.Pattern[str], subject: str, start: int, every: bool) -> Sequence[tuple[int, int]]:
+def find(
+    regex: re.Pattern[str], subject: str, start: int, every: bool
+) -> Sequence[tuple[int, int]]:
     if every:
         return list(map(re.Match.span, regex.finditer(subject, start)))
     match = regex.search(subject, start)

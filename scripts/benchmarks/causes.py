@@ -38,7 +38,14 @@ class Bench:
         ids = [finding["id"] for finding in findings]
         for fault in FAULTS if ids else []:
             again = harness(
-                "replay", self.report, *ids, *PLANTED, "--engine", f"planted-unoptimized@{fault}", "--jobs", 1
+                "replay",
+                self.report,
+                *ids,
+                *PLANTED,
+                "--engine",
+                f"planted-unoptimized@{fault}",
+                "--jobs",
+                1,
             )
             still = {(finding["id"], finding["kind"]) for finding in new(again)}
             if mine := [

@@ -84,8 +84,7 @@ def compare(engine: str, tree: Path, queries: str, folder: Path) -> None:
         rows = json.loads((folder / "report.json").read_text())["suites"][0]["queries"]
         wall, server, rg, own = (1000 * (b - a) / len(rows) for a, b in zip(*costs, strict=True))
         print(
-            f"{label:9} {wall:8.1f} {server:16.1f} {rg:8.1f} {own:8.1f} "
-            f"{os.getloadavg()[0]:6.1f}",
+            f"{label:9} {wall:8.1f} {server:16.1f} {rg:8.1f} {own:8.1f} {os.getloadavg()[0]:6.1f}",
             flush=True,
         )
     lines = [row["reference_lines"] for row in rows]
