@@ -80,6 +80,7 @@ Answer Interview::ask_of_a_line(const std::string& pattern, const std::string& l
   if (!indexed) announced_.clear();
   announced_.insert(line);
   std::vector<Text> files;
+  files.reserve(announced_.size());
   // An index may pass over a file with no trigram. Without one, a set might match the line feed.
   for (const std::string& subject : announced_)
     files.push_back({indexed ? subject + "\n\n" : subject, fmt::format("{:04}.txt", files.size())});

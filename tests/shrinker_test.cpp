@@ -129,8 +129,8 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
 
 // An engine that misses on those cases.
 template <typename Test>
-Evaluate missing_when(const Grammar& grammar, Test is_at_fault) {
-  return [&grammar, is_at_fault](std::span<const Case> candidates) {
+Evaluate missing_when(Test is_at_fault) {
+  return [is_at_fault](std::span<const Case> candidates) {
     std::vector<Differences> outcomes;
     for (const Case& candidate : candidates) {
       Differences& found = outcomes.emplace_back();
@@ -145,7 +145,7 @@ Evaluate missing_when(const Grammar& grammar, Test is_at_fault) {
 
 TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
   const Grammar grammar = grammar_of("pcre2", "pcre2");
-  const Evaluate evaluate = missing_when(grammar, [&](const Case& single) {
+  const Evaluate evaluate = missing_when([&](const Case& single) {
     return std::ranges::count(grammar.store(single).patterns[0], '[') >= 100;
   });
   const Case start =
@@ -165,9 +165,8 @@ TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
     return find_cause({long_s, evaluate({&long_s, 1})[0].at(0)}, grammar, evaluate)
         .cover.fits_exactly(Kind::kMiss, grammar.features(folded("k", "\u212a")));
   };
-  EXPECT_FALSE(
-      covers_kelvin(missing_when(grammar, [&](const Case& single) { return single == long_s; })));
-  EXPECT_TRUE(covers_kelvin(missing_when(grammar, [&](const Case& single) {
+  EXPECT_FALSE(covers_kelvin(missing_when([&](const Case& single) { return single == long_s; })));
+  EXPECT_TRUE(covers_kelvin(missing_when([&](const Case& single) {
     const Features features = grammar.features(single);
     return features.has("odd fold in pattern") || features.has("odd fold in text");
   })));

@@ -126,7 +126,7 @@ bool Pool::is_stuck(size_t number) {
   return any_stuck_ = true;
 }
 
-Pool::Event Pool::bury(size_t number, std::optional<std::string> death) {
+Pool::Event Pool::bury(size_t number, const std::optional<std::string>& death) {
   const Worker worker = std::exchange(workers_[number], Worker());
   ::kill(-worker.pid, SIGKILL);
   int status = 0;

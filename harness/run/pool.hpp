@@ -60,7 +60,7 @@ class Pool {
   [[noreturn]] void serve(const Descriptor& channel, Post& own) const;
   bool is_stuck(size_t number);
   // Without a `death`, its wait status says how it died.
-  Event bury(size_t number, std::optional<std::string> death = {});
+  Event bury(size_t number, const std::optional<std::string>& death = {});
 
   Setup setup_;
   bool any_stuck_ = false;
