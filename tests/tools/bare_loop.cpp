@@ -110,8 +110,7 @@ void print_requests(const Suite& suite, uint64_t count, bool for_engine) {
     const auto costly = [&](const Text& text) {
       return !is_small(question.query, text, Kind::kHang);
     };
-    if (may_explode(question.query.patterns[0]) && std::ranges::any_of(question.own_texts, costly))
-      continue;
+    if (std::ranges::any_of(question.own_texts, costly)) continue;
     std::string line;
     protocol.write_request(number + 1, {&question, for_engine ? ours : theirs}, line);
     std::cout << line;
