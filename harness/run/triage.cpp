@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "shrinkers/edits.hpp"
+
 namespace harness {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr size_t kMostProjections = 4;
 constexpr std::string_view kSlow = "a side was slow to answer";
 // A spawn costs a thousand times what a call does.
 constexpr uint64_t kSearchBudget = 800;
+// A candidate that does not hang may still come close to the deadline.
+constexpr uint64_t kHangBudget = 200;
 
 // An index treats a file that has no trigram apart, so going there would often land on another bug.
 // Only an engine with an index takes searches in batches.
@@ -110,8 +114,11 @@ Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
-  // Shrinking what is merely slow would spend a deadline on every step down to the threshold.
-  if (kind == Kind::kHang && !trials_.still_hangs(failure.single, Patience::kMedium))
+  // Shrinking what is merely slow would spend a deadline on every step down to the threshold. A
+  // vast pattern is the likeliest to be so.
+  const bool vast = std::ranges::any_of(failure.single.query.patterns, is_vast);
+  if (kind == Kind::kHang &&
+      !trials_.still_hangs(failure.single, vast ? Patience::kLong : Patience::kMedium))
     return Dropped{std::string(kSlow)};
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   met = std::move(shrunk.met);
@@ -174,6 +181,7 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
       .batch = start.difference.kind == Kind::kHang ? 1 : std::min<size_t>(pair_.batch_size(), 16),
       .out_of_time = out_of_time_};
   if (grammar_.search()) options.budget = kSearchBudget;
+  if (start.difference.kind == Kind::kHang) options.budget = kHangBudget;
   if (stop_when_seen && seen_.size() > 0) {
     options.recognised = [this, go_on_boldly](const Failure& best, bool settled) {
       return settled ? !go_on_boldly || covering_loosely(best) : covering(best).has_value();
