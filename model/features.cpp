@@ -36,18 +36,51 @@ constexpr auto kCharacterFeatures = std::to_array<std::string_view>({"capital",
                                                                      "dotless i",
                                                                      "bracket syntax"});
 
-constexpr auto kTraits = std::to_array<std::string_view>(
-    {"any repeat",           "any capture",         "any class",         "any lookaround",
-     "any lookbehind",       "any reference",       "any call",          "any set",
-     "empty loop",           "counted repeat",      "exact count",       "open count",
-     "zero count",           "count over 255",      "count over 1000",   "repeated assertion",
-     "several repeats",      "empty branch",        "empty group",       "empty pattern",
-     "can match empty",      "variable lookbehind", "uneven lookbehind", "late flag-setting",
-     "forward reference",    "optional reference",  "missing group",     "duplicate name",
-     "several patterns",     "start offset",        "long pattern",      "2 characters",
-     "3 characters",         "empty text",          "final newline",     "unended line",
-     "lone carriage return", "file name",           "lazy exact count",  "counted possessive",
-     "range crosses case",   "flag turned off",     "blank as operand",  "globs"});
+constexpr auto kTraits = std::to_array<std::string_view>({"any repeat",
+                                                          "any capture",
+                                                          "any class",
+                                                          "any lookaround",
+                                                          "any lookbehind",
+                                                          "any reference",
+                                                          "any call",
+                                                          "any set",
+                                                          "empty loop",
+                                                          "counted repeat",
+                                                          "exact count",
+                                                          "open count",
+                                                          "zero count",
+                                                          "count over 255",
+                                                          "count over 1000",
+                                                          "repeated assertion",
+                                                          "several repeats",
+                                                          "empty branch",
+                                                          "empty group",
+                                                          "empty pattern",
+                                                          "can match empty",
+                                                          "variable lookbehind",
+                                                          "uneven lookbehind",
+                                                          "late flag-setting",
+                                                          "forward reference",
+                                                          "optional reference",
+                                                          "missing group",
+                                                          "duplicate name",
+                                                          "several patterns",
+                                                          "start offset",
+                                                          "long pattern",
+                                                          "2 characters",
+                                                          "3 characters",
+                                                          "empty text",
+                                                          "final newline",
+                                                          "unended line",
+                                                          "other case",
+                                                          "lone carriage return",
+                                                          "file name",
+                                                          "lazy exact count",
+                                                          "counted possessive",
+                                                          "range crosses case",
+                                                          "flag turned off",
+                                                          "blank as operand",
+                                                          "globs"});
 
 // Rules speak of whole kinds of construct, where causes tell each one apart.
 std::string_view kind_of(const Node& node) {
@@ -151,7 +184,7 @@ class Collector {
   }
 
   void subject(const Text& text) {
-    seen_.clear();
+    const std::set<char32_t> in_pattern = std::exchange(seen_, {});
     std::string_view rest = text.content;
     const bool final_newline = rest.ends_with('\n');
     note("final newline", final_newline);
@@ -169,6 +202,10 @@ class Collector {
     }
     size_t length = 0;
     for (; !rest.empty(); ++length) character(take_character(rest), " in text");
+    for (const char32_t own : in_pattern) {
+      for (const char32_t other : folding_ ? context_.unicode->fold_group(own) : U"")
+        note("other case", (own >= 0x80 || other >= 0x80) && other != own && seen_.contains(other));
+    }
     note("2 characters", length >= 2);
     note("3 characters", length >= 3);
   }

@@ -93,6 +93,8 @@ class Experimenter {
       particular += is_scaffolding(feature) ? 0 : 1;
     }
     if (particular > 0 || cover.needs.needs().size() > 2) cover.allows.emplace_back(kScaffolding);
+    // A letter that misses itself is another bug than one that misses its capital.
+    if (features_.has("other case")) cover.needs.add({"other case"});
     if (needs_size()) {
       cover.avoided_by.clear();
     } else if (particular < 2 && features_.has("2 characters")) {

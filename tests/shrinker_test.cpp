@@ -172,6 +172,20 @@ TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
   })));
 }
 
+TEST(Cause, ALetterThatMissesItsCapitalDoesNotCoverOneThatMissesItself) {
+  const Grammar grammar = grammar_of("pcre2", "pcre2");
+  const auto on = [&](const std::string& subject) {
+    return grammar.restore(
+        {.patterns = {"é"}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+  };
+  const Case capital = on("É");
+  const Evaluate evaluate = missing_when([&](const Case& single) { return single == capital; });
+  const Cover cover =
+      find_cause({capital, evaluate({&capital, 1})[0].at(0)}, grammar, evaluate).cover;
+  EXPECT_TRUE(cover.fits_exactly(Kind::kMiss, grammar.features(capital)));
+  EXPECT_FALSE(cover.suspects(Kind::kMiss, grammar.features(on("é"))));
+}
+
 TEST(Shrinker, KeepsABugOfAnotherFamilyThatItMeets) {
   PlantedPair pair("possessive-group-gives-back,empty-group-takes-no-count");
   const Shrunk other = pair.shrunk(pair.grammar.restore({.patterns = {"(?:x)?+x"}, .text = {"x"}}));
