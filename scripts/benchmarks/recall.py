@@ -13,6 +13,7 @@ A finding is told from a look-alike by the best means at hand.
 """
 
 import argparse
+import json
 import re
 import secrets
 import tempfile
@@ -83,12 +84,16 @@ class Pair:
         self.at = labels(options.at, names[0])
         self.subject = folder / "subject"
         self.report = folder / "report.json"
+        self.chosen = folder / "chosen.json"
 
     def differing(self, findings: list[Finding], build: str) -> set[str]:
-        """The ids of those findings of the last report that the build has too."""
-        ids = [finding["id"] for finding in findings]
-        again = new(harness("replay", self.report, *ids, "--engine", build)) if ids else []
-        return {finding["id"] for finding in again}
+        """The ids of those findings of the last report whose first form the build has too."""
+        if not findings:
+            return set()
+        report = json.loads(self.report.read_text())
+        report["suites"][0]["findings"] = findings
+        self.chosen.write_text(json.dumps(report))
+        return {finding["id"] for finding in new(harness("replay", self.chosen, "--engine", build))}
 
     def shrink(self, bug: Bug) -> Finding | None:
         patterns, text = case_of(bug)
@@ -131,11 +136,11 @@ class Pair:
             ]
 
         def recognise(findings: list[Finding]) -> list[Form]:
-            findings = [finding for finding in findings if alike(finding)]
+            findings = [{**each, "forms": alike(each)} for each in findings if alike(each)]
             for build, expected in unfixed.items():
                 ids = self.differing(findings, build)
                 findings = [finding for finding in findings if (finding["id"] in ids) == expected]
-            return [each for finding in findings for each in alike(finding)]
+            return [each for finding in findings for each in finding["forms"]]
 
         return recognise
 
