@@ -132,7 +132,10 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   }
   if (cases_.empty()) return;
   const auto started = Clock::now();
-  const auto verdicts = bench(task.careful).pair.run(cases_);
+  // A busy machine can make a worker seem stuck, and that should not change what is counted.
+  const bool patient = task.careful && !plan_.against_the_clock() && !seen_.any_hang();
+  const auto verdicts =
+      bench(task.careful).pair.run(cases_, patient ? Patience::kMedium : Patience::kShort);
   if (generated && plan_.against_the_clock()) note_stalls(task, verdicts, Clock::now() - started);
   // Triage reuses the pair, so the verdicts are all read first.
   std::vector<std::pair<size_t, Differences>> differing;
