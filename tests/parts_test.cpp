@@ -113,7 +113,8 @@ TEST(Merge, RunsUnderGnuParallelWithOptionsAsText) {
 TEST(Checkpoint, AKilledRunResumesToExactlyTheWholeRun) {
   const Folder folder;
   fill_ledger(folder);
-  const Strings run = planted_run("80000");
+  // This seed has no case that comes near a deadline, where counts would depend on timing.
+  const Strings run = planted_run("80000", "6");
   const Ran whole = folder.report(run);
   // The run is held up, so that a checkpoint falls due part of the way through on any machine.
   const Strings saving = run + Strings{"--checkpoint", "saved", "--jobs", "2"};
@@ -134,8 +135,9 @@ TEST(Checkpoint, AKilledRunResumesToExactlyTheWholeRun) {
   EXPECT_TRUE(
       says(folder.harness(planted_run("80000", "4") + Strings{"--checkpoint", "saved"}).errors,
            "its seed"));
-  EXPECT_TRUE(says(folder.harness(planted_run("80001") + Strings{"--checkpoint", "saved"}).errors,
-                   "its selection"));
+  EXPECT_TRUE(
+      says(folder.harness(planted_run("80001", "6") + Strings{"--checkpoint", "saved"}).errors,
+           "its selection"));
   const Ran resumed = folder.report(saving);
   EXPECT_TRUE(says(resumed.out, "resumed after"));
   EXPECT_EQ(Json::diff(without_timing(whole), without_timing(resumed)), Json::array());
