@@ -24,6 +24,12 @@ enum class Outcome : uint8_t {
   kUnsupported,  // the question could not be put; `message` says why
 };
 
+// Which of its deadlines the request behind an answer missed.
+enum class Pace : uint8_t { kPrompt, kLate, kSlow, kTimedOut };
+
+// The type of a crash in which we stopped the engine, because it held too much.
+constexpr std::string_view kOutOfMemory = "out of memory";
+
 constexpr int64_t kUnset = -1;
 constexpr int64_t kWholeFile = INT64_MAX;
 
@@ -35,17 +41,22 @@ struct Answer {
   std::string message{};  // shown, never compared
   // In a file, the last line that the answer vouches for: a declared limit cut off the rest.
   int64_t through = kWholeFile;
+  Pace pace = Pace::kPrompt;
 
   void set(Outcome value, std::string_view error_type = {}, std::string_view error_message = {}) {
     outcome = value;
     places.clear();
     through = kWholeFile;
+    pace = Pace::kPrompt;
     if (!type.empty() || !error_type.empty()) type = error_type;
     if (!message.empty() || !error_message.empty()) message = error_message;
   }
   [[nodiscard]] bool matched() const { return outcome < Outcome::kNoMatch; }
   // Whether the engine ran to the end and said what matches.
   [[nodiscard]] bool decided() const { return outcome <= Outcome::kNoMatch; }
+  [[nodiscard]] bool gave_up() const {
+    return outcome == Outcome::kHang || outcome == Outcome::kLimit;
+  }
   bool operator==(const Answer& other) const {
     return outcome == other.outcome && places == other.places && type == other.type;
   }

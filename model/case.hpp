@@ -65,6 +65,7 @@ struct Case {
   Query query;
   std::vector<Text> own_texts{};
   const Corpus* corpus = nullptr;  // searched in their place if set
+  bool checks_all_pages = false;   // of the corpus, whichever checks the run asks for
 
   bool operator==(const Case&) const = default;
   [[nodiscard]] std::span<const Text> texts() const {

@@ -85,6 +85,11 @@ void set_all(Reply& reply, Outcome outcome, std::string_view type, std::string_v
   for (Answer& answer : reply) answer.set(outcome, type, message);
 }
 
+void set_pace(Reply& reply, Pace pace) {
+  if (pace == Pace::kPrompt) return;
+  for (Answer& answer : reply) answer.pace = pace;
+}
+
 void check_spans(Answer& answer, size_t subject_size) {
   const auto& places = answer.places;
   for (size_t i = 0; i < places.size(); i += 2) {

@@ -11,6 +11,7 @@
 
 #include "model/answer.hpp"
 #include "model/case.hpp"
+#include "oracles/deadline.hpp"
 #include "oracles/description.hpp"
 
 namespace harness {
@@ -28,14 +29,11 @@ struct Request {
 // One answer for each of the case's texts.
 using Reply = std::vector<Answer>;
 
-// Exploring uses a short deadline. What misses it, and the medium one too, is worth shrinking, and
-// is then confirmed with the long one.
-enum class Patience : uint8_t { kShort, kMedium, kLong };
-
 // What an engine's pages showed, beyond its answer to a query.
 struct Remarks {
   std::vector<Difference> faults;
   Strings unchecked;
+  bool complete = false;  // there were hits, and every check was made
 };
 
 // The files that each file imports.
@@ -43,8 +41,6 @@ using ImportGraph = std::map<std::string, Strings>;
 
 // How many cases are worth one index.
 constexpr size_t kIndexedBatch = 16;
-// A corpus may be any size, so a search of one is given this many times the engine's timeout.
-constexpr int kCorpusPatience = 40;
 
 class Adapter {
  public:
@@ -97,37 +93,10 @@ Engine prepare_engine(const Catalog& catalog, const std::string& label, const Ve
 // The first program that building the engine needs and that is not there; empty if all are.
 std::string missing_tool(const Engine& engine);
 
-// The short deadline: far above what ordinary answers have been taking, and never above the long
-// one.
-class Deadline {
- public:
-  Deadline(Seconds floor, const Engine& engine)
-      : floor_(floor), long_(engine.description.timeout) {}
-  [[nodiscard]] Seconds limit(Patience patience) const {
-    const Seconds brief = std::max(floor_, 30 * typical_);
-    if (patience == Patience::kLong) return long_;
-    return std::min(long_, patience == Patience::kMedium ? 5 * brief : brief);
-  }
-  void observe(Seconds taken) {
-    typical_ =
-        typical_ == Seconds(0) ? taken : 0.9 * typical_ + 0.1 * std::min(taken, 4 * typical_);
-  }
-
- private:
-  Seconds floor_;
-  Seconds long_;
-  Seconds typical_{0};
-};
-
-#ifdef __SANITIZE_ADDRESS__
-constexpr Seconds kShortestDeadline{0.5};  // everything runs several times slower
-#else
-constexpr Seconds kShortestDeadline{0.1};
-#endif
-
 void set_all(Reply& reply, Outcome outcome, std::string_view type = {},
              std::string_view message = {});
 
+void set_pace(Reply& reply, Pace pace);
 // Turns spans that cannot be right into an invalid answer.
 void check_spans(Answer& answer, size_t subject_size);
 

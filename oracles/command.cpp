@@ -29,7 +29,7 @@ class CommandAdapter : public Adapter {
         line_(engine.description.command_line),
         venue_(venue),
         stage_(venue.scratch),
-        deadline_(Seconds(0.3), engine) {}
+        deadline_(kShortestSearchDeadline, Seconds(engine.description.timeout)) {}
 
   Build describe() override { return ask_version(engine_); }
 
@@ -45,13 +45,13 @@ class CommandAdapter : public Adapter {
     if (!line_.index.empty() && stage_.changed()) build_index(stage_.root(), own_index);
     for (size_t i = 0; i < requests.size(); ++i) {
       const Case& question = *requests[i].question;
+      const TimeLimit limit = deadline_.limit(patience, question);
       if (question.corpus != nullptr) {
-        search_corpus(requests[i], replies[i]);
+        search_corpus(requests[i], limit, replies[i]);
         continue;
       }
       const auto started = Clock::now();
-      search(requests[i], {question.own_texts, folders[i], own_index}, deadline_.limit(patience),
-             replies[i]);
+      search(requests[i], {question.own_texts, folders[i], own_index}, limit, replies[i]);
       if (replies[i].front().decided()) deadline_.observe(Clock::now() - started);
       leave_out(files_skipped(engine_, question.own_texts), replies[i]);
     }
@@ -88,7 +88,7 @@ class CommandAdapter : public Adapter {
   }
 
   // An index or a pack is made once in a run, by whichever worker needs it first.
-  void search_corpus(const Request& request, Reply& reply) {
+  void search_corpus(const Request& request, const TimeLimit& limit, Reply& reply) {
     const Corpus& corpus = *request.question->corpus;
     const Path folder = shared_folder(venue_, engine_, corpus);
     const auto [place, fresh] = known_.try_emplace(&corpus);
@@ -99,7 +99,6 @@ class CommandAdapter : public Adapter {
       if (!std::filesystem::exists(folder / "done")) build_index(corpus.root, folder / "index");
       write_file(folder / "done", "");
     }
-    const Seconds limit = kCorpusPatience * deadline_.limit(Patience::kLong);
     if (request.packed && line_.index.empty()) {
       if (!known.pack) known.pack.emplace(corpus, folder);
       search_pack(request, *known.pack, limit, reply);
@@ -111,7 +110,7 @@ class CommandAdapter : public Adapter {
     leave_out(known.skipped, reply);
   }
 
-  void search_pack(const Request& request, const Pack& pack, Seconds limit, Reply& reply) {
+  void search_pack(const Request& request, const Pack& pack, const TimeLimit& limit, Reply& reply) {
     const auto ask = [&](const Request& asked) {
       packed_.resize(pack.texts().size());
       search(asked, {pack.texts(), pack.root(), {}}, limit, packed_);
@@ -133,7 +132,7 @@ class CommandAdapter : public Adapter {
   }
 
   // On some of the real files of a corpus. The other answers stand, unless the tool fails.
-  void search_among(const Request& request, std::span<const size_t> files, Seconds limit,
+  void search_among(const Request& request, std::span<const size_t> files, const TimeLimit& limit,
                     Reply& reply) const {
     const Corpus& corpus = *request.question->corpus;
     std::vector<Text> texts;
@@ -159,21 +158,27 @@ class CommandAdapter : public Adapter {
     return command;
   }
 
-  void search(const Request& request, const Target& target, Seconds limit, Reply& reply) const {
-    const std::span<const Text> texts = target.texts;
+  void search(const Request& request, const Target& target, const TimeLimit& limit,
+              Reply& reply) const {
     if (!request.question->query.globs.empty() && line_.glob.empty())
       return set_all(reply, Outcome::kUnsupported, {}, "it takes no globs");
     if (std::ranges::any_of(request.patterns,
                             [](const std::string& pattern) { return has(pattern, '\0'); })) {
       return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
     }
-    Hits hits(texts, target.root, reply);
+    Hits hits(target.texts, target.root, reply);
     HitReader reader(line_, hits);
     Finished finished = run(command_for(request, target), limit,
                             [&](std::string& output) { reader.consume(output); });
     if (!finished.output.empty()) reader.consume(finished.output += '\n');
     hits.finish();
+    judge_ending(request, target.texts, finished, reader, reply);
+    set_pace(reply, finished.pace);
+  }
 
+  // Puts a failure in place of the hits, if the way in which the tool ended shows one.
+  void judge_ending(const Request& request, std::span<const Text> texts, const Finished& finished,
+                    const HitReader& reader, Reply& reply) const {
     const std::string& said = finished.errors;
     const auto says = [&](const std::string& words) {
       return said.find(words) != std::string::npos;

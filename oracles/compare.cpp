@@ -83,6 +83,12 @@ bool is_small(const Query& query, const Text& text, Kind gave_up) {
   });
 }
 
+bool is_costly(const Case& question) {
+  return !std::ranges::all_of(question.texts(), [&](const Text& text) {
+    return is_small(question.query, text, Kind::kHang);
+  });
+}
+
 std::vector<int64_t> differing_lines(const Answer& engine, const Answer& reference) {
   std::vector<int64_t> lines;
   std::ranges::set_symmetric_difference(engine.places, reference.places, std::back_inserter(lines));

@@ -27,6 +27,9 @@ std::optional<Kind> compare(const Answer& engine, const Answer& reference,
 // fault.
 bool is_small(const Query& query, const Text& text, Kind gave_up);
 
+// Whether plain backtracking may rightly miss a deadline on one of the case's texts.
+bool is_costly(const Case& question);
+
 // The lines that only one side reports.
 std::vector<int64_t> differing_lines(const Answer& engine, const Answer& reference);
 

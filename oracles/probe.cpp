@@ -20,8 +20,8 @@ class ProbeAdapter : public Adapter {
   ProbeAdapter(const Engine& engine, Command command)
       : engine_(engine),
         command_(std::move(command)),
-        deadline_(kShortestDeadline, engine),
-        nudge_(kShortestNudge, engine) {}
+        deadline_(kShortestDeadline, Seconds(engine.description.timeout)),
+        nudge_(kShortestNudge, Seconds(engine.description.timeout)) {}
 
   Build describe() override {
     if (!child_) launch();
@@ -49,16 +49,16 @@ class ProbeAdapter : public Adapter {
         set_all(replies[i], Outcome::kUnsupported, {}, "it takes only valid UTF-8");
         continue;
       }
-      const size_t bulk = 1 + replies[i].size() / 128;
-      // A runtime's first answer may wait on loading and compiling.
-      const Seconds limit = deadline_.limit(patience) * bulk + std::exchange(start_up_, {});
-      std::optional<Seconds> nudge;
-      if (patience == Patience::kShort) nudge = nudge_.limit(patience) * bulk;
-      if (const auto line = next_line(limit, requests.size() - i, nudge)) {
+      const Case& question = *requests[i].question;
+      Timer timer(deadline_.limit(patience, question, std::exchange(start_up_, {})));
+      if (const auto line =
+              next_line(timer, requests.size() - i, nudge_.limit(patience, question).late)) {
         blaming(*line, [&] { protocol_->read_reply(*ids_[i], *line, requests[i], replies[i]); });
+        set_pace(replies[i], timer.pace());
         continue;
       }
-      bury(replies[i]);
+      report_death(replies[i]);
+      set_pace(replies[i], timer.pace());
       if (i + 1 == requests.size()) return;
       start(requests.subspan(i + 1));
       ids_.insert(ids_.begin(), i + 1, std::nullopt);
@@ -87,7 +87,8 @@ class ProbeAdapter : public Adapter {
     child_.emplace(command_, true);
     used_ = lines_read_ = 0;
     const auto started = Clock::now();
-    const auto line = next_line(std::max(kStartUp, deadline_.limit(Patience::kLong)), 1);
+    Timer timer(std::max(kStartUp, Seconds(engine_.description.timeout)));
+    const auto line = next_line(timer, 1);
     start_up_ = 2 * (Clock::now() - started);
     if (!line) {
       const std::string end = timed_out_ ? "is silent (does it flush?)"
@@ -109,23 +110,20 @@ class ProbeAdapter : public Adapter {
   }
 
   // Valid until the next call. Gives nothing if the probe ends or stalls first.
-  std::optional<std::string_view> next_line(Seconds limit, size_t awaited,
+  std::optional<std::string_view> next_line(Timer& timer, size_t awaited,
                                             std::optional<Seconds> nudge = {}) {
     std::string& output = child_->output;
     size_t end = output.find('\n', used_);
-    const auto deadline = after(limit);
-    const auto latest = after(2 * limit);  // even if output keeps coming
     while (end == std::string::npos) {
       output.erase(0, std::exchange(used_, 0));
       // Waking for each line would cost both sides more than the line does, so this waits for
       // about half of them.
       if (awaited > 4) std::this_thread::sleep_for(std::min(pace_ * awaited / 2, kLongestNap));
       const size_t searched = output.size();
-      const Child::Event event = child_->wait(deadline, nudge);
+      const Child::Event event = child_->wait(timer, nudge);
       end = output.find('\n', searched);
       timed_out_ = event != Child::Event::kEnded;
-      if (end == std::string::npos && (event != Child::Event::kOutput || child_->is_past(latest)))
-        return std::nullopt;
+      if (end == std::string::npos && event != Child::Event::kOutput) return std::nullopt;
     }
     std::string_view line = std::string_view(output).substr(used_, end - used_);
     used_ = end + 1;
@@ -134,9 +132,8 @@ class ProbeAdapter : public Adapter {
     return line;
   }
 
-  void bury(Reply& reply) {
-    const std::string status =
-        child_->was_bloated() ? "out of memory" : describe_status(child_->end());
+  void report_death(Reply& reply) {
+    const std::string status = child_->cause_of_death();
     const bool limit = !timed_out_ && engine_.is_limit(child_->errors);
     set_all(reply,
             timed_out_ ? Outcome::kHang

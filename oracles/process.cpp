@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -21,7 +22,7 @@ namespace {
 
 constexpr size_t kErrorsKept = 8192;
 constexpr size_t kMostUnreadOutput = size_t{256} << 20U;
-constexpr std::chrono::milliseconds kTick{50};
+constexpr std::chrono::milliseconds kCheckInterval{50};
 constexpr std::chrono::milliseconds kNudgeTick{3};
 
 struct Pipe {
@@ -51,20 +52,6 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
   }
   for (const auto& [key, value] : added) entries.push_back(key + "=" + value);
   return entries;
-}
-
-// Of whichever thread has waited longest.
-Clock::duration time_waiting_for_a_core(pid_t process) {
-  int64_t longest = 0;
-  std::error_code gone;
-  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", process), gone), end;
-       !gone && thread != end; thread.increment(gone)) {
-    int64_t running = 0;
-    int64_t waiting = 0;
-    std::ifstream(thread->path() / "schedstat") >> running >> waiting;
-    longest = std::max(longest, waiting);
-  }
-  return std::chrono::nanoseconds(longest);
 }
 
 // posix_spawn cannot ask for a death signal, and fork takes time in proportion to our memory.
@@ -116,7 +103,7 @@ std::string describe_status(int wait_status) {
   return abbreviation != nullptr ? fmt::format("SIG{}", abbreviation) : "signal";
 }
 
-Child::Child(const Command& command, bool with_input) : next_check_(after(kTick)) {
+Child::Child(const Command& command, bool with_input) : next_check_(after(kCheckInterval)) {
   Strings arguments = command.arguments;
   const auto program = find_program(arguments.at(0));
   if (!program) throw Error("cannot find the program `{}`", arguments[0]);
@@ -171,51 +158,63 @@ bool Child::has_exited() const {
          info.si_pid != 0;
 }
 
-void Child::nudge_after(Seconds work, std::optional<Seconds>& since) const {
+bool Child::has_worked_for(Seconds work, std::optional<Seconds>& since) const {
   clockid_t clock = 0;
   timespec time{};
-  if (::clock_getcpuclockid(pid_, &clock) != 0 || ::clock_gettime(clock, &time) != 0) return;
+  if (::clock_getcpuclockid(pid_, &clock) != 0 || ::clock_gettime(clock, &time) != 0) return false;
   const Seconds spent = std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  if (since && spent - *since < work) return;
-  if (since) ::kill(pid_, SIGURG);
-  since = spent;
+  if (since && spent - *since < work) return false;
+  return std::exchange(since, spent).has_value();
 }
 
-Child::Event Child::wait(Clock::time_point deadline, std::optional<Seconds> nudge) {
-  if (std::exchange(graced_deadline_, deadline) != deadline) grace_ = {};
-  const auto tick = nudge ? kNudgeTick : kTick;
+Child::Event Child::wait(Timer& timer, std::optional<Seconds> nudge) {
+  const auto tick = nudge ? kNudgeTick : Timer::kTick;
   std::optional<Seconds> working_since;
   for (auto pause = std::chrono::microseconds(20);;
-       pause = std::min<decltype(pause)>(2 * pause, kTick)) {
+       pause = std::min<decltype(pause)>(2 * pause, tick)) {
     throw_if_interrupted();
-    const auto now = Clock::now();
-    if (now >= next_check_) {
-      next_check_ = now + kTick;
+    if (const auto now = Clock::now(); now >= next_check_) {
+      next_check_ = now + kCheckInterval;
       bloated_ = is_bloated(pid_) || output.size() > kMostUnreadOutput;
       if (bloated_) return Event::kEnded;
-      const Clock::duration before = std::exchange(starved_, time_waiting_for_a_core(pid_));
-      grace_ += std::clamp<Clock::duration>(starved_ - before, {}, std::chrono::seconds(1));
       // What it left running may hold the pipes open.
       if (has_exited()) ::kill(-pid_, SIGKILL);
     }
     const bool closed = !output_ && !errors_;
     if (closed && has_exited()) return Event::kEnded;
+
     std::array<pollfd, 3> watched{{{output_.get(), POLLIN, 0},
                                    {errors_.get(), POLLIN, 0},
                                    {unsent_.empty() ? -1 : input_.get(), POLLOUT, 0}}};
-    const auto patience =
-        std::clamp<Clock::duration>(deadline + grace_ - now, {}, closed ? pause : tick);
-    const timespec timeout{0, std::chrono::nanoseconds(patience).count()};
+    const bool expired = timer.expired(pid_);
+    const timespec timeout{0,
+                           expired ? 0 : std::chrono::nanoseconds(closed ? pause : tick).count()};
     ::ppoll(watched.data(), watched.size(), &timeout, nullptr);
     if (watched[2].revents != 0) flush();
     if (watched[1].revents != 0) read_errors();
     if (watched[0].revents != 0) {
-      if (output_.read_into(output)) return Event::kOutput;
+      if (output_.read_into(output)) return timer.overdue() ? Event::kTimedOut : Event::kOutput;
       output_ = Descriptor();
     }
-    if (now >= deadline + grace_) return Event::kTimedOut;
-    if (nudge) nudge_after(*nudge, working_since);
+    if (expired) return Event::kTimedOut;
+    if (nudge && has_worked_for(*nudge, working_since) && timer.may_cut_short())
+      ::kill(pid_, SIGURG);
   }
+}
+
+bool Child::ends_within(Seconds grace) {
+  bloated_ = is_bloated(pid_);
+  for (const auto deadline = after(grace); !bloated_ && !has_exited();) {
+    throw_if_interrupted();
+    if (Clock::now() >= deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return true;
+}
+
+std::string Child::cause_of_death() {
+  const int status = end();
+  return bloated_ ? std::string(kOutOfMemory) : describe_status(status);
 }
 
 int Child::end() {
@@ -228,22 +227,22 @@ int Child::end() {
   return status;
 }
 
-Finished run(const Command& command, Seconds limit,
+Finished run(const Command& command, TimeLimit limit,
              const std::function<void(std::string&)>& consume) {
   Child child(command);
-  const auto deadline = after(limit);
-  const auto latest = after(2 * limit);  // even if its output keeps coming
+  Timer timer(std::move(limit));
   Child::Event event = Child::Event::kOutput;
   while (event == Child::Event::kOutput) {
-    event = child.wait(deadline);
+    event = child.wait(timer);
     if (consume) consume(child.output);
-    if (event == Child::Event::kOutput && child.is_past(latest)) event = Child::Event::kTimedOut;
   }
   const int status = child.end();
   return {WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,
           event == Child::Event::kTimedOut,
-          child.was_bloated() ? "out of memory" : describe_status(status), std::move(child.output),
-          std::move(child.errors)};
+          child.cause_of_death(),
+          std::move(child.output),
+          std::move(child.errors),
+          timer.pace()};
 }
 
 std::string run_step(const Command& command, std::string_view purpose, Seconds limit) {

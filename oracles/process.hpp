@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "model/files.hpp"
-#include "oracles/interrupt.hpp"
+#include "oracles/timer.hpp"
 
 namespace harness {
 
@@ -44,16 +44,18 @@ class Child {
 
   // Queues bytes for its stdin, and never blocks.
   void send(std::string_view bytes);
-  // Until `output` has grown, or the child has ended and all its output is read, or the deadline.
-  // Each time that it spends `nudge` of processor time without output, it is sent SIGURG, which a
-  // program ignores unless it asks for it.
-  Event wait(Clock::time_point deadline, std::optional<Seconds> nudge = {});
-  // Whether this time has passed, not counting what it has waited for a core under the deadline.
-  [[nodiscard]] bool is_past(Clock::time_point time) const { return Clock::now() > time + grace_; }
+  // Until `output` has grown, or the child has ended and all its output is read, or the timer has
+  // expired. If the timer may cut it short, then each time that the child spends `nudge` of
+  // processor time without output it is sent SIGURG, which a program ignores unless it asks for it.
+  Event wait(Timer& timer, std::optional<Seconds> nudge = {});
+  // For a child that writes to a log, so that there is no output to wait for.
+  bool ends_within(Seconds grace);
   // Kills what is left of it, and gives its wait status.
   int end();
 
-  [[nodiscard]] bool was_bloated() const { return bloated_; }
+  // Ends it, and says how it ended: as describe_status has it, or "out of memory".
+  std::string cause_of_death();
+  [[nodiscard]] pid_t pid() const { return pid_; }
 
   std::string output;  // the caller removes what it has used
   std::string errors;  // only the tail is kept
@@ -62,7 +64,7 @@ class Child {
   void flush();
   void read_errors();
   bool has_exited() const;
-  void nudge_after(Seconds work, std::optional<Seconds>& since) const;
+  bool has_worked_for(Seconds work, std::optional<Seconds>& since) const;
 
   pid_t pid_ = 0;
   std::optional<int> status_;
@@ -72,10 +74,6 @@ class Child {
   Descriptor errors_;
   std::string unsent_;
   Clock::time_point next_check_;
-  // Time spent waiting for a core is the machine's fault, and does not count against a deadline.
-  Clock::duration starved_{};
-  Clock::duration grace_{};
-  Clock::time_point graced_deadline_;
 };
 
 struct Finished {
@@ -84,10 +82,11 @@ struct Finished {
   std::string status;  // as describe_status has it, or "out of memory"
   std::string output;  // what `consume` left
   std::string errors;
+  Pace pace = Pace::kPrompt;
 };
 
 // Runs a program to its end. `consume` is handed the output as it comes.
-Finished run(const Command& command, Seconds limit,
+Finished run(const Command& command, TimeLimit limit,
              const std::function<void(std::string&)>& consume = {});
 
 // Runs a step that has to succeed, and throws Error with its output if it does not.

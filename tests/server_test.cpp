@@ -149,8 +149,8 @@ TEST(Server, OneThatIsRunningIsAttachedToWithoutAProxy) {
   const ServerProject project("past-end");
   Child server(
       {{"python3", "-IS", std::string(kServerScript), project.path() / "tree", "0", "past-end"}});
-  while (!server.output.ends_with('\n'))
-    ASSERT_EQ(server.wait(after(Seconds(60))), Child::Event::kOutput);
+  Timer timer(Seconds(60));
+  while (!server.output.ends_with('\n')) ASSERT_EQ(server.wait(timer), Child::Event::kOutput);
   const std::string url = "http://127.0.0.1:" + server.output.substr(0, server.output.size() - 1);
   // The server would answer a request that came to it as a proxy, but not over SOCKS.
   const Ran ran = project.shell(

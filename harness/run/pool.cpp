@@ -147,7 +147,7 @@ std::optional<Pool::Event> Pool::wait() {
     if (worker.busy && is_stuck(number)) return bury(number, "");
     // A plugin that leaks a little on each call is never stuck.
     if (worker.busy && posts_[number].pulse.beats > 0 && is_bloated(worker.pid))
-      return bury(number, "out of memory");
+      return bury(number, std::string(kOutOfMemory));
     if (watched[number].revents == 0) continue;
     if (!worker.channel.read_into(worker.received)) return bury(number);
     const auto message = take_message(worker.received);

@@ -13,14 +13,23 @@
 namespace harness {
 namespace {
 
-uint16_t free_port() {
+// Gives the port if it is free, and any free one for zero. Nothing if it is taken.
+std::optional<uint16_t> try_port(uint16_t port) {
   const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  // Connections that have just been closed do not count as its users.
+  const int reuse = port != 0 ? 1 : 0;
+  ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse);
+  sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
   auto* generic = reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast)
   socklen_t size = sizeof address;
   if (::bind(socket.get(), generic, size) != 0 || ::getsockname(socket.get(), generic, &size) != 0)
-    throw Error("cannot find a free port on 127.0.0.1: {}", std::strerror(errno));
+    return std::nullopt;
   return ntohs(address.sin_port);
+}
+
+uint16_t free_port() {
+  if (const auto port = try_port(0)) return *port;
+  throw Error("cannot find a free port on 127.0.0.1: {}", std::strerror(errno));
 }
 
 }  // namespace
@@ -40,9 +49,10 @@ Daemon::Daemon(const Engine& engine, Values values, const Path& scratch)
 std::string Daemon::url() const { return fmt::format("http://127.0.0.1:{}", port_); }
 
 std::optional<std::string> Daemon::end(Seconds grace) {
-  if (child_->wait(after(grace)) != Child::Event::kEnded) return std::nullopt;
-  return child_->was_bloated() ? "out of memory" : describe_status(child_->end());
+  return child_->ends_within(grace) ? std::optional(child_->cause_of_death()) : std::nullopt;
 }
+
+bool Daemon::lost_its_port() const { return !try_port(port_); }
 
 void Daemon::require_loopback() const {
   for (const char* file : {"/proc/net/tcp", "/proc/net/tcp6"}) {

@@ -26,11 +26,6 @@ size_t receive_body(char* bytes, size_t /*one*/, size_t count, void* target) {
   return count;
 }
 
-int stop_if_interrupted(void* /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/,
-                        curl_off_t /*unused*/, curl_off_t /*unused*/) {
-  return interrupted() ? 1 : 0;
-}
-
 bool is_loopback(std::string_view url) {
   url.remove_prefix(url.find("//") + 2);
   const std::string_view host = url.substr(0, url.find_first_of(":/"));
@@ -46,21 +41,42 @@ struct HttpClient::Session {
 
   decltype(&curl_easy_setopt) set = from_libcurl<decltype(curl_easy_setopt)>("curl_easy_setopt");
   decltype(&curl_easy_getinfo) get = from_libcurl<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
-  CURLcode (*perform)(CURL*) = from_libcurl<CURLcode(CURL*)>("curl_easy_perform");
+  decltype(&curl_multi_add_handle) add =
+      from_libcurl<decltype(curl_multi_add_handle)>("curl_multi_add_handle");
+  decltype(&curl_multi_remove_handle) remove =
+      from_libcurl<decltype(curl_multi_remove_handle)>("curl_multi_remove_handle");
+  decltype(&curl_multi_perform) perform =
+      from_libcurl<decltype(curl_multi_perform)>("curl_multi_perform");
+  decltype(&curl_multi_poll) poll = from_libcurl<decltype(curl_multi_poll)>("curl_multi_poll");
+  decltype(&curl_multi_info_read) ending =
+      from_libcurl<decltype(curl_multi_info_read)>("curl_multi_info_read");
   const char* (*explain)(CURLcode) = from_libcurl<const char*(CURLcode)>("curl_easy_strerror");
   Owned<curl_slist> headers{from_libcurl<decltype(curl_slist_append)>("curl_slist_append")(
                                 nullptr, "Content-Type: application/json"),
                             from_libcurl<void(curl_slist*)>("curl_slist_free_all")};
   Owned<CURL> handle{from_libcurl<CURL*()>("curl_easy_init")(),
                      from_libcurl<void(CURL*)>("curl_easy_cleanup")};
+  Owned<CURLM> multi{from_libcurl<CURLM*()>("curl_multi_init")(),
+                     from_libcurl<void(CURLM*)>("curl_multi_cleanup")};
+
+  // libcurl's own timeout goes by the wall clock, so the transfer is driven from here.
+  CURLcode transfer(Timer& timer, pid_t server) const {
+    add(multi.get(), handle.get());
+    int count = 1;
+    for (perform(multi.get(), &count); count > 0 && !interrupted() && !timer.expired(server);
+         perform(multi.get(), &count))
+      poll(multi.get(), nullptr, 0, Timer::kTick.count(), nullptr);
+    const CURLMsg* done = ending(multi.get(), &count);
+    const CURLcode code = done != nullptr ? done->data.result : CURLE_OPERATION_TIMEDOUT;
+    remove(multi.get(), handle.get());
+    return code;
+  }
 };
 
 HttpClient::HttpClient() : session_(std::make_unique<Session>()) {
   CURL* handle = session_->handle.get();
   session_->set(handle, CURLOPT_WRITEFUNCTION, &receive_body);
   session_->set(handle, CURLOPT_WRITEDATA, &reply_.body);
-  session_->set(handle, CURLOPT_XFERINFOFUNCTION, &stop_if_interrupted);
-  session_->set(handle, CURLOPT_NOPROGRESS, 0L);
   session_->set(handle, CURLOPT_NOSIGNAL, 1L);
   session_->set(handle, CURLOPT_BUFFERSIZE, 256L << 10U);
 }
@@ -68,11 +84,10 @@ HttpClient::HttpClient() : session_(std::make_unique<Session>()) {
 HttpClient::~HttpClient() = default;
 
 const HttpReply& HttpClient::fetch(const std::string& url, const std::optional<std::string>& json,
-                                   Seconds limit) {
+                                   const TimeLimit& limit, pid_t server) {
   CURL* handle = session_->handle.get();
   session_->set(handle, CURLOPT_URL, url.c_str());
   session_->set(handle, CURLOPT_PROXY, is_loopback(url) ? "" : nullptr);
-  session_->set(handle, CURLOPT_TIMEOUT_MS, std::max(1L, static_cast<long>(limit.count() * 1000)));
   session_->set(handle, CURLOPT_HTTPHEADER, json ? session_->headers.get() : nullptr);
   if (json) {
     session_->set(handle, CURLOPT_POSTFIELDS, json->c_str());
@@ -80,8 +95,10 @@ const HttpReply& HttpClient::fetch(const std::string& url, const std::optional<s
     session_->set(handle, CURLOPT_HTTPGET, 1L);
   }
   reply_.body.clear();
-  const CURLcode code = session_->perform(handle);
+  Timer timer(limit);
+  const CURLcode code = session_->transfer(timer, server);
   throw_if_interrupted();
+  reply_.pace = timer.pace();
   session_->get(handle, CURLINFO_RESPONSE_CODE, &reply_.status);
   reply_.end = code == CURLE_OK                   ? HttpReply::End::kWhole
                : code == CURLE_OPERATION_TIMEDOUT ? HttpReply::End::kTimedOut

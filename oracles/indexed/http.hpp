@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "oracles/interrupt.hpp"
+#include "oracles/timer.hpp"
 
 namespace harness {
 
@@ -15,6 +15,7 @@ struct HttpReply {
   End end = End::kWhole;
   long status = 0;   // NOLINT(google-runtime-int): libcurl's type
   std::string body;  // or what went wrong
+  Pace pace = Pace::kPrompt;
 };
 
 class HttpClient {
@@ -25,9 +26,9 @@ class HttpClient {
   ~HttpClient();
 
   // A POST if there is JSON to send. Follows no redirect, and takes no proxy to this machine. The
-  // result is valid until the next call.
+  // result is valid until the next call. `server` is its process, or zero if that is not known.
   const HttpReply& fetch(const std::string& url, const std::optional<std::string>& json,
-                         Seconds limit);
+                         const TimeLimit& limit, pid_t server);
 
  private:
   struct Session;

@@ -18,6 +18,13 @@ struct Shelf {
   std::vector<std::string_view> left_out;
 };
 
+bool has_failed(const Reply& reply) {
+  return std::ranges::any_of(reply, [](const Answer& answer) {
+    return !answer.decided() && answer.outcome != Outcome::kRefused &&
+           answer.outcome != Outcome::kUnsupported;
+  });
+}
+
 class IndexedAdapter : public Adapter {
  public:
   IndexedAdapter(const Engine& engine, const Venue& venue)
@@ -25,7 +32,7 @@ class IndexedAdapter : public Adapter {
         service_(*engine.description.service),
         venue_(venue),
         stage_(venue.scratch),
-        deadline_(Seconds(1), engine) {}
+        deadline_(kShortestSearchDeadline, Seconds(engine.description.timeout)) {}
 
   Build describe() override { return new_searcher()->describe(); }
   [[nodiscard]] size_t batch_size() const override { return kIndexedBatch; }
@@ -53,21 +60,12 @@ class IndexedAdapter : public Adapter {
     remarks_.assign(requests.size(), {});
     for (size_t i = 0; i < requests.size(); ++i) {
       if (requests[i].question->corpus != nullptr)
-        answering(replies[i], [&] { search_corpus(requests[i], replies[i], remarks_[i]); });
+        answering(replies[i],
+                  [&] { search_corpus(requests[i], patience, replies[i], remarks_[i]); });
     }
     if (!engine_.description.url.empty()) return search_in_place(requests, replies);
     search_staged(requests, replies, patience);
-    const bool shared = stage_.sets() > 1;
-    for (size_t i = 0; shared && i < requests.size(); ++i) {
-      // One case's files may have made the engine fail on another's query.
-      const auto failed = [](const Answer& answer) {
-        return answer.outcome >= Outcome::kError && answer.outcome != Outcome::kUnsupported;
-      };
-      if (requests[i].question->corpus != nullptr || std::ranges::none_of(replies[i], failed))
-        continue;
-      stage_.clear();
-      search_staged(requests.subspan(i, 1), replies.subspan(i, 1), patience);
-    }
+    if (stage_.sets() > 1) blame_failures(requests, replies, patience);
   }
 
   [[nodiscard]] const Remarks* remarks(size_t number) const override { return &remarks_[number]; }
@@ -156,33 +154,34 @@ class IndexedAdapter : public Adapter {
     return paths;
   }
 
-  void search(Searcher& searcher, const Request& request, const std::string& prefix, Seconds limit,
-              Reply& reply) const {
+  void search(Searcher& searcher, const Request& request, const std::string& prefix,
+              const TimeLimit& limit, Reply& reply) const {
     if (!std::ranges::all_of(request.patterns, is_utf8))
       throw Unanswered(Outcome::kUnsupported, {}, "it takes only valid UTF-8");
     const Case& question = *request.question;
     if (!question.query.globs.empty() && question.query.native.empty() && !service_.takes_globs)
       throw Unanswered(Outcome::kUnsupported, {}, "it takes no globs");
+    Pace slowest = Pace::kPrompt;
     gather({question.texts(), prefix, service_.caps, searcher.can_narrow(question.query),
             [&](const Strings& within) {
-              return searcher.search({&request, within}, limit);
+              Page page = searcher.search({&request, within}, limit);
+              slowest = std::max(slowest, page.pace);
+              return page;
             }},
            reply);
+    set_pace(reply, slowest);
   }
 
-  [[nodiscard]] Seconds corpus_limit() const {
-    return kCorpusPatience * deadline_.limit(Patience::kLong);
-  }
-
-  void search_corpus(const Request& request, Reply& reply, Remarks& remarks) {
-    const Corpus& corpus = *request.question->corpus;
-    const Shelf& shelf = shelf_for(corpus);
-    search(*shelf.searcher, request, "", corpus_limit(), reply);
+  void search_corpus(const Request& request, Patience patience, Reply& reply, Remarks& remarks) {
+    const Case& question = *request.question;
+    const Shelf& shelf = shelf_for(*question.corpus);
+    const TimeLimit limit = deadline_.limit(patience, question);
+    search(*shelf.searcher, request, "", limit, reply);
     leave_out(shelf.left_out, reply);
     const auto fetch = [&](uint64_t size, uint64_t offset, const std::string& mode) {
-      return shelf.searcher->search({&request, {}, size, offset, mode}, corpus_limit());
+      return shelf.searcher->search({&request, {}, size, offset, mode}, limit);
     };
-    remarks = check_pages({corpus.files, reply, fetch}, service_.paging, engine_.paging_checks);
+    remarks = check_pages({question, reply, fetch}, service_.paging, engine_.paging_checks);
   }
 
   // A server that is not ours can be asked only about the files it has, so only queries shrink.
@@ -197,7 +196,8 @@ class IndexedAdapter : public Adapter {
         if (replies[i].size() > 1 || real == corpus.files.end() || *real != question.text())
           throw Unanswered(Outcome::kUnsupported, {}, "a running server cannot index new files");
         const Shelf& shelf = shelf_for(corpus);
-        search(*shelf.searcher, requests[i], "", corpus_limit(), replies[i]);
+        search(*shelf.searcher, requests[i], "",
+               deadline_.limit(Patience::kLong, {question.query, {}, &corpus}).stop, replies[i]);
         leave_out({&shelf.left_out[static_cast<size_t>(real - corpus.files.begin())], 1},
                   replies[i]);
       });
@@ -207,18 +207,49 @@ class IndexedAdapter : public Adapter {
   void search_staged(std::span<const Request> requests, std::span<Reply> replies,
                      Patience patience) {
     const std::vector<Path> folders = stage_.set(requests);
-    if (stage_.changed()) index_stage();
+    if (stage_.changed() || stage_failure_) index_stage();
     for (size_t i = 0; i < requests.size(); ++i) {
       if (requests[i].question->corpus != nullptr) continue;
       answering(replies[i], [&] {
         if (stage_failure_) throw Unanswered(*stage_failure_);
         const std::string prefix = folders[i].filename() / "";
         const auto started = Clock::now();
-        search(*staged_, requests[i], prefix, deadline_.limit(patience), replies[i]);
+        search(*staged_, requests[i], prefix,
+               deadline_.limit(patience, *requests[i].question, std::exchange(start_up_, {})),
+               replies[i]);
         deadline_.observe(Clock::now() - started);
         leave_out(staged_left_out(requests[i].question->own_texts, prefix), replies[i]);
       });
     }
+  }
+
+  // The files of many cases share the index, and one case's files may have made the engine fail on
+  // another's query. So a failure that repeats is tried again on the case's own files. One that
+  // does not repeat stands, since it was seen.
+  void blame_failures(std::span<const Request> requests, std::span<Reply> replies,
+                      Patience patience) {
+    const auto ask_again = [&](size_t number) {
+      Reply again = replies[number];
+      search_staged(requests.subspan(number, 1), {&again, 1}, patience);
+      return again;
+    };
+    std::vector<size_t> failed;
+    for (size_t i = 0; i < requests.size(); ++i) {
+      if (requests[i].question->corpus == nullptr && has_failed(replies[i])) failed.push_back(i);
+    }
+    std::erase_if(failed, [&](size_t number) { return !has_failed(ask_again(number)); });
+    if (failed.empty()) return;
+
+    const Reply first = replies[failed.front()];
+    for (const size_t number : failed) {
+      stage_.clear();
+      replies[number] = ask_again(number);
+    }
+    // A large file may rightly make another's query give up, but nothing may crash it.
+    const bool explained =
+        std::ranges::any_of(failed, [&](size_t number) { return has_failed(replies[number]); });
+    if (!explained && patience == Patience::kExploring && !first.front().gave_up())
+      replies[failed.front()] = first;
   }
 
   void index_stage() {
@@ -226,7 +257,9 @@ class IndexedAdapter : public Adapter {
     stage_failure_.reset();
     try {
       run_indexer(stage_.root(), stage_.scratch());
+      const auto started = Clock::now();
       staged_->open(stage_.root(), stage_.scratch());
+      start_up_ = 2 * (Clock::now() - started);
       const Strings files = stage_.files();
       const std::vector<bool> known = staged_->indexed(files);
       unindexed_.clear();
@@ -253,6 +286,7 @@ class IndexedAdapter : public Adapter {
   Venue venue_;
   Stage stage_;
   Deadline deadline_;
+  Seconds start_up_{};  // allowed for the first search of a new index
   std::map<const Corpus*, Shelf> shelves_;
   std::unique_ptr<Searcher> staged_;
   std::optional<Unanswered> stage_failure_;

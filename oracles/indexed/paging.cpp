@@ -40,6 +40,7 @@ class Pager {
       fault(Kind::kGap,
             fmt::format("a page is answered with `{}` {}", show(answer), answer.message));
     }
+    remarks_.complete = remarks_.unchecked.empty();
     return std::move(remarks_);
   }
 
@@ -128,9 +129,9 @@ class Pager {
   [[nodiscard]] std::vector<ShownHit> missing_from(std::vector<ShownHit> shown) const {
     std::ranges::sort(shown);
     std::vector<ShownHit> lost;
-    for (size_t i = 0; i < query_.texts.size(); ++i) {
+    for (size_t i = 0; i < query_.whole.size(); ++i) {
       for (const int64_t line : query_.whole[i].places) {
-        ShownHit hit{query_.texts[i].name, static_cast<uint64_t>(line)};
+        ShownHit hit{query_.question.texts()[i].name, static_cast<uint64_t>(line)};
         if (!std::ranges::binary_search(shown, hit)) lost.push_back(std::move(hit));
       }
     }
@@ -148,7 +149,12 @@ class Pager {
 }  // namespace
 
 Remarks check_pages(const PagedQuery& query, const Paging& paging, const PagingChecks& checks) {
-  return paging.size == 0 ? Remarks() : Pager(query, paging).run(checks);
+  if (paging.size == 0) return {};
+  if (!query.question.checks_all_pages) return Pager(query, paging).run(checks);
+  // An unstable first page may come out the same a few times by chance.
+  Paging thorough = paging;
+  thorough.repeats = paging.repeats < 2 ? paging.repeats : 4 * paging.repeats;
+  return Pager(query, thorough).run({true, true, checks.most_hits});
 }
 
 }  // namespace harness

@@ -11,7 +11,7 @@
 namespace harness {
 
 struct PagedQuery {
-  std::span<const Text> texts;
+  const Case& question;
   const Reply& whole;
   std::function<Page(uint64_t size, uint64_t offset, const std::string& mode)> fetch;
 };

@@ -26,7 +26,7 @@ class ProbeSearcher : public Searcher {
     exchange(opening_, kIndexingLimit);
   }
 
-  Page search(const Ask& ask, Seconds limit) override {
+  Page search(const Ask& ask, const TimeLimit& limit) override {
     const Query& query = ask.request->question->query;
     const std::string paging = ask.size == 0
                                    ? ""
@@ -37,12 +37,14 @@ class ProbeSearcher : public Searcher {
                     json_strings(query.flags.names()), json_string(query.native),
                     json_strings(query.native.empty() ? query.globs : Strings()), paging),
         limit);
-    return json_.page({.path = "/hits/*/0",
-                       .line = "/hits/*/1",
-                       .total = "/total",
-                       .more = {{"/more"}},
-                       .partial = {{"/partial"}}},
-                      prefixes_);
+    Page page = json_.page({.path = "/hits/*/0",
+                            .line = "/hits/*/1",
+                            .total = "/total",
+                            .more = {{"/more"}},
+                            .partial = {{"/partial"}}},
+                           prefixes_);
+    page.pace = pace_;
+    return page;
   }
 
   std::vector<bool> indexed(const Strings& files) override {
@@ -83,7 +85,7 @@ class ProbeSearcher : public Searcher {
                   engine_.label);
   }
 
-  void put(const std::string& request, Seconds limit) {
+  void put(const std::string& request, const TimeLimit& limit) {
     if (!child_) {
       launch();
       exchange(opening_, kIndexingLimit);
@@ -91,7 +93,7 @@ class ProbeSearcher : public Searcher {
     exchange(request, limit);
   }
 
-  void exchange(const std::string& request, Seconds limit) {
+  void exchange(const std::string& request, const TimeLimit& limit) {
     child_->send(request + '\n');
     receive(limit);
     for (const auto& [pointer, outcome] :
@@ -101,21 +103,20 @@ class ProbeSearcher : public Searcher {
     }
   }
 
-  void receive(Seconds limit) {
-    const auto deadline = after(limit);
-    const auto latest = after(2 * limit);
+  void receive(const TimeLimit& limit) {
+    Timer timer(limit);
     std::string& output = child_->output;
     for (size_t searched = 0; output.find('\n', searched) == std::string::npos;) {
       searched = output.size();
-      const Child::Event event = child_->wait(deadline);
-      if (event == Child::Event::kOutput && !child_->is_past(latest)) continue;
-      const std::string status =
-          child_->was_bloated() ? "out of memory" : describe_status(child_->end());
+      const Child::Event event = child_->wait(timer);
+      if (event == Child::Event::kOutput) continue;
+      const std::string status = child_->cause_of_death();
       const std::string said = child_->errors;
       child_.reset();
       if (event == Child::Event::kEnded) throw Unanswered(Outcome::kCrash, status, said);
-      throw Unanswered(Outcome::kHang, {}, said);
+      throw Unanswered(Outcome::kHang, {}, said, timer.pace());
     }
+    pace_ = timer.pace();
     // Two lines at once are not one JSON value, so a line that answers no request shows here.
     if (!json_.parse(output))
       throw Error("engine `{}` must answer with one line of JSON, not {}", engine_.label,
@@ -129,6 +130,7 @@ class ProbeSearcher : public Searcher {
   std::string opening_;  // the request that indexes the root, for after a restart
   Strings prefixes_;
   JsonReply json_;
+  Pace pace_ = Pace::kPrompt;  // of that reply
 };
 
 }  // namespace

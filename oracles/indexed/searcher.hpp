@@ -14,8 +14,10 @@ namespace harness {
 
 // Whatever an engine does instead of answering, from refusing a pattern to dying.
 struct Unanswered : std::exception {
-  Unanswered(Outcome outcome, std::string_view type, std::string_view message) {
+  Unanswered(Outcome outcome, std::string_view type, std::string_view message,
+             Pace pace = Pace::kPrompt) {
     answer.set(outcome, type, message);
+    answer.pace = pace;
   }
   Answer answer;
 };
@@ -40,6 +42,7 @@ struct Page {
   std::optional<bool> more;  // if the engine says
   bool partial = false;
   std::optional<uint64_t> total;
+  Pace pace = Pace::kPrompt;
 };
 
 // Each call throws Unanswered if the engine does not answer, and starts it again if it has died.
@@ -57,7 +60,7 @@ class Searcher {
   virtual bool share() { return false; }
   [[nodiscard]] virtual bool can_narrow(const Query& /*query*/) const { return false; }
 
-  virtual Page search(const Ask& ask, Seconds limit) = 0;
+  virtual Page search(const Ask& ask, const TimeLimit& limit) = 0;
   // For each file, whether the engine has it by its own account. True if it gives none.
   virtual std::vector<bool> indexed(const Strings& files) = 0;
   // The files that this one imports; nothing if the engine keeps no graph.

@@ -28,6 +28,8 @@ class ServerSearcher : public Searcher {
   Build describe() override { return attached() ? Build{"", "unknown"} : ask_version(engine_); }
 
   void open(const Path& root, const Path& folder) override {
+    // It may have died of its last search, after answering it.
+    if (daemon_) throw_if_ended({});
     daemon_.reset();
     borrowed_ = {};
     folder_ = folder;
@@ -39,6 +41,7 @@ class ServerSearcher : public Searcher {
     if (attached()) return await_ready();
     if (!std::filesystem::exists(folder / "url")) return start();
     url_ = read_file(folder / "url");
+    server_ = std::stoi(read_file(folder / "pid"));
     // NOLINTNEXTLINE(*-vararg)
     borrowed_ = Descriptor(::open((folder / "url").c_str(), O_RDONLY | O_CLOEXEC));
   }
@@ -46,6 +49,7 @@ class ServerSearcher : public Searcher {
   bool share() override {
     if (!daemon_) return false;
     std::filesystem::create_symlink(daemon_->log(), folder_ / "log");
+    write_file(folder_ / "pid", std::to_string(server_));
     write_file(folder_ / "url", url_);
     return true;
   }
@@ -55,12 +59,14 @@ class ServerSearcher : public Searcher {
     return !service_.narrow.file.empty() && query.native.empty() && query.globs.empty();
   }
 
-  Page search(const Ask& ask, Seconds limit) override {
+  Page search(const Ask& ask, const TimeLimit& limit) override {
     const Call& call = ask.size > 0 && service_.page ? service_.page : service_.search;
     const HttpReply& reply = send(call, values_for(service_, ask, values_), limit);
     if (reply.end == HttpReply::End::kTooLong) return {.runs = {}, .more = true, .total = {}};
     read(reply);
-    return json_.page(service_.reply, prefixes_);
+    Page page = json_.page(service_.reply, prefixes_);
+    page.pace = reply.pace;
+    return page;
   }
 
   std::vector<bool> indexed(const Strings& files) override {
@@ -106,6 +112,7 @@ class ServerSearcher : public Searcher {
   void start() {
     daemon_.emplace(engine_, values_, scratch_);
     url_ = daemon_->url();
+    server_ = daemon_->pid();
     await_ready();
     daemon_->require_loopback();
   }
@@ -129,7 +136,8 @@ class ServerSearcher : public Searcher {
                     daemon_ ? tail_of(daemon_->log()) : "");
       }
       const Seconds pause = std::clamp(waited / 8, Seconds(0.002), Seconds(0.1));
-      attached() ? std::this_thread::sleep_for(pause) : bury_if_ended(pause);
+      if (!attached() && daemon_->end(pause) && daemon_->lost_its_port()) return start();
+      attached() ? std::this_thread::sleep_for(pause) : throw_if_ended({});
     }
   }
 
@@ -139,7 +147,7 @@ class ServerSearcher : public Searcher {
     return staged ? Seconds(10 * engine_.description.timeout) : kIndexingLimit;
   }
 
-  void bury_if_ended(Seconds grace) {
+  void throw_if_ended(Seconds grace) {
     const auto status = daemon_->end(grace);
     if (!status) return;
     const std::string said = tail_of(daemon_->log());
@@ -147,17 +155,17 @@ class ServerSearcher : public Searcher {
     throw Unanswered(Outcome::kCrash, *status, said);
   }
 
-  const HttpReply& fetch(const Call& call, const Values& values, Seconds limit) {
+  const HttpReply& fetch(const Call& call, const Values& values, const TimeLimit& limit) {
     std::string url = url_ + call.path;
     for (const auto& [key, text] : call.params)
       url += (has(url, '?') ? '&' : '?') + url_encoded(key) + '=' + url_encoded(fill(text, values));
     const auto body = call.json ? std::optional(fill_json(*call.json, values)) : std::nullopt;
-    return client_.fetch(url, body, limit);
+    return client_.fetch(url, body, limit, server_);
   }
 
   // A server that says it is busy is asked again.
-  const HttpReply& fetch_patiently(const Call& call, const Values& values, Seconds limit) {
-    const auto deadline = after(limit);
+  const HttpReply& fetch_patiently(const Call& call, const Values& values, const TimeLimit& limit) {
+    const auto deadline = after(limit.stop);
     for (Seconds pause(0.002);; pause *= 2) {
       const HttpReply& reply = fetch(call, values, limit);
       if ((reply.status != 503 && reply.status != 429) || after(pause) > deadline ||
@@ -167,13 +175,13 @@ class ServerSearcher : public Searcher {
     }
   }
 
-  const HttpReply& send(const Call& call, const Values& values, Seconds limit) {
+  const HttpReply& send(const Call& call, const Values& values, const TimeLimit& limit) {
     if (borrowed_) return send_borrowed(call, values, limit);
     if (!daemon_ && !attached()) start();
     const HttpReply& reply = fetch_patiently(call, values, limit);
     if (reply.end == HttpReply::End::kTimedOut) {
       daemon_.reset();
-      throw Unanswered(Outcome::kHang, {}, {});
+      throw Unanswered(Outcome::kHang, {}, {}, reply.pace);
     }
     if (reply.end != HttpReply::End::kBroken) return reply;
     if (attached()) {
@@ -183,18 +191,19 @@ class ServerSearcher : public Searcher {
         throw Error("engine `{}` at {} no longer answers: {}", engine_.label, url_, why);
       throw Unanswered(Outcome::kError, "connection", why);
     }
-    bury_if_ended(kDyingTime / 4);
+    throw_if_ended(kDyingTime / 4);
     throw Unanswered(Outcome::kError, "connection", reply.body);
   }
 
   // When a shared server dies, every worker's query fails. Each asks again on a server of its own,
   // holding a shared lock, so that only the query to blame is. If none is, one still reports it.
-  const HttpReply& send_borrowed(const Call& call, const Values& values, Seconds limit) {
+  const HttpReply& send_borrowed(const Call& call, const Values& values, const TimeLimit& limit) {
     ::flock(borrowed_.get(), LOCK_SH);
     const HttpReply& reply = fetch_patiently(call, values, limit);
     if (reply.end != HttpReply::End::kBroken) {
       ::flock(borrowed_.get(), LOCK_UN);
-      if (reply.end == HttpReply::End::kTimedOut) throw Unanswered(Outcome::kHang, {}, {});
+      if (reply.end == HttpReply::End::kTimedOut)
+        throw Unanswered(Outcome::kHang, {}, {}, reply.pace);
       return reply;
     }
     const Descriptor lock = std::exchange(borrowed_, {});
@@ -241,6 +250,7 @@ class ServerSearcher : public Searcher {
   Values values_;
   Strings prefixes_;
   std::string url_;
+  pid_t server_ = 0;  // unless it is the user's
   std::optional<Daemon> daemon_;
   Descriptor borrowed_;  // open while the server is another process's
   HttpClient client_;
