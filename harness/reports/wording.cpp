@@ -1,5 +1,6 @@
 // How every format words a case, a finding, a suite and a command.
 #include "harness/reports/report.hpp"
+#include "harness/run/opinions.hpp"
 
 namespace harness {
 namespace {
@@ -25,21 +26,6 @@ std::string with_message(const std::string& answer, const std::string& message) 
           : lines.size() == 1 ? ": "
                               : "\n") +
          join(lines, "\n");
-}
-
-std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
-  Strings camps;
-  for (const auto& [side, label] :
-       {std::pair<std::string, std::string>("reference", suite.reference.name()),
-        {"engine", suite.engine.name()},
-        {"neither", "neither"}}) {
-    Strings names;
-    for (const Opinion& opinion : opinions) {
-      if (opinion.sides_with == side) names.push_back(opinion.engine);
-    }
-    if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
-  }
-  return visible(join(camps, "; "));
 }
 
 }  // namespace

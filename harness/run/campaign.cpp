@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/run/guide.hpp"
+#include "harness/run/opinions.hpp"
 #include "harness/run/provenance.hpp"
 #include "harness/run/review.hpp"
 #include "harness/run/supervisor.hpp"

@@ -1,0 +1,103 @@
+#include "harness/run/opinions.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kMostOpinions = 100;
+
+// A finding, with the two answers as values.
+struct Question {
+  Finding* finding;
+  Case single;
+  Difference difference;
+};
+
+// The same query for another pair; nothing if that pair cannot be asked it.
+std::optional<Case> translated(Case single, const Grammar& from, const Grammar& to) {
+  Query& query = single.query;
+  query.law.clear();
+  query.reference_patterns.clear();
+  for (const std::string& flag : from.constant.names()) {
+    if (has(to.flags, flag)) query.flags.add(flag);
+  }
+  for (const std::string& flag : to.forced.names()) query.flags.add(flag);
+  return query.native.empty() && query.globs.empty() && to.admits(query)
+             ? std::optional(std::move(single))
+             : std::nullopt;
+}
+
+void ask(Project& project, const Suite& suite, const Engine& other,
+         const std::vector<Question>& questions) {
+  const Sides sides(other, suite.sides.engine, project.catalog().rules(), suite.grammar().unicode);
+  const Grammar& grammar = sides.grammar;
+  Side side(sides.engine, project.venue());
+  for (const auto& [finding, original, difference] : questions) {
+    const auto single = translated(original, suite.grammar(), grammar);
+    if (!single) continue;
+    Strings patterns;
+    grammar.spell_for_engine(single->query, patterns);
+    const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
+    if (!answer.decided() && answer.outcome != Outcome::kRefused) continue;
+    const Strictness strictness{other.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
+                                false, single->query.flags.has("all")};
+    const auto against_engine = compare(answer, difference.engine, strictness);
+    const auto against_reference = compare(answer, difference.reference, strictness);
+    // An engine that may differ here by design has no opinion worth hearing.
+    const Difference apart{0, against_engine.value_or(against_reference.value_or(Kind::kMiss)),
+                           answer, against_engine ? difference.engine : difference.reference};
+    if ((!against_engine && !against_reference) ||
+        !excuse(grammar, single->query, single->text(), apart).empty())
+      continue;
+    finding->opinions.push_back({other.name, show(answer),
+                                 !against_engine      ? "engine"
+                                 : !against_reference ? "reference"
+                                                      : "neither"});
+  }
+}
+
+}  // namespace
+
+void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>& findings) {
+  std::vector<Question> questions;
+  Pair pair(suite.sides, project.venue());
+  for (Finding& finding : findings) {
+    const Evidence& evidence = finding.form().evidence;
+    if (finding.status != Status::kNew || evidence.kind > Kind::kAccepted ||
+        questions.size() == kMostOpinions)
+      continue;
+    Case single = suite.grammar().restore(evidence.stored);
+    const Differences& differences = pair.run(single).differences;
+    if (!differences.empty())
+      questions.push_back({&finding, std::move(single), differences.front()});
+  }
+  for (const std::string& other :
+       questions.empty() ? Strings() : project.catalog().engine_names()) {
+    const Engine described = project.catalog().engine(other);
+    const bool taken = other == suite.sides.engine.name || other == suite.sides.reference.name;
+    // Nobody asked for these engines, so none is built or indexed for it.
+    const bool costly = !described.description.build.empty() || described.description.service;
+    if (taken || costly || described.dialect.search != suite.grammar().search()) continue;
+    try {
+      ask(project, suite, project.engine(other), questions);
+    } catch (const Error&) {
+      continue;  // not installed
+    }
+  }
+}
+
+std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
+  Strings camps;
+  for (const auto& [side, label] :
+       {std::pair<std::string, std::string>("reference", suite.reference.name()),
+        {"engine", suite.engine.name()},
+        {"neither", "neither"}}) {
+    Strings names;
+    for (const Opinion& opinion : opinions) {
+      if (opinion.sides_with == side) names.push_back(opinion.engine);
+    }
+    if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
+  }
+  return visible(join(camps, "; "));
+}
+
+}  // namespace harness
