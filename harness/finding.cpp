@@ -7,6 +7,27 @@
 
 namespace harness {
 
+namespace {
+
+// An answer as it is shown, if it is a failure. Empty for spans, lines and "nomatch".
+std::string_view failure_in(std::string_view answer) {
+  constexpr std::array<std::string_view, 6> kFailures{"refused", "error", "invalid",
+                                                      "crash",   "hang",  "limit"};
+  return has(kFailures, answer.substr(0, answer.find(' '))) ? answer : "";
+}
+
+}  // namespace
+
+bool fail_alike(const Evidence& recorded, const Evidence& seen) {
+  if (is_paging_fault(recorded.kind) || is_paging_fault(seen.kind))
+    return recorded.kind == seen.kind;
+  // A person may have left the answers out.
+  if (recorded.engine_answer.empty() && recorded.kind != Kind::kFlaky)
+    return family(recorded.kind) == family(seen.kind);
+  return failure_in(recorded.engine_answer) == failure_in(seen.engine_answer) &&
+         failure_in(recorded.reference_answer) == failure_in(seen.reference_answer);
+}
+
 Evidence evidence_of(const Grammar& grammar, const Case& single, const Difference& difference) {
   return {grammar.store(single),      difference.kind,           show(difference.engine),
           show(difference.reference), difference.engine.message, difference.reference.message};
@@ -29,9 +50,9 @@ void add_form(std::map<std::string, Form>& forms, Form form) {
   fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
 }
 
-Form as_flaky(Form form, Kind kind) {
-  form.evidence.kind = kind;
-  if (kind != Kind::kFlaky) form.cause = {{kind, {}, {std::string(kAnything)}}};
+Form as_flaky(Form form) {
+  form.evidence.flaky = true;
+  if (family(form.evidence.kind) == Kind::kMiss) form.evidence.kind = Kind::kFlaky;
   form.shrunk = true;
   return form;
 }
@@ -43,8 +64,12 @@ uint64_t Finding::hits() const {
 }
 
 std::string finding_id(std::string_view engine, std::string_view reference,
-                       const StoredCase& stored) {
-  const uint64_t whole = digest(fmt::format("{} {} {}", engine, reference, stored.key()));
+                       const Evidence& evidence) {
+  // One query can have several paging faults, and one case can be flaky in several ways.
+  const std::string how =
+      evidence.is_unshrinkable() ? fmt::format(" {} {}", name(evidence.kind), evidence.flaky) : "";
+  const uint64_t whole =
+      digest(fmt::format("{} {} {}{}", engine, reference, evidence.stored.key(), how));
   return fmt::format("{:08x}", static_cast<uint32_t>(whole ^ (whole >> 32U)));
 }
 
@@ -65,9 +90,10 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
   std::vector<Finding> findings;
   for (Form& form : forms) {
     auto home = std::ranges::find_if(findings, [&](const Finding& finding) {
-      // No experiment on a flaky difference means much, so they make one finding.
-      if (form.evidence.kind == Kind::kFlaky || finding.form().evidence.kind == Kind::kFlaky)
-        return form.evidence.kind == finding.form().evidence.kind;
+      const Evidence& first = finding.form().evidence;
+      if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
+        return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
+               fail_alike(first, form.evidence);
       // Which of two forms is the smaller is chance, so either one's cover will do.
       return finding.form().is_covered_by(form.cause.cover) ||
              std::ranges::any_of(finding.forms, [&](const Form& member) {
@@ -75,7 +101,7 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
              });
     });
     if (home == findings.end())
-      home = findings.insert(home, {finding_id(engine, reference, form.evidence.stored)});
+      home = findings.insert(home, {finding_id(engine, reference, form.evidence)});
     home->forms.push_back(std::move(form));
   }
   return findings;

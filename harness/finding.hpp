@@ -20,10 +20,18 @@ struct Evidence {
   std::string reference_answer{};
   std::string engine_message{};  // an error's wording, or a crash's stderr
   std::string reference_message{};
+  bool flaky = false;  // it was seen, and did not repeat
+
+  // Such a case is stored as it was seen, and no experiment tells what it needs.
+  [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
   bool operator==(const Evidence&) const = default;
 };
 
 Evidence evidence_of(const Grammar& grammar, const Case& single, const Difference& difference);
+
+// Whether two cases that cannot be shrunk go wrong in one way: the same paging fault, the same
+// signal on the same side, or a wrong answer in both.
+bool fail_alike(const Evidence& recorded, const Evidence& seen);
 
 struct Form {
   Evidence evidence;
@@ -38,7 +46,8 @@ struct Form {
   std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
 
   [[nodiscard]] std::string key() const {
-    return std::string(name(family(evidence.kind))) + evidence.stored.key();
+    return std::string(name(family(evidence.kind))) + (evidence.flaky ? "?" : "") +
+           evidence.stored.key();
   }
   [[nodiscard]] bool is_covered_by(const Cover& cover) const;
   // Takes in another sighting of the same form. The order of arrival does not matter.
@@ -48,9 +57,8 @@ struct Form {
 // Puts it under its key, or adds it to the form that is there.
 void add_form(std::map<std::string, Form>& forms, Form form);
 
-// A flaky form keeps the cause of the difference that was seen, which may be confirmed another
-// time. Each other elusive kind is one cause.
-Form as_flaky(Form form, Kind kind = Kind::kFlaky);
+// A wrong answer gets the kind `flaky`. Any other difference keeps its kind.
+Form as_flaky(Form form);
 
 enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };
 inline constexpr std::array<std::string_view, 4> kStatusNames{"new", "known", "changed", "gone"};
@@ -80,7 +88,7 @@ struct Finding {
 
 // Short, and the same in every run that finds the case.
 std::string finding_id(std::string_view engine, std::string_view reference,
-                       const StoredCase& stored);
+                       const Evidence& evidence);
 
 // One finding for each cause, smallest first. The result does not depend on the order of the forms,
 // or on how they were split among workers and shards.

@@ -17,7 +17,7 @@ Sides sides_of(Project& project, const SuiteSpec& spec) {
 // A tool that fails on everything is a broken set-up, not five hundred findings.
 void require_an_answer(const Engine& engine, const Grammar& grammar, const Venue& venue) {
   if (engine.served != nullptr) return;
-  const Case trivial = grammar.restore({.patterns = {"b"}, .text = {"abc\n"}});
+  const Case trivial = trivial_case(grammar);
   Side side(engine, venue);
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
   if (answer.decided()) return;
@@ -76,6 +76,7 @@ void choose_paging_checks(const Options& options, Suite& suite) {
   PagingChecks& checks = engine.paging_checks;
   checks = {options.check_paging, options.check_defaults,
             options.defaults_max_hits.value_or(checks.most_hits)};
+  if (suite.sides.base) suite.sides.base->paging_checks = checks;
   const Service* service = engine.description.service.get();
   if ((checks.growing || checks.defaults) && (service == nullptr || service->paging.size == 0))
     suite.notes.emplace_back("no pages were checked: the engine's description has no `paging`");
@@ -100,6 +101,14 @@ const Strings& source_names() {
   return kNames;
 }
 
+std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec) {
+  std::vector<const Corpus*> corpora;
+  for (const std::string& folder : spec.corpora) corpora.push_back(&project.corpus(folder));
+  if (corpora.empty())
+    corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
+  return corpora;
+}
+
 Suite::Suite(Project& project, SuiteSpec suite_spec)
     : spec(std::move(suite_spec)), sides(sides_of(project, spec)) {
   if (!spec.base.empty()) sides.base = project.engine(spec.base);
@@ -121,11 +130,7 @@ void Suite::load_sources(Project& project) {
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
   if (uses("corpus")) origins.push_back(Origin::kCorpus);
   const bool queries = uses("queries") && grammar().search() && !grammar().self;
-  if (uses("corpus") || queries) {
-    for (const std::string& folder : spec.corpora) corpora.push_back(&project.corpus(folder));
-    if (corpora.empty())
-      corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
-  }
+  if (uses("corpus") || queries) corpora = corpora_of(project, spec);
   for (const Corpus* corpus : corpora) {
     if (corpus->left_out > 0)
       notes.push_back(fmt::format("{} left out of {}, as unreadable or too large",

@@ -19,6 +19,9 @@ constexpr std::string_view kSelf = "self";
 
 const Strings& source_names();
 
+// The suite's own, or else the bundled one.
+std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec);
+
 // Cases that are listed, not generated, and so run whole.
 struct FixedSource {
   std::string name;

@@ -57,6 +57,11 @@ struct Answer {
   [[nodiscard]] bool gave_up() const {
     return outcome == Outcome::kHang || outcome == Outcome::kLimit;
   }
+  // Whether we had to stop the engine. Which of time and memory runs out first is up to the
+  // machine.
+  [[nodiscard]] bool ran_away() const {
+    return outcome == Outcome::kHang || (outcome == Outcome::kCrash && type == kOutOfMemory);
+  }
   bool operator==(const Answer& other) const {
     return outcome == other.outcome && places == other.places && type == other.type;
   }
@@ -77,7 +82,8 @@ enum class Kind : uint8_t {
   kCrash,
   kHang,
   kLimit,
-  kFlaky,
+  kSlow,   // the right answer, but far later than the reference's
+  kFlaky,  // a wrong answer that does not repeat
   // Faults in the pages of a query on a corpus.
   kUnstable,
   kRepeated,
@@ -85,19 +91,20 @@ enum class Kind : uint8_t {
   kTotal,
 };
 
-inline constexpr std::array<std::string_view, 16> kKindNames{
-    "miss",  "extra", "span",  "capture", "refused",  "accepted", "error", "invalid",
-    "crash", "hang",  "limit", "flaky",   "unstable", "repeated", "gap",   "total"};
+inline constexpr std::array<std::string_view, 17> kKindNames{
+    "miss", "extra", "span", "capture", "refused",  "accepted", "error", "invalid", "crash",
+    "hang", "limit", "slow", "flaky",   "unstable", "repeated", "gap",   "total"};
 
 constexpr std::string_view name(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 std::optional<Kind> kind_named(std::string_view kind_name);
 
-// One bug shows as a miss, an extra, a span or a capture, so those four are one family.
-constexpr Kind family(Kind kind) { return kind <= Kind::kCapture ? Kind::kMiss : kind; }
+// One bug shows as a miss, an extra, a span or a capture, so those four are one family. A slow
+// answer is a hang under a shorter deadline.
+constexpr Kind family(Kind kind) {
+  return kind <= Kind::kCapture ? Kind::kMiss : kind == Kind::kSlow ? Kind::kHang : kind;
+}
 
-// No single text shows these, so they are not shrunk, and a stored case cannot tell that they are
-// gone.
-constexpr bool is_elusive(Kind kind) { return kind >= Kind::kFlaky; }
+constexpr bool is_paging_fault(Kind kind) { return kind >= Kind::kUnstable; }
 
 struct Difference {
   size_t text = 0;  // which of the case's texts

@@ -2,6 +2,10 @@
 
 namespace harness {
 
+std::string StoredCase::query_key() const {
+  return StoredCase{patterns, reference_patterns, flags, offset, law, native, globs}.key();
+}
+
 std::string StoredCase::key() const {
   std::string key = std::to_string(offset);
   const auto add = [&](const std::string& part) {

@@ -66,6 +66,7 @@ struct Case {
   std::vector<Text> own_texts{};
   const Corpus* corpus = nullptr;  // searched in their place if set
   bool checks_all_pages = false;   // of the corpus, whichever checks the run asks for
+  bool must_answer = false;        // the engine may not give up on it, however costly it is
 
   bool operator==(const Case&) const = default;
   [[nodiscard]] std::span<const Text> texts() const {
@@ -88,10 +89,15 @@ struct StoredCase {
   std::string native{};
   Strings globs{};
   Text text{};
+  // For a paging fault, which no one text shows: the name of the corpus's folder. Not part of the
+  // key.
+  std::string corpus{};
 
   bool operator==(const StoredCase&) const = default;
   // Equal only for equal cases.
   [[nodiscard]] std::string key() const;
+  // Equal only for equal queries, whatever their texts.
+  [[nodiscard]] std::string query_key() const;
 };
 
 }  // namespace harness

@@ -84,6 +84,14 @@ bool is_scaffolding(std::string_view feature) {
                              [&](std::string_view part) { return has(kCommon, part); });
 }
 
+bool is_selective(const Condition& needs) {
+  const auto common = [](const std::string& feature) {
+    return is_scaffolding(feature) || is_least_length(feature) || feature.starts_with(kAbsent);
+  };
+  return std::ranges::any_of(needs.needs(),
+                             [&](const Need& need) { return std::ranges::none_of(need, common); });
+}
+
 bool Cover::insists_on(const Need& need) const {
   return acts_as.empty() ||
          !(need[0].ends_with(" in text") || need[0] == "empty text" || is_least_length(need[0]));

@@ -21,6 +21,9 @@ constexpr std::string_view kScaffolding = "scaffolding";
 // Whether nearly any bug might need the feature in order to show.
 bool is_scaffolding(std::string_view feature);
 
+// Whether the needs rule out most cases. "repeat" and "no atomic" do not, and "lookbehind" does.
+bool is_selective(const Condition& needs);
+
 // Whether the two sides agree on a case under this law, or with this mistake made for the
 // reference too.
 using Cured = std::function<bool(const std::string& cure)>;

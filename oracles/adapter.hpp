@@ -33,7 +33,7 @@ using Reply = std::vector<Answer>;
 struct Remarks {
   std::vector<Difference> faults;
   Strings unchecked;
-  bool complete = false;  // there were hits, and every check was made
+  bool walked = false;  // some walk through the pages showed every hit
 };
 
 // The files that each file imports.

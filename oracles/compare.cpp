@@ -32,6 +32,8 @@ bool comparable(const Answer& engine, const Answer& reference) {
   const auto either = [&](Outcome outcome) {
     return engine.outcome == outcome || reference.outcome == outcome;
   };
+  const auto stopped = [](const Answer& answer) { return answer.gave_up() || answer.ran_away(); };
+  if (stopped(engine) && stopped(reference)) return false;
   if (either(Outcome::kCrash) || either(Outcome::kInvalid) || either(Outcome::kHang)) return true;
   return !either(Outcome::kUnsupported) &&
          (!either(Outcome::kLimit) || engine.decided() || reference.decided());
@@ -57,7 +59,7 @@ std::optional<Kind> compare(const Answer& engine, const Answer& reference,
 
 bool is_small(const Query& query, const Text& text, Kind gave_up) {
   // Engines set their limits far below the work that fits in a deadline.
-  const double most_steps = gave_up == Kind::kHang ? 1e7 : 2e3;
+  const double most_steps = gave_up == Kind::kHang ? 1e7 : gave_up == Kind::kSlow ? 1e5 : 2e3;
   const auto length = static_cast<double>(text.content.size() + 1);
   return std::ranges::all_of(query.patterns, [&](const Node& pattern) {
     double steps = length;

@@ -6,6 +6,8 @@
 namespace harness {
 namespace {
 
+constexpr std::string_view kFailed = "a side crashed, hung or gave up";
+
 Version oldest_unicode(const Engine& engine, const Engine& reference) {
   const Version ours = parse_version(engine.build.unicode);
   const Version theirs = parse_version(reference.build.unicode);
@@ -18,16 +20,34 @@ void skip(Verdict& verdict, std::string_view reason) {
   ++verdict.skips.back().count;
 }
 
-bool gave_up(const Answer& answer) {
-  return answer.outcome == Outcome::kHang || answer.outcome == Outcome::kLimit;
-}
-
 std::string why_unanswered(const Answer& engine, const Answer& reference) {
   const bool ours = engine.outcome == Outcome::kUnsupported;
-  if (!ours && reference.outcome != Outcome::kUnsupported) return "a resource limit was hit";
+  if (!ours && reference.outcome != Outcome::kUnsupported)
+    return engine.ran_away() || reference.ran_away() ? "both sides hung or gave up"
+                                                     : "a resource limit was hit";
   const std::string& why = (ours ? engine : reference).message;
   return fmt::format("the {} cannot be asked{}{}", ours ? "engine" : "reference",
                      why.empty() ? "" : ": ", why);
+}
+
+// A search tool is never asked about a file that its description leaves out, so only a regex engine
+// can decline a case.
+bool leaves_unanswered(const Answer& engine, const Answer& reference, const Grammar& grammar) {
+  return (reference.decided() || reference.outcome == Outcome::kRefused) &&
+         (engine.gave_up() || (engine.outcome == Outcome::kUnsupported && !grammar.search()));
+}
+
+// Whether the base build is wrong in the same way. In a file that goes line by line, so that
+// mending one of two lines is no regression.
+bool is_inherited(const Difference& difference, const Answer& base) {
+  if (difference.kind == Kind::kSlow) return base.pace != Pace::kPrompt;
+  if (base == difference.engine || (base.ran_away() && difference.engine.ran_away())) return true;
+  const auto by_line = [](const Answer& answer) {
+    return answer.outcome == Outcome::kLines || answer.outcome == Outcome::kNoMatch;
+  };
+  return by_line(base) && by_line(difference.engine) && by_line(difference.reference) &&
+         std::ranges::includes(differing_lines(base, difference.reference),
+                               differing_lines(difference.engine, difference.reference));
 }
 
 // Whether the rule with this reason asks nothing of the text, so that it holds for every line.
@@ -50,6 +70,19 @@ Sides::Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>&
   if (engine.dialect.search == reference.dialect.search) return;
   throw Error("`{}` and `{}` cannot be paired: one searches files, and the other matches subjects",
               engine.label, reference.label);
+}
+
+Case trivial_case(const Grammar& grammar) {
+  return grammar.restore({.patterns = {"b"}, .text = {"abc\n"}});
+}
+
+void Side::finish(Patience patience) {
+  adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
+  // Such an answer is given for all the texts of a request.
+  for (size_t i = 0; i < size_; ++i) {
+    crashes_ += replies_[i].front().outcome == Outcome::kCrash ? 1 : 0;
+    hangs_ += replies_[i].front().outcome == Outcome::kHang ? 1 : 0;
+  }
 }
 
 std::span<Request> Side::prepare(std::span<const Case> cases) {
@@ -86,6 +119,7 @@ Strictness Pair::strictness(const Query& query) const {
 }
 
 std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
+  patience_ = patience;
   const auto ours = engine_.prepare(cases);
   const auto theirs = reference_.prepare(cases);
   for (size_t i = 0; i < cases.size(); ++i) {
@@ -109,11 +143,13 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
       reference_.redo(i, patience);
       judge(cases[i], i, verdicts_[i]);
     }
-    if (!verdicts_[i].differences.empty() && verdicts_[i].differences[0].kind == Kind::kCrash)
-      ++crashes_;
+    if (cases[i].corpus != nullptr) {
+      add_remarks(i, verdicts_[i]);
+    } else if (engine_.reply(i).front().pace == Pace::kSlow) {
+      judge_pace(cases[i], i, verdicts_[i]);
+    }
     if (base_ && !verdicts_[i].differences.empty())
-      drop_inherited(cases[i], ours[i].patterns, verdicts_[i], patience);
-    if (cases[i].corpus != nullptr) add_remarks(i, verdicts_[i]);
+      drop_inherited(cases[i], i, ours[i].patterns, verdicts_[i]);
   }
   return {verdicts_.data(), cases.size()};
 }
@@ -123,6 +159,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
   verdict.skips.clear();
   verdict.differences.clear();
   verdict.compiled = verdict.matched = verdict.stalled = false;
+  verdict.base_differs = verdict.walked = false;
   verdict.lines = {};
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
@@ -132,8 +169,18 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
     const bool decided = ours[text].decided() && theirs[text].decided();
     verdict.compiled |= decided;
     verdict.matched |= decided && theirs[text].matched();
-    verdict.stalled |= !decided && (gave_up(ours[text]) || gave_up(theirs[text]));
-    if (!decided && !comparable(ours[text], theirs[text])) {
+    verdict.stalled |= !decided && (ours[text].gave_up() || theirs[text].gave_up());
+    if (!decided && question.must_answer &&
+        leaves_unanswered(ours[text], theirs[text], grammar())) {
+      verdict.differences.push_back(
+          {text, ours[text].outcome == Outcome::kHang ? Kind::kHang : Kind::kLimit, ours[text],
+           theirs[text]});
+      skip(verdict, kFailed);
+      continue;
+    }
+    // An engine that is compared with itself is to blame for what both sides do.
+    if (!decided && !comparable(ours[text], theirs[text]) &&
+        !(grammar().self && ours[text].ran_away())) {
       skip(verdict, why_unanswered(ours[text], theirs[text]));
       continue;
     }
@@ -161,7 +208,7 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
       }
       verdict.differences.push_back(std::move(difference));
       if (*kind >= Kind::kCrash) {
-        skip(verdict, "a side crashed, hung or gave up");
+        skip(verdict, kFailed);
         continue;
       }
     }
@@ -191,9 +238,26 @@ void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, cons
   ++verdict.checks;
 }
 
+// The two sides work at once, so the reference may only have seemed quick. It is asked again alone.
+void Pair::judge_pace(const Case& question, size_t number, Verdict& verdict) {
+  const Reply& ours = engine_.reply(number);
+  const Reply& theirs = reference_.reply(number);
+  for (size_t text = 0; text < ours.size(); ++text) {
+    if (ours[text].gave_up() || !is_small(question.query, question.own_texts[text], Kind::kSlow))
+      continue;
+    reference_.redo(number, patience_);
+    if (theirs[text].pace != Pace::kPrompt) return;
+    verdict.differences.push_back({text, Kind::kSlow, ours[text], theirs[text]});
+    verdict.differences.back().engine.message =
+        fmt::format("after more than {} s", kSlowAnswer.count());
+    return;
+  }
+}
+
 void Pair::add_remarks(size_t number, Verdict& verdict) const {
   const Remarks* remarks = engine_.remarks(number);
   if (remarks == nullptr) return;
+  verdict.walked = remarks->walked;
   std::ranges::copy(remarks->faults, std::back_inserter(verdict.differences));
   for (const std::string& reason : remarks->unchecked) skip(verdict, reason);
 }
@@ -203,8 +267,12 @@ void Pair::add_remarks(size_t number, Verdict& verdict) const {
 std::string_view Pair::dismissal(const Case& question, Difference& difference) const {
   const Text& text = question.texts()[difference.text];
   if (difference.kind == Kind::kHang || difference.kind == Kind::kLimit) {
-    return is_small(question.query, text, difference.kind) ? ""
-                                                           : "one side gave up on a costly case";
+    // While exploring, a costly case gets the whole timeout only from an engine that sleeps.
+    const bool asleep = patience_ == Patience::kExploring && question.corpus == nullptr &&
+                        difference.engine.pace == Pace::kTimedOut;
+    return asleep || is_small(question.query, text, difference.kind)
+               ? ""
+               : "one side gave up on a costly case";
   }
   const bool by_line = grammar().search() && family(difference.kind) == Kind::kMiss;
   const auto numbers = by_line && difference.engine.outcome != Outcome::kMatch &&
@@ -234,16 +302,24 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
   return reason;
 }
 
-void Pair::drop_inherited(const Case& question, const Strings& patterns, Verdict& verdict,
-                          Patience patience) {
-  const Reply& old = base_->ask(question, patterns, patience);
+void Pair::drop_inherited(const Case& question, size_t number, const Strings& patterns,
+                          Verdict& verdict) {
+  const Reply& old = base_->ask(question, patterns, patience_);
+  const Reply& theirs = reference_.reply(number);
+  for (size_t text = 0; text < old.size(); ++text)
+    verdict.base_differs |= comparable(old[text], theirs[text]) &&
+                            compare(old[text], theirs[text], strictness(question.query));
   std::erase_if(verdict.differences, [&](const Difference& difference) {
-    if (!(old[difference.text] == difference.engine)) return false;
-    if (difference.kind < Kind::kCrash) {
-      --verdict.checks;
+    const Remarks* pages = base_->remarks(0);
+    const bool inherited =
+        is_paging_fault(difference.kind)
+            ? pages != nullptr &&
+                  std::ranges::count(pages->faults, difference.kind, &Difference::kind) > 0
+            : is_inherited(difference, old[difference.text]);
+    if (inherited && difference.kind < Kind::kCrash) --verdict.checks;
+    if (inherited && (difference.kind < Kind::kCrash || is_paging_fault(difference.kind)))
       skip(verdict, kInBase);
-    }
-    return true;
+    return inherited;
   });
 }
 

@@ -34,8 +34,10 @@ struct Verdict {
   std::vector<Difference> differences;
   bool compiled = false;  // both sides decided some text
   bool matched = false;
-  bool stalled = false;  // a side hung, or met a limit
-  // Of a corpus: the matching lines in the files that were compared.
+  bool stalled = false;       // a side hung, or met a limit
+  bool base_differs = false;  // the base build gives some wrong answer too
+  bool walked = false;        // through all the pages of a query on a corpus
+                              // Of a corpus: the matching lines in the files that were compared.
   struct Lines {
     uint64_t engine = 0;
     uint64_t reference = 0;
@@ -44,6 +46,9 @@ struct Verdict {
 };
 
 constexpr std::string_view kInBase = "the base build differs in the same way";
+
+// A search that every engine can answer at once.
+Case trivial_case(const Grammar& grammar);
 
 // One adapter with its buffers, which are reused from batch to batch.
 class Side {
@@ -54,9 +59,10 @@ class Side {
   // Gives the requests, for their patterns to be filled in.
   std::span<Request> prepare(std::span<const Case> cases);
   void start() { adapter_->start({requests_.data(), size_}); }
-  void finish(Patience patience) {
-    adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
-  }
+  void finish(Patience patience);
+  // How many requests have crashed the engine so far, and how many it has not answered in time.
+  [[nodiscard]] uint64_t crashes() const { return crashes_; }
+  [[nodiscard]] uint64_t hangs() const { return hangs_; }
   [[nodiscard]] const Reply& reply(size_t number) const { return replies_[number]; }
   [[nodiscard]] const Remarks* remarks(size_t number) const { return adapter_->remarks(number); }
   // Puts one request of the batch again.
@@ -72,6 +78,8 @@ class Side {
   std::vector<Request> requests_;
   std::vector<Reply> replies_;
   size_t size_ = 0;
+  uint64_t crashes_ = 0;
+  uint64_t hangs_ = 0;
 };
 
 class Pair {
@@ -89,8 +97,13 @@ class Pair {
     return run({&single, 1}, patience).front();
   }
 
-  // How many cases have crashed a side so far.
-  [[nodiscard]] uint64_t crashes() const { return crashes_; }
+  // Of all sides so far.
+  [[nodiscard]] uint64_t crashes() const {
+    return engine_.crashes() + reference_.crashes() + (base_ ? base_->crashes() : 0);
+  }
+  [[nodiscard]] uint64_t hangs() const {
+    return engine_.hangs() + reference_.hangs() + (base_ ? base_->hangs() : 0);
+  }
 
   // The answers behind the last verdicts.
   [[nodiscard]] const Reply& engine_reply(size_t number) const { return engine_.reply(number); }
@@ -102,11 +115,12 @@ class Pair {
   [[nodiscard]] Strictness strictness(const Query& query) const;
   void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                  Verdict& verdict) const;
+  void judge_pace(const Case& question, size_t number, Verdict& verdict);
   void add_remarks(size_t number, Verdict& verdict) const;
   void judge(const Case& question, size_t number, Verdict& verdict) const;
   [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
-  void drop_inherited(const Case& question, const Strings& patterns, Verdict& verdict,
-                      Patience patience);
+  void drop_inherited(const Case& question, size_t number, const Strings& patterns,
+                      Verdict& verdict);
 
   const Sides& sides_;
   Side engine_;
@@ -114,7 +128,7 @@ class Pair {
   std::optional<Side> base_;
   Strictness promised_;
   std::vector<Verdict> verdicts_;
-  uint64_t crashes_ = 0;
+  Patience patience_ = Patience::kShort;  // of the last run
 };
 
 }  // namespace harness

@@ -188,7 +188,7 @@ class Shrinker {
           tried_.erase(key);
       }
       if (taken == Taken::kYes) return true;
-      note_others(named[i], outcomes[i]);
+      note_other_families(named[i], outcomes[i], result_.best.difference.kind, result_.met);
       ++failures_;
       if (result_.evaluations >= options_.budget) return true;
     }
@@ -217,18 +217,6 @@ class Shrinker {
     return smaller.empty() ? Taken::kNo : Taken::kLater;
   }
 
-  void note_others(const Case& candidate, const Differences& differences) {
-    for (const Difference& difference : differences) {
-      const auto same = [&](const Sighting& other) {
-        return family(other.difference.kind) == family(difference.kind);
-      };
-      if (family(difference.kind) == family(result_.best.difference.kind) ||
-          std::ranges::any_of(result_.met, same))
-        continue;
-      result_.met.push_back({candidate, difference});
-    }
-  }
-
   const Grammar& grammar_;
   const Evaluate& evaluate_;
   const ShrinkOptions& options_;
@@ -244,6 +232,23 @@ class Shrinker {
 };
 
 }  // namespace
+
+Failure Sighting::alone() const {
+  Failure failure{question.only(difference.text), difference};
+  failure.difference.text = 0;
+  return failure;
+}
+
+void note_other_families(const Case& question, const Differences& differences, Kind kind,
+                         std::vector<Sighting>& met) {
+  for (const Difference& difference : differences) {
+    const auto same = [&](const Sighting& other) {
+      return family(other.difference.kind) == family(difference.kind);
+    };
+    if (family(difference.kind) != family(kind) && std::ranges::none_of(met, same))
+      met.push_back({question, difference});
+  }
+}
 
 bool is_easily_made(std::string_view feature) {
   constexpr std::array<std::string_view, 7> kLeftBehind{

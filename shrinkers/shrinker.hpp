@@ -29,7 +29,15 @@ struct ShrinkOptions {
 struct Sighting {
   Case question;
   Difference difference;
+
+  // Cut down to the text that differs, without running it again.
+  [[nodiscard]] Failure alone() const;
 };
+
+// Adds to `met` the first difference of each family that is not that of `kind`, and is not yet
+// there.
+void note_other_families(const Case& question, const Differences& differences, Kind kind,
+                         std::vector<Sighting>& met);
 
 struct Shrunk {
   Failure best;

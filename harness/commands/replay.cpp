@@ -26,11 +26,8 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
     const Finding& finding = old.findings[i];
     const auto again = std::ranges::find(run.report.findings, finding.id, &Finding::id);
     if (again == run.report.findings.end()) {
-      if (finding.form().evidence.kind > Kind::kFlaky) {
-        run.report.notes.push_back(finding.id +
-                                   " shows only on its corpus; run: " + finding.replay);
-      } else if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees,
-                                    &Replayed::state) > 0) {
+      if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees, &Replayed::state) >
+          0) {
         run.report.notes.push_back(finding.id + " no longer differs");
       }
     } else if (again->status == Status::kNew) {

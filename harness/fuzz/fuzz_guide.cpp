@@ -110,7 +110,7 @@ class FuzzGuide : public Guide {
     ++next_;
     if (!batch_->wanted(*question)) return;
     journal_->hold(input);
-    Verdict& verdict = batch_->pair.run(*question);
+    Verdict& verdict = batch_->pair.run(*question, Patience::kExploring);
     batch_->tally.count(question->query, verdict);
     if (*black_box_)
       record_behaviour(question->query, batch_->pair.engine_reply(0), LibFuzzer::extra_counters());

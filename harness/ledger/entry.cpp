@@ -15,7 +15,9 @@ EntryCase read_case(Fields& fields) {
   StoredCase& stored = evidence.stored;
   const bool has_pattern =
       fields.read_bytes("pattern", stored.patterns) && !stored.patterns.empty();
-  const bool has_subject = fields.read_bytes("subject", stored.text.content);
+  const bool on_corpus = fields.read("corpus", stored.corpus);
+  if (on_corpus) stored.text.name = kPlainFileName;
+  const bool has_subject = fields.read_bytes("subject", stored.text.content) || on_corpus;
   if (!has_pattern) fields.required("pattern");
   if (!has_subject) fields.required("subject");
   fields.read_bytes("reference_pattern", stored.reference_patterns);
@@ -31,6 +33,8 @@ EntryCase read_case(Fields& fields) {
   fields.read_bytes("file", stored.text.name);
   if (std::string kind; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, kind))
     evidence.kind = kind_named(kind).value_or(Kind::kMiss);
+  fields.read("flaky", evidence.flaky);
+  evidence.flaky |= evidence.kind == Kind::kFlaky;
   fields.read("engine_answer", evidence.engine_answer);
   fields.read("reference_answer", evidence.reference_answer);
   fields.read("agrees", read.agrees);
@@ -94,6 +98,7 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   const StoredCase& stored = evidence.stored;
   Pairs pairs;
   if (whole) add_text("kind", std::string(name(evidence.kind)), pairs);
+  if (whole && evidence.flaky && evidence.kind != Kind::kFlaky) pairs.emplace_back("flaky", "true");
   add_bytes("pattern", stored.patterns, pairs);
   if (!stored.reference_patterns.empty())
     add_bytes("reference_pattern", stored.reference_patterns, pairs);
@@ -103,8 +108,11 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
     pairs.emplace_back("flags", toml_strings(stored.flags.names()));
   if (!stored.globs.empty()) pairs.emplace_back("globs", toml_strings(stored.globs));
   if (stored.offset > 0) pairs.emplace_back("offset", std::to_string(stored.offset));
-  if (!stored.text.name.empty()) add_bytes("file", {stored.text.name}, pairs);
-  add_bytes("subject", {stored.text.content}, pairs);
+  add_text("corpus", stored.corpus, pairs);
+  if (stored.corpus.empty()) {
+    if (!stored.text.name.empty()) add_bytes("file", {stored.text.name}, pairs);
+    add_bytes("subject", {stored.text.content}, pairs);
+  }
   add_text("engine_answer", evidence.engine_answer, pairs);
   add_text("reference_answer", evidence.reference_answer, pairs);
   if (entry_case.agrees) pairs.emplace_back("agrees", "true");
@@ -127,14 +135,18 @@ Entry read_entry(Fields& fields) {
   entry.reference = read_side(fields, "reference");
   entry.cases.push_back(read_case(fields));
   for (Fields& also : fields.tables("also")) {
-    entry.cases.push_back(read_case(also));
+    Evidence& listed = entry.cases.emplace_back(read_case(also)).evidence;
     also.finish();
+    if (const Evidence& first = entry.cases.front().evidence; first.is_unshrinkable()) {
+      listed.kind = first.kind;
+      listed.flaky = first.flaky;
+    }
   }
   const Evidence& evidence = entry.cases.front().evidence;
   for (Fields& cover : fields.tables("covers"))
     entry.causes.push_back(read_cause(cover, evidence.kind));
   if (!fields.read("id", entry.id))
-    entry.id = finding_id(entry.engine.name, entry.reference.name, evidence.stored);
+    entry.id = finding_id(entry.engine.name, entry.reference.name, evidence);
   fields.read("why", entry.why);
   if (uint64_t seed = 0; fields.source()["seed"].is_integer() && fields.read("seed", seed)) {
     entry.seed = std::to_string(seed);

@@ -3,6 +3,8 @@
 namespace harness {
 namespace {
 
+constexpr std::string_view kMustAgree = "this entry must agree, and does not";
+
 void require_same_rules(const Entry& entry, const EntrySide& recorded, const Build& now) {
   const Build& then = recorded.build;
   if (then.version.empty()) return;
@@ -29,16 +31,12 @@ bool fits(const EntrySide& recorded, const EntrySide& now) {
          in_range(now.build.version, recorded.versions).value_or(false);
 }
 
-bool moved(const std::string& recorded, const std::string& now) {
-  return !recorded.empty() && recorded != now;
-}
-
 std::string what_moved(const Entry& entry, const Evidence& then, const Evidence& now) {
   Strings moves;
-  if (moved(then.engine_answer, now.engine_answer))
+  if (!is_as_recorded(then.engine_answer, now.engine_answer))
     moves.push_back(
         fmt::format("the engine ({}) moved, from {}", entry.engine.name, then.engine_answer));
-  if (moved(then.reference_answer, now.reference_answer))
+  if (!is_as_recorded(then.reference_answer, now.reference_answer))
     moves.push_back(fmt::format("the reference ({}) moved, from {}", entry.reference.name,
                                 then.reference_answer));
   return join(moves, "; ");
@@ -87,6 +85,32 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide
   return entries;
 }
 
+bool is_as_recorded(const std::string& recorded, const std::string& now) {
+  // Whether a runaway meets our deadline, our limit on memory or the machine's comes first by
+  // chance.
+  const Strings runaways{show({Outcome::kHang}),
+                         show({Outcome::kCrash, {}, std::string(kOutOfMemory)})};
+  return recorded.empty() || recorded == now ||
+         (has(runaways, recorded) && (has(runaways, now) || now == show({Outcome::kLimit})));
+}
+
+bool takes_in(const EntryResult& result, const Form& form) {
+  const Entry& entry = result.entry;
+  const Evidence& first = entry.cases.front().evidence;
+  if (entry.known.empty() || !result.covers || !first.is_unshrinkable() ||
+      !form.evidence.is_unshrinkable() || !fail_alike(first, form.evidence))
+    return false;
+  const std::string query = form.evidence.stored.query_key();
+  const auto lists = [&](const EntryCase& listed) {
+    return !listed.agrees && listed.evidence.stored.query_key() == query;
+  };
+  const auto covers = [&](const Cause& cause) {
+    return is_selective(cause.cover.needs) && cause.cover.needs.met_by(form.features);
+  };
+  return std::ranges::any_of(entry.cases, lists) ||
+         (form.source != "queries" && std::ranges::any_of(entry.causes, covers));
+}
+
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,
                                 const Replayed& now) {
   if (now.state == Replayed::State::kNoAnswer) return std::nullopt;
@@ -94,7 +118,9 @@ std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,
   if (entry.known.empty() || recorded.agrees)
     return differs ? std::optional(Status::kNew) : std::nullopt;
   // One run says nothing of a difference that comes and goes.
-  if (is_elusive(recorded.evidence.kind)) return Status::kKnown;
+  if (recorded.evidence.flaky)
+    return !differs || fail_alike(recorded.evidence, now.evidence) ? Status::kKnown
+                                                                   : Status::kChanged;
   if (!differs) return Status::kGone;
   return what_moved(entry, recorded.evidence, now.evidence).empty() ? Status::kKnown
                                                                     : Status::kChanged;
@@ -117,10 +143,15 @@ std::optional<Finding> finding_for(const EntryResult& result) {
     if (*status == Status::kKnown) continue;
     form.evidence = result.cases[i].evidence;
     if (*status == Status::kGone) form.evidence.kind = entry.cases.front().evidence.kind;
-    note = *status == Status::kNew ? "this entry must agree, and does not"
+    note = *status == Status::kNew ? std::string(kMustAgree)
                                    : what_moved(entry, entry.cases[i].evidence, form.evidence);
   }
   if (!worst) return std::nullopt;
+  // Another source met one of its cases, though the entry was not replayed or agreed this once.
+  if (entry.known.empty() && *worst == Status::kKnown) {
+    worst = Status::kNew;
+    note = kMustAgree;
+  }
   if (*worst != Status::kKnown && entry.cases.size() > 1) {
     note += fmt::format("{}{} of its {} cases", note.empty() ? "" : "; ",
                         counts[static_cast<size_t>(*worst)], entry.cases.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/ledger/entry.hpp"
+#include "oracles/pair.hpp"
 
 namespace harness {
 
@@ -24,7 +25,11 @@ struct Replayed {
   State state = State::kNoAnswer;
   Evidence evidence{};
   std::string why_no_answer{};
+  std::optional<Verdict> verdict{};  // for the counts, if it was run
 };
+
+// Whether an answer is the recorded one. Any is, if none was recorded.
+bool is_as_recorded(const std::string& recorded, const std::string& now);
 
 // Gives nothing for the two quiet outcomes: agreeing as it must, and getting no answer.
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded, const Replayed& now);
@@ -34,7 +39,15 @@ struct EntryResult {
   Entry entry;
   std::vector<Replayed> cases;  // empty if it was not run
   uint64_t hits = 0;            // from generated and fixed sources
+  // False if the base build has the entry's bug too. What the base does not share is then a
+  // regression, however like that bug it looks.
+  bool covers = true;
 };
+
+// Whether a known entry takes in a form that could not be shrunk. It does if they fail alike, and
+// it lists the form's query or has a cover that rules out most others. No cover takes in a written
+// query.
+bool takes_in(const EntryResult& result, const Form& form);
 
 // Gives nothing if there is nothing to say of the entry.
 std::optional<Finding> finding_for(const EntryResult& result);

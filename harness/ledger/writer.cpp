@@ -52,8 +52,7 @@ bool LedgerWriter::add(const Entry& entry, bool bless) {
     if (old != nullptr) {
       if (added.cases.size() == 1) return true;
       added.cases.erase(added.cases.begin());
-      added.id =
-          finding_id(entry.engine.name, entry.reference.name, added.cases.front().evidence.stored);
+      added.id = finding_id(entry.engine.name, entry.reference.name, added.cases.front().evidence);
     }
     target.editor.append(write_entry(added));
     target.edited = true;
@@ -111,6 +110,7 @@ void LedgerWriter::update(const EntryResult& result, const Build& engine, const 
       continue;
     }
     if (status == Status::kChanged) editor.set(place, "kind", toml_string(name(now.kind)));
+    if (status == Status::kChanged && place.contains("flaky")) editor.comment_out(place, "flaky");
     // A cover for a wrong answer must not come to stand for a crash.
     if (i == 0 && status == Status::kChanged &&
         family(now.kind) != family(entry->cases[0].evidence.kind) && table->contains("covers"))

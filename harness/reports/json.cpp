@@ -51,6 +51,8 @@ void to_json(Json& json, const Evidence& evidence) {
   if (!stored.text.name.empty()) put_bytes(json, "file", {stored.text.name});
   if (stored.offset > 0) json["offset"] = stored.offset;
   if (!stored.globs.empty()) json["globs"] = stored.globs;
+  if (evidence.flaky) json["flaky"] = true;
+  put_text(json, "corpus", stored.corpus);
   put_text(json, "law", stored.law);
   put_text(json, "native", stored.native);
   json["engine_answer"] = evidence.engine_answer;
@@ -67,12 +69,14 @@ void from_json(const Json& json, Evidence& evidence) {
                json.value("law", ""),
                json.value("native", ""),
                json.value("globs", Strings()),
-               {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")}},
+               {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")},
+               json.value("corpus", "")},
               kind_named(json.at("kind").get<std::string>()).value(),
               json.at("engine_answer"),
               json.at("reference_answer"),
               json.value("engine_message", ""),
               json.value("reference_message", "")};
+  evidence.flaky = json.value("flaky", evidence.kind == Kind::kFlaky);
 }
 
 void to_json(Json& json, const Cause& cause) {

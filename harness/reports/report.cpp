@@ -4,6 +4,36 @@
 
 namespace harness {
 
+namespace {
+
+// The telling features that all the forms of a finding have.
+Condition shared_features(const Finding& finding) {
+  Strings shared = finding.form().features.telling;
+  for (const Form& form : finding.forms)
+    std::erase_if(shared, [&](const std::string& feature) { return !form.features.has(feature); });
+  return Condition(shared);
+}
+
+// With no experiment to go by, the entry lists what was seen, and covers only what all of that
+// shares.
+void list_unshrunk(const Finding& finding, Entry& entry) {
+  constexpr size_t kMostListed = 200;
+  for (size_t i = 1; i < std::min(finding.forms.size(), kMostListed); ++i)
+    entry.cases.push_back({finding.forms[i].evidence});
+  if (const Condition shared = shared_features(finding); is_selective(shared))
+    entry.causes.push_back(
+        {{family(finding.form().evidence.kind), shared, {std::string(kAnything)}}});
+}
+
+}  // namespace
+
+std::string describe_cause(const Finding& finding) {
+  const Evidence& evidence = finding.form().evidence;
+  if (!evidence.is_unshrinkable()) return describe(finding.form().cause);
+  return evidence.flaky ? "it was seen, and did not repeat"
+                        : "it shows only in the pages of a query on the corpus";
+}
+
 size_t Report::count(Status status) const {
   size_t total = 0;
   for (const SuiteReport& suite : suites)
@@ -48,7 +78,9 @@ void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
     if (causes == suite.failing_entries.end()) continue;
     std::erase_if(forms, [&](const Form& form) {
       const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
-      if (!form.fixed.empty() || std::ranges::none_of(causes->second, covers)) return false;
+      if (!form.fixed.empty() || form.evidence.is_unshrinkable() ||
+          std::ranges::none_of(causes->second, covers))
+        return false;
       finding.forms.front().hits += form.hits;
       return true;
     });
@@ -85,11 +117,12 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
     return EntrySide{from.name(), pinned ? "=" + from.build.version : "", from.build};
   };
   Entry entry{finding.id, side(suite.engine), side(suite.reference), {{finding.form().evidence}}};
-  entry.why = finding.note.empty() ? describe(finding.form().cause) : finding.note;
+  entry.why = finding.note.empty() ? describe_cause(finding) : finding.note;
   if (finding.form().source == "generated") entry.seed = std::to_string(report.seed);
-  if (finding.form().evidence.kind == Kind::kFlaky)
-    entry.causes.push_back(
-        {{Kind::kFlaky, finding.form().cause.cover.needs, {std::string(kAnything)}}});
+  if (finding.form().evidence.is_unshrinkable()) {
+    if (finding.entry.empty()) list_unshrunk(finding, entry);
+    return entry;
+  }
   for (const Form& form : finding.forms) {
     const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
     if (finding.entry.empty() && std::ranges::none_of(entry.causes, covers))

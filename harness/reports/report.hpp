@@ -79,6 +79,9 @@ void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
 // to the second, this says how.
 std::string blindness(const SuiteReport& suite);
 
+// What the finding needs in order to show, as far as that is known.
+std::string describe_cause(const Finding& finding);
+
 // The entry that would record a finding. It must agree until it is given a reason.
 Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& finding,
                 bool pin_versions = false);

@@ -53,14 +53,14 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   add("globs", visible(join(stored.globs, " ")));
   add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
   add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));
-  add("subject", evidence.kind > Kind::kFlaky ? "the corpus" : in_quotes(stored.text.content));
+  add("corpus", visible(stored.corpus));
+  add("subject", is_paging_fault(evidence.kind) ? "" : in_quotes(stored.text.content));
   const bool alike = suite.engine.name() == suite.reference.name();
   add(alike ? "engine" : suite.engine.name(),
       with_message(evidence.engine_answer, evidence.engine_message));
   add(alike ? "reference" : suite.reference.name(),
       with_message(evidence.reference_answer, evidence.reference_message));
-  if (finding.entry.empty() && form.shrunk && !is_elusive(evidence.kind))
-    add("cause", describe(form.cause));
+  if (finding.entry.empty() && form.shrunk) add("cause", describe_cause(finding));
   add("note", form.shrunk ? "" : "not fully shrunk: the budget or the time ran out");
   add("note", visible(finding.note));
   for (size_t i = 1; i < finding.forms.size() && i <= 2; ++i)

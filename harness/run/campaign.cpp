@@ -154,8 +154,42 @@ Harvest first_harvest(std::vector<Entry> entries, const std::optional<SuiteRepor
   return harvest;
 }
 
-void note_unanswered(const std::vector<EntryResult>& entries, SuiteReport& report) {
+// An entry's covers hold against a base build only if the entry was written for this very change:
+// its own case differs as recorded, and not as in the base. No one run can tell that of a flaky
+// entry.
+void check_against_base(const Plan& plan, std::vector<EntryResult>& entries) {
+  Pair pair(plan.suite.sides, plan.venue);
+  for (EntryResult& result : entries) {
+    const EntryCase& own = result.entry.cases.front();
+    if (result.entry.known.empty() || own.evidence.flaky) continue;
+    const LedgerCase asked{own.evidence};
+    result.covers =
+        family(own.evidence.kind) != Kind::kHang &&
+        status_of(result.entry, own, replay(pair, {&asked, 1}, plan.ledger_corpora).front()) ==
+            Status::kKnown;
+  }
+}
+
+// Forms that could not be shrunk meet the ledger only now, since any form may turn out to be flaky.
+void credit_known_entries(std::vector<Form>& forms, std::vector<EntryResult>& entries) {
+  std::erase_if(forms, [&](const Form& form) {
+    const auto entry = std::ranges::find_if(
+        entries, [&](const EntryResult& result) { return takes_in(result, form); });
+    if (entry != entries.end()) entry->hits += form.hits;
+    return entry != entries.end();
+  });
+}
+
+void note_entries(const std::vector<EntryResult>& entries, SuiteReport& report) {
   for (const EntryResult& result : entries) {
+    const auto takes_in_all = [](const Cause& cause) {
+      return has(cause.cover.allows, kAnything) && !is_selective(cause.cover.needs);
+    };
+    if (result.entry.cases.front().evidence.is_unshrinkable() &&
+        std::ranges::any_of(result.entry.causes, takes_in_all))
+      report.notes.push_back(fmt::format(
+          "the entry at {} has a cover that would take in everything, which is not used",
+          result.entry.place()));
     const auto silent = std::ranges::find_if(result.cases, [](const Replayed& now) {
       return !now.why_no_answer.empty() && now.why_no_answer != kInBase;
     });
@@ -203,17 +237,23 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   if (earlier) report.seconds = earlier->seconds;
 
   Plan plan = plan_for(project, suite, seed, report.seconds);
+  const auto on_corpus = [](const Entry& entry) {
+    return is_paging_fault(entry.cases.front().evidence.kind);
+  };
+  if (std::ranges::any_of(entries, on_corpus))
+    plan.ledger_corpora = corpora_of(project, suite.spec);
+  Harvest start = first_harvest(std::move(entries), earlier);
+  if (suite.sides.base) check_against_base(plan, start.entries);
   ProgressLine progress(suite.spec.name);
   const auto save = [&](const Harvest& so_far) {
     // An interrupted task does not say how far it got, so the last checkpoint has to stand.
     if (!interrupted())
       checkpoint->save([&] { return snapshot(report, so_far, options, progress.seconds()); });
   };
-  Harvest harvest =
-      Supervisor(plan, first_harvest(std::move(entries), earlier), [&](const Harvest& so_far) {
-        progress.show(so_far);
-        if (checkpoint != nullptr && checkpoint->due()) save(so_far);
-      }).run();
+  Harvest harvest = Supervisor(plan, std::move(start), [&](const Harvest& so_far) {
+                      progress.show(so_far);
+                      if (checkpoint != nullptr && checkpoint->due()) save(so_far);
+                    }).run();
   if (checkpoint != nullptr) save(harvest);
   report.tally = harvest.tally;
   report.seconds += progress.seconds();
@@ -223,14 +263,15 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   if (suite.guide) report.notes.push_back(suite.guide->summary());
 
   std::vector<Form> forms = forms_of(harvest);
-  std::vector<Finding> of_entries = entry_findings(harvest, report);
-  fold_into_entries(report, forms, of_entries);
   try {
     throw_if_interrupted();
     confirm(suite, project.venue(), forms);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }
+  credit_known_entries(forms, harvest.entries);
+  std::vector<Finding> of_entries = entry_findings(harvest, report);
+  fold_into_entries(report, forms, of_entries);
   set_findings(std::move(forms), std::move(of_entries), options, report);
   try {
     if (!options.no_opinions && !interrupted()) gather_opinions(project, suite, report.findings);
@@ -238,7 +279,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
     report.notes.emplace_back("interrupted before every other engine was asked");
   }
   account_for_queries(suite, options.shard, report);
-  note_unanswered(harvest.entries, report);
+  note_entries(harvest.entries, report);
   check_that_it_looked(options, suite, report);
   return {std::move(report), std::move(harvest.entries)};
 }

@@ -11,6 +11,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "model/error.hpp"
@@ -31,6 +32,14 @@ std::optional<std::string> take_message(std::string& received) {
   return message;
 }
 
+int kill_group(pid_t leader) {
+  ::kill(-leader, SIGKILL);
+  int status = 0;
+  while (::waitpid(leader, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
 void answer_tasks(const Descriptor& channel, const Pool::Perform& perform) {
   std::string received;
   while (channel.read_into(received)) {
@@ -41,14 +50,31 @@ void answer_tasks(const Descriptor& channel, const Pool::Perform& perform) {
 
 }  // namespace
 
-Pool::Pool(size_t jobs, Setup setup) : setup_(std::move(setup)), workers_(jobs) {
-  void* shared = ::mmap(nullptr, jobs * sizeof(Post), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+StuckWorker::StuckWorker(pid_t pid, std::shared_ptr<Post> post, uint64_t beats)
+    : pid_(pid), post_(std::move(post)), beats_(beats) {
+  ::kill(-pid_, SIGSTOP);
+}
+
+StuckWorker::~StuckWorker() { kill_group(pid_); }
+
+bool StuckWorker::stays_stuck(Seconds timeout) const {
+  ::kill(-pid_, SIGCONT);
+  for (Timer timer(timeout); !timer.expired(pid_) && !is_bloated(pid_);
+       std::this_thread::sleep_for(Timer::kTick / 4)) {
+    if (post_->pulse.beats != beats_ || interrupted()) return false;
+  }
+  return true;
+}
+
+Pool::Worker::Worker() {
+  void* shared =
+      ::mmap(nullptr, sizeof(Post), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED)
     throw Error("cannot share memory with workers: {}", std::strerror(errno));
-  posts_ = static_cast<Post*>(shared);
-  std::uninitialized_default_construct_n(posts_, jobs);
+  post.reset(new (shared) Post, [](Post* old) { ::munmap(old, sizeof(Post)); });
 }
+
+Pool::Pool(size_t jobs, Setup setup) : setup_(std::move(setup)), workers_(jobs) {}
 
 Pool::~Pool() {
   for (const Worker& worker : workers_) {
@@ -64,7 +90,6 @@ Pool::~Pool() {
       ::usleep(200);
     }
   }
-  ::munmap(posts_, workers_.size() * sizeof(Post));
 }
 
 std::optional<size_t> Pool::idle() const {
@@ -87,12 +112,12 @@ void Pool::spawn(size_t number) {
     throw Error("cannot make a socket: {}", std::strerror(errno));
   Descriptor ours(ends[0]);
   const Descriptor theirs(ends[1]);
-  posts_[number].pulse.beats = 0;
   (void)std::fflush(nullptr);
   const pid_t pid = ::fork();
   if (pid < 0) throw Error("cannot start a worker: {}", std::strerror(errno));
-  if (pid == 0) serve(theirs, posts_[number]);
-  workers_[number] = {pid, std::move(ours), "", false, 0, Clock::now()};
+  if (pid == 0) serve(theirs, post(number));
+  workers_[number].pid = pid;
+  workers_[number].channel = std::move(ours);
 }
 
 // A worker runs no destructors as it leaves: all that it inherited, the scratch folder included, is
@@ -116,23 +141,27 @@ void Pool::serve(const Descriptor& channel, Post& own) const {
 
 bool Pool::is_stuck(size_t number) {
   Worker& worker = workers_[number];
-  const uint64_t beats = posts_[number].pulse.beats.load(std::memory_order_relaxed);
+  const uint64_t beats = worker.post->pulse.beats.load(std::memory_order_relaxed);
   if (beats % 2 == 0 || beats != std::exchange(worker.beats, beats)) {
     worker.last_beat = Clock::now();
     return false;
   }
   // Running a batch again costs more than waiting, until an engine has shown that it can stick.
-  if (Clock::now() - worker.last_beat <= (any_stuck_ ? 1 : 5) * kShortestDeadline) return false;
+  if (Clock::now() - worker.last_beat <= (any_stuck_ ? kShortestDeadline : kSlowAnswer))
+    return false;
   return any_stuck_ = true;
 }
 
-Pool::Event Pool::bury(size_t number, const std::optional<std::string>& death) {
+Pool::Event Pool::end_worker(size_t number, const std::optional<std::string>& death) {
   const Worker worker = std::exchange(workers_[number], Worker());
-  ::kill(-worker.pid, SIGKILL);
-  int status = 0;
-  while (::waitpid(worker.pid, &status, 0) < 0 && errno == EINTR) {
-  }
-  return {number, std::nullopt, death.value_or(describe_status(status))};
+  const int status = kill_group(worker.pid);
+  return {number, std::nullopt, death.value_or(describe_status(status)), worker.post};
+}
+
+Pool::Event Pool::stop_worker(size_t number) {
+  const Worker worker = std::exchange(workers_[number], Worker());
+  return {number, std::nullopt, "", worker.post,
+          std::make_shared<StuckWorker>(worker.pid, worker.post, worker.beats)};
 }
 
 std::optional<Pool::Event> Pool::wait() {
@@ -144,12 +173,12 @@ std::optional<Pool::Event> Pool::wait() {
   ::poll(watched.data(), watched.size(), kTickMilliseconds);
   for (size_t number = 0; number < workers_.size(); ++number) {
     Worker& worker = workers_[number];
-    if (worker.busy && is_stuck(number)) return bury(number, "");
+    if (worker.busy && is_stuck(number)) return stop_worker(number);
     // A plugin that leaks a little on each call is never stuck.
-    if (worker.busy && posts_[number].pulse.beats > 0 && is_bloated(worker.pid))
-      return bury(number, std::string(kOutOfMemory));
+    if (worker.busy && worker.post->pulse.beats > 0 && is_bloated(worker.pid))
+      return end_worker(number, std::string(kOutOfMemory));
     if (watched[number].revents == 0) continue;
-    if (!worker.channel.read_into(worker.received)) return bury(number);
+    if (!worker.channel.read_into(worker.received)) return end_worker(number);
     const auto message = take_message(worker.received);
     if (!message) continue;
     worker.busy = false;

@@ -19,6 +19,27 @@ struct alignas(128) Post {
   // The cases in hand, which have to be run again if the worker dies.
   std::atomic<uint64_t> begin{0};
   std::atomic<uint64_t> end{0};
+  // How many of them are with the engines for the first time. Zero while it shrinks.
+  std::atomic<uint64_t> exploring{0};
+};
+
+// A worker that stuck in a plugin, and has been stopped but not yet killed. Stuck workers are given
+// up on early, so if its cases are quick when they are run again, only this one can tell a hang
+// from a busy machine.
+class StuckWorker {
+ public:
+  StuckWorker(pid_t pid, std::shared_ptr<Post> post, uint64_t beats);
+  StuckWorker(const StuckWorker&) = delete;
+  StuckWorker& operator=(const StuckWorker&) = delete;
+  ~StuckWorker();
+
+  // Lets it go on. False as soon as the plugin returns.
+  [[nodiscard]] bool stays_stuck(Seconds timeout) const;
+
+ private:
+  pid_t pid_;
+  std::shared_ptr<Post> post_;
+  uint64_t beats_;
 };
 
 class Pool {
@@ -36,19 +57,24 @@ class Pool {
   [[nodiscard]] bool busy() const;
   // False until its first task, and again after it dies.
   [[nodiscard]] bool alive(size_t worker) const { return workers_[worker].pid != 0; }
-  [[nodiscard]] Post& post(size_t worker) const { return posts_[worker]; }
+  [[nodiscard]] Post& post(size_t worker) const { return *workers_[worker].post; }
   void assign(size_t worker, const std::string& task);
 
   struct Event {
     size_t worker;
-    std::optional<std::string> result;  // nothing if the worker died
-    std::string death{};                // how, unless we killed it for being stuck
+    std::optional<std::string> result;   // nothing if the worker died
+    std::string death{};                 // how, unless it stuck
+    std::shared_ptr<const Post> post{};  // as it was then
+    std::shared_ptr<StuckWorker> stuck{};
   };
   // Returns within a few hundredths of a second. Throws Error if a task did.
   std::optional<Event> wait();
 
  private:
   struct Worker {
+    Worker();
+
+    std::shared_ptr<Post> post;
     pid_t pid = 0;
     Descriptor channel;
     std::string received;
@@ -60,12 +86,12 @@ class Pool {
   [[noreturn]] void serve(const Descriptor& channel, Post& own) const;
   bool is_stuck(size_t number);
   // Without a `death`, its wait status says how it died.
-  Event bury(size_t number, const std::optional<std::string>& death = {});
+  Event end_worker(size_t number, const std::optional<std::string>& death = {});
+  Event stop_worker(size_t number);
 
   Setup setup_;
   bool any_stuck_ = false;
   std::vector<Worker> workers_;
-  Post* posts_;
 };
 
 }  // namespace harness

@@ -28,7 +28,7 @@ void confirm(const Suite& suite, const Venue& venue, std::vector<Form>& forms) {
   std::unique_ptr<Pair> pair;
   for (Form& form : forms) {
     // A hang has been confirmed at length already, in a process started for that.
-    if (form.evidence.kind == Kind::kHang || is_elusive(form.evidence.kind)) continue;
+    if (form.cause.cover.family == Kind::kHang || form.evidence.is_unshrinkable()) continue;
     if (pair && repeats(*pair, form.evidence)) continue;
     pair = std::make_unique<Pair>(suite.sides, venue);
     if (!repeats(*pair, form.evidence)) form = as_flaky(std::move(form));

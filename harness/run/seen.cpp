@@ -16,7 +16,7 @@ void SeenCauses::add(Cause cause) {
   } else {
     for (const std::string& feature : *rarest) by_feature_[feature].push_back(causes_.size());
   }
-  any_hang_ = any_hang_ || cause.cover.family == Kind::kHang;
+  families_.set(static_cast<size_t>(cause.cover.family));
   causes_.push_back(std::move(cause));
 }
 

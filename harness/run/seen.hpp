@@ -17,7 +17,9 @@ class SeenCauses {
   [[nodiscard]] size_t from_ledger() const { return from_ledger_; }
   [[nodiscard]] size_t size() const { return causes_.size(); }
   [[nodiscard]] const Cause& operator[](size_t number) const { return causes_[number]; }
-  [[nodiscard]] bool any_hang() const { return any_hang_; }
+  [[nodiscard]] bool has_any(Kind kind) const {
+    return families_[static_cast<size_t>(family(kind))];
+  }
 
   // Those that a case with these features could hold, in the order added.
   [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
@@ -30,7 +32,7 @@ class SeenCauses {
   std::unordered_map<std::string, std::vector<size_t>> by_feature_;
   std::vector<size_t> unfiled_;
   size_t from_ledger_ = 0;
-  bool any_hang_ = false;
+  std::bitset<kKindNames.size()> families_;
 };
 
 }  // namespace harness

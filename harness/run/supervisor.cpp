@@ -46,35 +46,60 @@ Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harve
                         {Phase::Role::kLedger, "regressions", 0, plan_.ledger_cases.size()});
 }
 
-void Supervisor::take_entry(size_t number) {
+void Supervisor::take_causes(size_t number) {
   EntryResult& result = harvest_.entries[number];
   Entry& entry = result.entry;
-  const Suite& suite = plan_.suite;
-  const Grammar& grammar = suite.grammar();
+  const Grammar& grammar = plan_.suite.grammar();
   const Evidence& first = entry.cases.front().evidence;
   try {
     // An entry written by hand covers what is just like it.
-    if (entry.causes.empty())
+    if (entry.causes.empty() && !first.is_unshrinkable())
       entry.causes.push_back(
           plain_cause(first.kind, grammar.features(grammar.restore(first.stored))));
   } catch (const Error& error) {
     throw Error("{}: {}", entry.place(), error.what());
   }
-  for (const Cause& cause : entry.known.empty() ? std::vector<Cause>() : entry.causes) {
-    seen_.add(cause);
-    owners_.push_back({number});
+  // What cannot be shrunk is matched with its entry at the end of the run.
+  if (entry.known.empty() || first.is_unshrinkable()) return;
+
+  std::vector<Cause> causes = entry.causes;
+  // What runs out of memory is first met as a hang.
+  for (const Cause& cause :
+       first.engine_answer.ends_with(kOutOfMemory) ? entry.causes : std::vector<Cause>())
+    causes.emplace_back(cause).cover.family = Kind::kHang;
+  for (const Cause& cause : causes) {
+    (result.covers ? seen_ : plan_.avoided).add(cause);
+    if (result.covers) owners_.push_back({number});
   }
+  for (const EntryCase& listed : entry.cases) {
+    auto& excuses = plan_.listed_queries[listed.evidence.stored.query_key()];
+    if (!result.covers || listed.agrees || (!excuses.empty() && excuses.back().entry == number))
+      continue;
+    for (const Cause& cause : causes) excuses.push_back({number, cause.cover});
+  }
+}
+
+void Supervisor::take_entry(size_t number) {
+  take_causes(number);
+  EntryResult& result = harvest_.entries[number];
+  const Entry& entry = result.entry;
+  const Suite& suite = plan_.suite;
   const Options& options = plan_.options;
+  const bool selected = std::ranges::any_of(entry.cases, [&](const EntryCase& listed) {
+    const StoredCase& stored = listed.evidence.stored;
+    return (join(stored.patterns, "\n") + stored.native).find(options.only) != std::string::npos;
+  });
   // A listed case is not reported from its source, so it has to be judged here.
-  const bool listed_source = !suite.fixed.empty();
-  const bool selected = join(first.stored.patterns, "\n").find(options.only) != std::string::npos;
-  const bool replayed = (suite.uses("regressions") || listed_source) && selected &&
+  const bool replayed = (suite.uses("regressions") || !suite.fixed.empty()) && selected &&
                         !options.one_case && options.shard.number == 1;
   for (size_t i = 0; i < entry.cases.size(); ++i) {
-    if (!entry.known.empty() || !options.one_case)
-      plan_.listed.emplace(entry.cases[i].evidence.stored.key(), number);
+    const Evidence& recorded = entry.cases[i].evidence;
+    const bool must_agree = entry.known.empty() || entry.cases[i].agrees;
+    if (!recorded.is_unshrinkable() && (!must_agree || !options.one_case))
+      plan_.listed.emplace(recorded.stored.key(),
+                           ListedCase{number, must_agree ? "" : recorded.engine_answer});
     if (!replayed) continue;
-    plan_.ledger_cases.push_back(entry.cases[i].evidence.stored);
+    plan_.ledger_cases.push_back({recorded, must_agree});
     ledger_places_.emplace_back(number, i);
     result.cases.emplace_back();
   }
@@ -163,14 +188,15 @@ bool Supervisor::has_time_for_hangs() const {
 void Supervisor::redo(const Pool::Event& event) {
   if (interrupted()) return;
   const Task& task = assignments_[event.worker].task;
-  const uint64_t begin = pool_.post(event.worker).begin;
-  const uint64_t end = pool_.post(event.worker).end;
+  const uint64_t begin = event.post->begin;
+  const uint64_t end = event.post->end;
   if (task.careful)
     throw Error("a worker died ({}) outside any engine, on cases {} to {} of {}", event.death,
                 begin, end - 1, plan_.phases[task.phase].name);
   // The dead worker's results went with it, so the cases before the fatal ones are run again too.
-  again_.push_back({task.phase, begin, end, true, event.death});
-  if (task.begin < begin) again_.push_back({task.phase, task.begin, begin});
+  again_.push_back({task.phase, begin, end, true, true, event.death, event.post->exploring});
+  if (event.stuck && event.post->exploring > 0) stuck_[begin] = event.stuck;
+  if (task.begin < begin) again_.push_back({task.phase, task.begin, begin, true});
   if (end < task.end) again_.push_back({task.phase, end, task.end});
   task_size_ = std::max<uint64_t>(task_size_ / 4, 1);
 }
@@ -199,15 +225,20 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     const auto [entry, number] = ledger_places_[task.begin + i];
     harvest_.entries[entry].cases[number] = std::move(result.replayed[i]);
   }
+  const auto stuck = task.careful ? stuck_.extract(task.begin) : decltype(stuck_)::node_type();
+  const Seconds timeout(plan_.suite.sides.engine.description.timeout);
+  if (!result.unexplained.empty() && (stuck.empty() || stuck.mapped()->stays_stuck(timeout)))
+    std::ranges::move(result.unexplained, std::back_inserter(result.forms));
   for (Form& form : result.forms) {
     const std::string key = form.key();
+    const bool repeatable = !form.evidence.is_unshrinkable();
+    const bool hang = repeatable && form.cause.cover.family == Kind::kHang;
     // A shard runs only some of the fixed cases, so those teach nothing.
-    if (generated && form.shrunk && form.evidence.kind != Kind::kFlaky) untaught_[key] += form.hits;
+    if (generated && form.shrunk && repeatable) untaught_[key] += form.hits;
     // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
     // timing.
-    const bool urgent = form.evidence.kind == Kind::kHang && form.shrunk &&
-                        !seen_.covering(Kind::kHang, form.features);
-    any_new_hang_ = any_new_hang_ || form.evidence.kind == Kind::kHang;
+    const bool urgent = hang && form.shrunk && !seen_.covering(Kind::kHang, form.features);
+    any_new_hang_ = any_new_hang_ || hang;
     if (urgent) {
       seen_.add(form.cause);
       owners_.push_back({key});

@@ -38,6 +38,7 @@ class Supervisor {
 
  private:
   void take_entry(size_t number);
+  void take_causes(size_t number);
   void run_generated(size_t phase);
   void run_range(size_t phase, uint64_t begin, uint64_t end);
   void assign(size_t worker, Task task);
@@ -72,6 +73,7 @@ class Supervisor {
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;
+  std::map<uint64_t, std::shared_ptr<StuckWorker>> stuck_;  // by the first of the cases in hand
   uint64_t task_size_ = 1;
   std::vector<Assignment> assignments_;
   Pool pool_;

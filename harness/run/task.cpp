@@ -10,13 +10,15 @@ void to_json(Json& json, const Stall& stall) {
 void from_json(const Json& json, Stall& stall) { stall = {json[0], json[1]}; }
 
 std::string write_task(const Task& task) {
-  return dump(Json::array({task.phase, task.begin, task.end, task.careful, task.death, task.learned,
-                           task.common, task.examines_hangs, task.odds}));
+  return dump(
+      Json::array({task.phase, task.begin, task.end, task.again, task.careful, task.death,
+                   task.exploring, task.learned, task.common, task.examines_hangs, task.odds}));
 }
 
 Task read_task(const std::string& text) {
   const Json json = Json::parse(text);
-  return {json[0], json[1], json[2], json[3], json[4], json[5], json[6], json[7], json[8]};
+  return {json[0], json[1], json[2], json[3], json[4], json[5],
+          json[6], json[7], json[8], json[9], json[10]};
 }
 
 std::string write_result(const TaskResult& result) {
@@ -24,7 +26,8 @@ std::string write_result(const TaskResult& result) {
   for (const Replayed& each : result.replayed)
     replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
   return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed,
-                           result.on_hangs.count(), result.exploring.count(), result.stalls}));
+                           result.on_hangs.count(), result.exploring.count(), result.stalls,
+                           result.unexplained}));
 }
 
 TaskResult read_result(const std::string& text) {
@@ -36,7 +39,8 @@ TaskResult read_result(const std::string& text) {
                     {},
                     Seconds(json[5].get<double>()),
                     Seconds(json[6].get<double>()),
-                    json[7]};
+                    json[7],
+                    json[8]};
   for (const Json& each : json[4]) result.replayed.push_back({each[0], each[1], each[2]});
   return result;
 }

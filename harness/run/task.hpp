@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "harness/ledger/ledger.hpp"
+#include "harness/run/replay.hpp"
+#include "harness/run/seen.hpp"
 #include "harness/run/thinning.hpp"
 #include "harness/suite.hpp"
 #include "harness/tally.hpp"
@@ -24,14 +26,30 @@ struct Phase {
   const FixedSource* fixed = nullptr;
 };
 
+struct ListedCase {
+  size_t entry;
+  std::string engine_answer;
+};
+
+struct ListedCause {
+  size_t entry;
+  Cover cover;
+};
+
 struct Plan {
   const Suite& suite;
   const Options& options;
   Venue venue;
   uint64_t seed = 0;
   std::vector<Phase> phases{};
-  std::vector<StoredCase> ledger_cases{};
-  std::unordered_map<std::string, size_t> listed{};  // the entry of each case that a ledger lists
+  std::vector<LedgerCase> ledger_cases{};
+  std::vector<const Corpus*> ledger_corpora{};           // on which paging faults are replayed
+  std::unordered_map<std::string, ListedCase> listed{};  // by its key
+  // For the key of each query that a known entry lists, the causes that may excuse it.
+  std::unordered_map<std::string, std::vector<ListedCause>> listed_queries{};
+  // The known hangs and crashes whose entries cover nothing in this run. They are still kept away
+  // from.
+  SeenCauses avoided{};
   // Every shard runs the generated cases below this, to learn the same causes; the first counts
   // them.
   uint64_t shared_cases = 0;
@@ -45,9 +63,10 @@ struct Task {
   size_t phase = 0;
   uint64_t begin = 0;
   uint64_t end = 0;
-  // A worker died on these cases, so plugins get processes of their own.
-  bool careful = false;
-  std::string death{};
+  bool again = false;      // a worker died with the results, so it is run even if the time is up
+  bool careful = false;    // it died on these very cases, so plugins get processes of their own
+  std::string death{};     // how, as an answer's type; empty if it stuck
+  uint64_t exploring = 0;  // how many cases it was exploring; zero if it was doing something else
   std::vector<Cause> learned{};  // since this worker's last task
   std::vector<size_t> common{};
   bool examines_hangs = true;  // otherwise they are only counted
@@ -63,6 +82,8 @@ struct TaskResult {
   Seconds on_hangs{};
   Seconds exploring{};  // without triage
   std::vector<Stall> stalls{};
+  std::vector<Form>
+      unexplained{};  // for a worker's death, if running its cases again showed nothing
 };
 
 std::string write_task(const Task& task);

@@ -8,7 +8,6 @@ namespace harness {
 namespace {
 
 constexpr size_t kMostProjections = 4;
-constexpr std::string_view kSlow = "a side was slow to answer";
 // A spawn costs a thousand times what a call does.
 constexpr uint64_t kSearchBudget = 800;
 // A candidate that does not hang may still come close to the deadline.
@@ -40,12 +39,21 @@ std::vector<Resolution> Triage::examine(const Sighting& sighting, Effort effort,
   std::vector<Sighting> met;
   std::vector<Resolution> resolutions{resolve(sighting, effort, met)};
   std::optional<Failure> own = isolated_;
-  for (const Sighting& other : met) {
-    std::vector<Sighting> further;
-    Resolution resolution = resolve(other, Effort::kUsual, further);
-    if (std::holds_alternative<Form>(resolution) && !out_of_time_())
+  std::vector<Kind> examined;
+  // Examining one may meet more.
+  for (size_t i = 0; i < met.size(); ++i) {
+    const Sighting other = met[i];
+    if (has(examined, family(other.difference.kind))) continue;
+    examined.push_back(family(other.difference.kind));
+    Resolution resolution = resolve(other, Effort::kUsual, met);
+    const Form* form = std::get_if<Form>(&resolution);
+    // What there was no time to shrink is most likely a seen cause, if it has all that one needs.
+    if (form != nullptr &&
+        (!out_of_time_() || seen_.suspects(form->evidence.kind, form->features).empty()))
       resolutions.push_back(std::move(resolution));
   }
+  if (const auto crash = trials_.take_flaky_crash())
+    resolutions.emplace_back(as_flaky(unshrunk_form(grammar_, crash->alone())));
   isolated_ = std::move(own);
   return resolutions;
 }
@@ -82,15 +90,15 @@ std::optional<size_t> Triage::glance(const Sighting& sighting, const std::vector
 
 Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<Sighting>& met) {
   const Kind kind = sighting.difference.kind;
-  if (is_elusive(kind)) {
-    const Failure query{{sighting.question.query, {{"", std::string(kPlainFileName)}}},
-                        sighting.difference};
-    const auto cause = covering(query);
-    return cause ? Resolution(Repeat{*cause}) : as_flaky(unshrunk(query), kind);
+  isolated_.reset();
+  if (is_paging_fault(kind)) return resolve_paging(sighting);
+  if (kind == Kind::kSlow || sighting.difference.engine.ran_away() ||
+      sighting.difference.reference.ran_away()) {
+    if (auto resolution = resolve_hang(sighting, effort, met)) return std::move(*resolution);
   }
-  isolated_ = out_of_time_() ? std::nullopt : isolate(sighting, evaluate_);
-  // On a busy machine it may only have missed the short deadline.
-  if (!isolated_ && kind != Kind::kHang && !out_of_time_()) {
+  if (!out_of_time_()) isolated_ = isolate(sighting, noting_others(kind, met));
+  // It may only have missed the short deadline.
+  if (!isolated_ && !out_of_time_()) {
     isolated_ = isolate(sighting, [this](std::span<const Case> single) {
       return std::vector<Differences>(1, pair_.run(single.front(), Patience::kLong).differences);
     });
@@ -98,36 +106,44 @@ Resolution Triage::resolve(const Sighting& sighting, Effort effort, std::vector<
   return isolated_ ? resolve_repeatable(*isolated_, effort, met) : resolve_fleeting(sighting);
 }
 
+Evaluate Triage::noting_others(Kind kind, std::vector<Sighting>& met) {
+  return [this, kind, &met](std::span<const Case> candidates) {
+    std::vector<Differences> outcomes = trials_.run(candidates);
+    for (size_t i = 0; i < outcomes.size(); ++i)
+      note_other_families(candidates[i], outcomes[i], kind, met);
+    return outcomes;
+  };
+}
+
+// A paging fault needs many files, so its query is kept as it is.
+Resolution Triage::resolve_paging(const Sighting& sighting) {
+  constexpr int kConfirmations = 2;
+  Form form = unshrunk_form(
+      grammar_,
+      {{sighting.question.query, {{"", std::string(kPlainFileName)}}}, sighting.difference});
+  form.evidence.stored.corpus = lossy(sighting.question.corpus->root.filename().string());
+  form.shrunk = true;
+  std::erase(form.features.telling, "empty text");
+  for (int i = 0; i < kConfirmations && !out_of_time_(); ++i) {
+    if (find_family(pair_.run(sighting.question, Patience::kLong).differences,
+                    sighting.difference.kind) == nullptr)
+      return as_flaky(std::move(form));
+  }
+  return form;
+}
+
 Resolution Triage::resolve_fleeting(const Sighting& sighting) {
-  if (sighting.difference.kind == Kind::kHang) return Dropped{std::string(kSlow)};
-  Failure seen{sighting.question.only(sighting.difference.text), sighting.difference};
-  seen.difference.text = 0;
-  if (out_of_time_()) return form_of(seen, {});
-  // It cannot be shrunk, so having what a seen cause needs has to do.
-  const auto suspects = seen_.suspects(Kind::kFlaky, grammar_.features(seen.single));
-  return suspects.empty() ? Resolution(as_flaky(unshrunk(seen))) : Repeat{suspects.front()};
+  return out_of_time_() ? form_of(sighting.alone(), {})
+                        : as_flaky(unshrunk_form(grammar_, sighting.alone()));
 }
 
 Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
                                       std::vector<Sighting>& met) {
-  const Kind kind = failure.difference.kind;
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
-  // Shrinking what is merely slow would spend a deadline on every step down to the threshold. A
-  // vast pattern is the likeliest to be so.
-  const bool vast = std::ranges::any_of(failure.single.query.patterns, is_vast);
-  if (kind == Kind::kHang &&
-      !trials_.still_hangs(failure.single, vast ? Patience::kLong : Patience::kMedium))
-    return Dropped{std::string(kSlow)};
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
-  met = std::move(shrunk.met);
-  // If the time grows with the text, the shrunk case may pass only the short deadline.
-  if (kind == Kind::kHang && !covering(shrunk.best) &&
-      !trials_.still_hangs(shrunk.best.single, Patience::kLong)) {
-    if (!trials_.still_hangs(failure.single, Patience::kLong)) return Dropped{std::string(kSlow)};
-    return unshrunk(failure);
-  }
+  std::ranges::move(shrunk.met, std::back_inserter(met));
   Resolution resolution = conclude(shrunk);
   const auto* repeat = std::get_if<Repeat>(&resolution);
   const Form* form = std::get_if<Form>(&resolution);
@@ -220,11 +236,11 @@ std::optional<size_t> Triage::covering_loosely(const Failure& failure) {
   return std::nullopt;
 }
 
-Form Triage::unshrunk(const Failure& failure) const {
-  const Features features = grammar_.features(failure.single);
+Form unshrunk_form(const Grammar& grammar, const Failure& failure) {
+  const Features features = grammar.features(failure.single);
   Size size = size_of(failure.single);
   size.resize(std::min<size_t>(size.size(), 64));
-  return {.evidence = evidence_of(grammar_, failure.single, failure.difference),
+  return {.evidence = evidence_of(grammar, failure.single, failure.difference),
           .cause = plain_cause(failure.difference.kind, features),
           .features = features,
           .size = std::move(size),
@@ -241,7 +257,7 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   if (!shrunk.cautious && best.difference.kind != Kind::kHang && !interrupted()) {
     if (const auto cause = glance({best.single, best.difference}, nullptr)) return Repeat{*cause};
   }
-  Form form = unshrunk(best);
+  Form form = unshrunk_form(grammar_, best);
   form.evaluations = shrunk.evaluations;
   form.shrunk = shrunk.cautious.has_value();
   if (const auto known = causes_.find(form.key()); known != causes_.end()) {

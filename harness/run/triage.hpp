@@ -27,9 +27,12 @@ struct Repeat {
   size_t cause;  // among the seen
 };
 struct Dropped {
-  std::string reason;
+  std::string reason;  // why its check is skipped; empty if the answers were compared
 };
 using Resolution = std::variant<Repeat, Form, Dropped>;
+
+// The form of a failure as it stands.
+Form unshrunk_form(const Grammar& grammar, const Failure& failure);
 
 class Triage {
  public:
@@ -49,6 +52,17 @@ class Triage {
   // For a difference that does not show again.
   Resolution resolve_fleeting(const Sighting& sighting);
   Resolution resolve_repeatable(const Failure& failure, Effort effort, std::vector<Sighting>& met);
+  Resolution resolve_paging(const Sighting& sighting);
+  // As `evaluate_`, but each difference of another family than this one is added to `met`.
+  Evaluate noting_others(Kind kind, std::vector<Sighting>& met);
+  // In triage_hangs.cpp. Nothing if it is a crash after all.
+  std::optional<Resolution> resolve_hang(const Sighting& sighting, Effort effort,
+                                         std::vector<Sighting>& met);
+  std::optional<Resolution> shrink_hang(const Failure& failure, Effort effort,
+                                        std::vector<Sighting>& met);
+  std::optional<Difference> lasting(Patience patience, const Case& single,
+                                    std::vector<Sighting>& met);
+  bool answers_in_time(const Case& question);
   std::optional<size_t> by_projection(const Failure& failure);
   Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
   // For cases that are made from one with this text.
@@ -58,7 +72,6 @@ class Triage {
   std::optional<size_t> covering_loosely(const Failure& failure);
 
   Resolution form_of(const Failure& best, const Shrunk& shrunk);
-  [[nodiscard]] Form unshrunk(const Failure& failure) const;
   void look_behind(const Failure& failure, const Cause& cause, std::vector<Sighting>& met);
 
   Pair& pair_;

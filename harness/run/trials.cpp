@@ -1,5 +1,7 @@
 #include "harness/run/trials.hpp"
 
+#include <utility>
+
 #include "oracles/interrupt.hpp"
 
 namespace harness {
@@ -35,9 +37,9 @@ std::vector<Differences> Trials::run(std::span<const Case> candidates) {
   if (unknown.empty() || interrupted()) return outcomes;
   try {
     const auto verdicts = pair_.run(unknown);
-    for (size_t i = 0; i < places.size(); ++i) {
-      auto& [place, key] = places[i];
-      outcomes[place] = verdicts[i].differences;
+    for (size_t i = 0; i < places.size(); ++i) outcomes[places[i].first] = verdicts[i].differences;
+    for (auto& [place, key] : places) {
+      note_crash(candidates[place], outcomes[place]);
       remembered_bytes_ += key.size() + 100 + 300 * outcomes[place].size();
       if (remembered_bytes_ > kMostRememberedBytes) {
         outcomes_.clear();
@@ -57,13 +59,31 @@ std::optional<Difference> Trials::difference_on(const Case& single, Kind kind) {
   return found == nullptr ? std::nullopt : std::optional(*found);
 }
 
-bool Trials::still_hangs(const Case& single, Patience patience) {
+std::optional<Difference> Trials::difference_within(Patience patience, const Case& single) {
   const std::string key = key_of(pair_.grammar(), single);
-  if (has(long_hangs_, key)) return true;
-  if (interrupted() || find_family(pair_.run(single, patience).differences, Kind::kHang) == nullptr)
-    return false;
-  if (patience == Patience::kLong) long_hangs_.push_back(key);
-  return true;
+  if (const auto known = long_hangs_.find(key); known != long_hangs_.end()) return known->second;
+  if (interrupted()) return std::nullopt;
+  const Differences& differences = pair_.run(single, patience).differences;
+  if (differences.empty()) return std::nullopt;
+  if (patience == Patience::kLong) long_hangs_.emplace(key, differences.front());
+  return differences.front();
+}
+
+// Once one crash has repeated, the engine is taken to have such a bug, and the rest are not run
+// twice.
+void Trials::note_crash(const Case& candidate, Differences& differences) {
+  const Difference* crash = find_family(differences, Kind::kCrash);
+  if (crash == nullptr || crash_repeated_) return;
+  Sighting seen{candidate, *crash};
+  differences = pair_.run(candidate).differences;
+  crash_repeated_ = find_family(differences, Kind::kCrash) != nullptr ||
+                    find_family(differences, Kind::kHang) != nullptr;
+  if (!crash_repeated_ && !flaky_crash_) flaky_crash_ = std::move(seen);
+}
+
+std::optional<Sighting> Trials::take_flaky_crash() {
+  crash_repeated_ = false;
+  return std::exchange(flaky_crash_, {});
 }
 
 }  // namespace harness

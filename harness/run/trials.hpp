@@ -17,13 +17,19 @@ class Trials {
   // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
   std::vector<Differences> run(std::span<const Case> candidates);
   std::optional<Difference> difference_on(const Case& single, Kind kind);
-  bool still_hangs(const Case& single, Patience patience);
+  // The first difference on the case when it is given longer.
+  std::optional<Difference> difference_within(Patience patience, const Case& single);
+  // The first crash since the last call that did not come again when its case was run again.
+  std::optional<Sighting> take_flaky_crash();
 
  private:
+  void note_crash(const Case& candidate, Differences& differences);
   Pair& pair_;
   std::unordered_map<std::string, Differences> outcomes_;
   size_t remembered_bytes_ = 0;
-  Strings long_hangs_;
+  std::unordered_map<std::string, Difference> long_hangs_;
+  std::optional<Sighting> flaky_crash_;
+  bool crash_repeated_ = false;
 };
 
 }  // namespace harness

@@ -26,72 +26,71 @@ Worker::Bench& Worker::bench(bool careful) {
 TaskResult Worker::perform(const Task& task) {
   for (const Cause& cause : task.learned) seen_.add(cause);
   const Phase& phase = plan_.phases[task.phase];
-  const uint64_t crashes = bench(task.careful).pair.crashes();
+  const Pair& pair = bench(task.careful).pair;
+  const auto failures = [&] { return task.death.empty() ? pair.hangs() : pair.crashes(); };
+  const uint64_t failures_before = failures();
   try {
-    const size_t batch = bench(task.careful).pair.batch_size();
+    const size_t batch = pair.batch_size();
     for (uint64_t begin = task.begin, end = 0; begin < task.end && !interrupted(); begin = end) {
-      if (phase.role == Phase::Role::kGenerated && Clock::now() > plan_.last_start) break;
+      if (phase.role == Phase::Role::kGenerated && !task.again && Clock::now() > plan_.last_start)
+        break;
       end = begin + std::min<uint64_t>(
                         task.end - begin,
                         batch * (begin < plan_.shared_cases ? 1 : plan_.options.shard.count));
       post_.begin.store(begin, std::memory_order_relaxed);
       post_.end.store(end, std::memory_order_relaxed);
-      phase.role == Phase::Role::kLedger ? replay(task, begin, end) : explore(task, begin, end);
+      phase.role == Phase::Role::kLedger ? replay_ledger(task, begin, end)
+                                         : explore(task, begin, end);
     }
+    if (task.careful && failures() == failures_before && !interrupted()) report_death(task);
   } catch (const Interrupted&) {
     cases_.clear();  // what was found so far is still sent
-  }
-  // A death that running the same cases again does not explain must still be reported.
-  if (!task.death.empty() && phase.role != Phase::Role::kLedger &&
-      bench(true).pair.crashes() == crashes && !cases_.empty()) {
-    const Difference died{
-        0,
-        Kind::kCrash,
-        {Outcome::kCrash,
-         {},
-         task.death,
-         fmt::format("a worker died on one of the {} from this one on, or on a smaller form of one",
-                     counted(cases_.size(), "case"))},
-        {}};
-    record(task, numbers_.front(),
-           bench(true).triage.examine({cases_.front(), died}, Effort::kUsual), 1);
   }
   result_.tally.sources[phase.name] = {result_.tally.cases.generated, result_.tally.checks};
   return std::exchange(result_, {});
 }
 
-void Worker::replay(const Task& task, uint64_t begin, uint64_t end) {
-  const Grammar& grammar = plan_.suite.grammar();
-  Pair& pair = bench(task.careful).pair;
+// For a worker that died or stuck on cases which do neither when they are run again.
+void Worker::report_death(const Task& task) {
+  const bool stuck = task.death.empty();
+  // A shrinker's candidate may rightly be slow, and a case that is no longer wanted may be the one.
+  if (cases_.empty() ||
+      (stuck && (plan_.suite.guide ? task.exploring == 0 : task.exploring != cases_.size())))
+    return;
+  Difference died{0, stuck ? Kind::kHang : Kind::kCrash};
+  died.engine.set(stuck ? Outcome::kHang : Outcome::kCrash, task.death,
+                  fmt::format("on one of the {} from this one on{}", counted(cases_.size(), "case"),
+                              stuck ? "" : ", or on a smaller form of one"));
+  Form& form = result_.unexplained.emplace_back(
+      as_flaky(unshrunk_form(plan_.suite.grammar(), {cases_.front().only(0), died})));
+  form.source = plan_.phases[task.phase].name;
+  form.number = numbers_.front();
+  form.hits = 1;
+}
+
+void Worker::replay_ledger(const Task& task, uint64_t begin, uint64_t end) {
+  const auto stored = std::span(plan_.ledger_cases).subspan(begin, end - begin);
   cases_.clear();
-  numbers_.clear();
-  for (uint64_t number = begin; number < end; ++number) {
-    Case restored = grammar.restore(plan_.ledger_cases[number]);
-    Replayed& now =
-        result_.replayed.emplace_back(Replayed{.evidence = {plan_.ledger_cases[number]}});
-    if (const std::string_view flag = grammar.missing_flag(restored.query); !flag.empty()) {
-      now.why_no_answer = fmt::format("a side lacks the flag `{}`", flag);
-      continue;
-    }
-    cases_.push_back(std::move(restored));
-    numbers_.push_back(number - task.begin);
+  numbers_ = {begin};
+  for (const LedgerCase& each : stored)
+    cases_.push_back(plan_.suite.grammar().restore(each.recorded.stored));
+  // Only a plugin in a process of its own can be timed.
+  const bool timed = std::ranges::any_of(
+      stored, [](const LedgerCase& each) { return family(each.recorded.kind) == Kind::kHang; });
+  post_.exploring = cases_.size();
+  std::vector<Replayed> results =
+      replay(bench(task.careful || timed).pair, stored, plan_.ledger_corpora);
+  post_.exploring = 0;
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (results[i].verdict) result_.tally.count(cases_[i].query, *results[i].verdict);
+    result_.replayed.push_back(std::move(results[i]));
   }
-  if (cases_.empty()) return;
-  const auto verdicts = pair.run(cases_, Patience::kLong);
-  for (size_t i = 0; i < cases_.size(); ++i) {
-    const Verdict& verdict = verdicts[i];
-    Replayed& now = result_.replayed[numbers_[i]];
-    const bool differs = !verdict.differences.empty();
-    now.evidence = evidence_of(
-        grammar, cases_[i],
-        differs ? verdict.differences[0]
-                : Difference{0, Kind::kMiss, pair.engine_reply(i)[0], pair.reference_reply(i)[0]});
-    now.state = differs              ? Replayed::State::kDiffers
-                : verdict.checks > 0 ? Replayed::State::kAgrees
-                                     : Replayed::State::kNoAnswer;
-    if (now.state == Replayed::State::kNoAnswer) now.why_no_answer = verdict.skips.front().reason;
-    result_.tally.count(cases_[i].query, verdict);
-  }
+}
+
+bool Worker::expects(Kind kind, const Query& query, const Text& text) const {
+  if (!seen_.has_any(kind) && !plan_.avoided.has_any(kind)) return false;
+  const Features features = plan_.suite.grammar().features(query, text);
+  return !seen_.suspects(kind, features).empty() || !plan_.avoided.suspects(kind, features).empty();
 }
 
 bool Worker::wanted(const Case& question) {
@@ -103,16 +102,18 @@ bool Worker::wanted(const Case& question) {
         std::string::npos)
       return false;
   }
-  if (!seen_.any_hang() || plan_.options.one_case || question.corpus != nullptr) return true;
+  if ((!seen_.has_any(Kind::kHang) && !plan_.avoided.has_any(Kind::kHang)) ||
+      plan_.options.one_case || question.corpus != nullptr)
+    return true;
   // Each would cost a deadline, and a common hang would leave time for nothing else.
   Text all{"", question.own_texts.front().name};
   for (const Text& text : question.own_texts) all.content += text.content;
-  if (seen_.suspects(Kind::kHang, grammar.features(question.query, all)).empty()) return true;
-  result_.tally.count(
-      question.query,
-      {.checks = 0,
-       .skips = {{"the case has all that a known hang needs", question.own_texts.size()}},
-       .differences = {}});
+  if (!expects(Kind::kHang, question.query, all)) return true;
+  result_.tally.count(question.query,
+                      {.checks = 0,
+                       .skips = {{"the case has all that a known hang or slow answer needs",
+                                  question.own_texts.size()}},
+                       .differences = {}});
   return false;
 }
 
@@ -132,10 +133,11 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   }
   if (cases_.empty()) return;
   const auto started = Clock::now();
-  // A busy machine can make a worker seem stuck, and that should not change what is counted.
-  const bool patient = task.careful && !plan_.against_the_clock() && !seen_.any_hang();
+  post_.exploring.store(cases_.size(), std::memory_order_relaxed);
   const auto verdicts =
-      bench(task.careful).pair.run(cases_, patient ? Patience::kMedium : Patience::kShort);
+      bench(task.careful)
+          .pair.run(cases_, task.examines_hangs ? Patience::kExploring : Patience::kShort);
+  post_.exploring.store(0, std::memory_order_relaxed);
   if (generated && plan_.against_the_clock()) note_stalls(task, verdicts, Clock::now() - started);
   // Triage reuses the pair, so the verdicts are all read first.
   std::vector<std::pair<size_t, Differences>> differing;
@@ -145,6 +147,10 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
     if (!verdicts[i].differences.empty())
       differing.emplace_back(i, std::move(verdicts[i].differences));
   }
+  const auto hangs = [](const auto& item) {
+    return find_family(item.second, Kind::kHang) != nullptr;
+  };
+  if (std::ranges::any_of(differing, hangs)) result_.on_hangs += Clock::now() - started;
   for (const auto& [i, differences] : differing) examine(task, numbers_[i], cases_[i], differences);
 }
 
@@ -173,13 +179,22 @@ void Worker::note_stalls(const Task& task, std::span<const Verdict> verdicts, Se
 void Worker::list_query(const Phase& phase, uint64_t number, const Case& question,
                         Verdict& verdict) {
   if (phase.fixed == nullptr && number >= kMostListedQueries) return;
-  const Annotation annotation =
+  Annotation annotation =
       phase.fixed != nullptr ? phase.fixed->annotations.at(number) : Annotation();
+  // A query's own `known` records nothing. So it gives way to the ledger's record, to making one,
+  // and to a base build that shows what was known.
+  if (!annotation.known.empty() &&
+      (verdict.base_differs || !plan_.options.accept.empty() ||
+       plan_.listed_queries.contains(
+           plan_.suite.grammar().store({question.query, {Text()}}).query_key())))
+    annotation.known.clear();
   QueryRow& row = result_.tally.queries[{phase.name, number}];
   row = row_for(plan_.suite.grammar(), question, verdict, annotation);
   row.source = phase.name;
   row.number = number;
-  drop_known(annotation, verdict.differences);
+  if (annotation.known.empty()) return;
+  std::erase_if(verdict.differences,
+                [](const Difference& difference) { return is_excusable(difference.kind); });
 }
 
 }  // namespace harness

@@ -33,10 +33,13 @@ class Worker {
   };
 
   Bench& bench(bool careful);
-  void replay(const Task& task, uint64_t begin, uint64_t end);
+  void replay_ledger(const Task& task, uint64_t begin, uint64_t end);
+  void report_death(const Task& task);
   void explore(const Task& task, uint64_t begin, uint64_t end);
   void follow(const Task& task, uint64_t begin, uint64_t end);
   [[nodiscard]] bool wanted(const Case& question);
+  // Whether the text and the query have all that a known difference of this kind needs.
+  [[nodiscard]] bool expects(Kind kind, const Query& query, const Text& text) const;
   [[nodiscard]] bool is_thinned_out(const Task& task, uint64_t number, const Case& question) const;
   void note_stalls(const Task& task, std::span<const Verdict> verdicts, Seconds taken);
   void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
@@ -46,7 +49,8 @@ class Worker {
                         const Alike& alike);
   void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);
   void examine_fixed(const Task& task, uint64_t number, const Case& question, const Alike& alike);
-  bool count_if_listed(const Evidence& evidence, uint64_t hits);
+  bool count_if_listed(const Task& task, const Evidence& evidence);
+  bool count_if_covered(const StoredCase& query, const Form& form);
   void record(const Task& task, uint64_t number, std::vector<Resolution> resolutions,
               uint64_t hits);
 

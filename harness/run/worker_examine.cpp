@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "harness/run/worker.hpp"
+#include "harness/search/query_lines.hpp"
 
 namespace harness {
 namespace {
 
 // A query over a corpus can differ in thousands of files.
 constexpr size_t kMostGroupsPerQuery = 3;
-constexpr size_t kLongestListedLine = 1024;
+constexpr size_t kMostLinesShrunk = 3;
 
 // By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
 // goes on, and glances start once the common causes have been well examined.
@@ -78,7 +79,8 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
                                        exact || question.corpus != nullptr)) {
     if (exact) {
       examine_fixed(task, number, question, alike);
-    } else if (phase.fixed != nullptr && question.corpus != nullptr) {
+    } else if (phase.fixed != nullptr && question.corpus != nullptr &&
+               !is_paging_fault(alike.front()->kind)) {
       examine_written(task, number, question, alike);
     } else {
       examine_unlisted(task, number, question, alike);
@@ -88,7 +90,7 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
 
 void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& question,
                               const Alike& alike) {
-  const bool hang = alike.front()->kind == Kind::kHang;
+  const bool hang = family(alike.front()->kind) == Kind::kHang;
   if (hang && !task.examines_hangs) {
     result_.tally.skips["a further hang, left unexamined to keep time for the rest"] +=
         alike.size();
@@ -105,33 +107,62 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
   if (hang) result_.on_hangs += Clock::now() - started;
 }
 
-// A corpus changes, so covers apply to a written query. But the ledger also lists it with one line
-// on which it differs, so that its changing or ceasing to is seen.
+// The ledger lists a written query with lines on which it differs. A corpus changes, so a line that
+// is not listed may still be covered, but only by an entry that lists this very query.
 void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
                              const Alike& alike) {
-  const Difference& first = *alike.front();
-  const Text& file = question.texts()[first.text];
-  const auto lines = lines_of(file.content);
-  const bool exists = first.line >= 1 && first.line <= lines.size();
-  const Case single{question.query,
-                    {{std::string(exists ? lines[first.line - 1] : "\n"), file.name}}};
+  const Grammar& grammar = plan_.suite.grammar();
+  const StoredCase query = grammar.store({question.query, {Text()}});
+  Triage& triage = bench(task.careful).fixed_triage;
+  // Gives whether it was covered.
+  const auto shrink = [&](const Sighting& sighting, std::vector<Evidence> listing) {
+    std::vector<Resolution> resolutions = triage.examine(sighting, Effort::kUsual);
+    Form* form = std::get_if<Form>(&resolutions.front());
+    if (form != nullptr && count_if_covered(query, *form)) return true;
+    if (listing.empty() && triage.isolated())
+      listing = {evidence_of(grammar, triage.isolated()->single, triage.isolated()->difference)};
+    if (form != nullptr) form->fixed = std::move(listing);
+    record(task, number, std::move(resolutions), alike.size());
+    return false;
+  };
+
+  const QueryLines lines = lines_that_differ(bench(task.careful).pair, question, alike);
+  std::vector<Sighting> unlisted;
   std::vector<Evidence> listing;
-  if (single.text().content.size() <= kLongestListedLine && !is_elusive(first.kind)) {
-    if (const Difference* again =
-            find_family(bench(task.careful).pair.run(single).differences, first.kind))
-      listing.push_back(evidence_of(plan_.suite.grammar(), single, *again));
+  for (const auto& [single, difference] : lines.alone) {
+    Evidence evidence = evidence_of(grammar, single, difference);
+    if (count_if_listed(task, evidence)) continue;
+    unlisted.push_back({single, difference});
+    listing.push_back(std::move(evidence));
   }
-  if (!listing.empty() && count_if_listed(listing.front(), alike.size())) return;
-  std::vector<Resolution> resolutions =
-      bench(task.careful).triage.examine({question, first}, Effort::kAudit);
-  if (Form* form = std::get_if<Form>(&resolutions.front())) form->fixed = std::move(listing);
-  record(task, number, std::move(resolutions), alike.size());
+  for (size_t i = 0; i < std::min(unlisted.size(), kMostLinesShrunk); ++i) {
+    if (!shrink(unlisted[i], listing)) break;
+  }
+  if (lines.unexplained != nullptr) shrink({question, *lines.unexplained}, {});
 }
 
-bool Worker::count_if_listed(const Evidence& evidence, uint64_t hits) {
-  const auto entry = plan_.listed.find(evidence.stored.key());
-  if (entry != plan_.listed.end()) result_.listed[entry->second] += hits;
-  return entry != plan_.listed.end();
+bool Worker::count_if_covered(const StoredCase& query, const Form& form) {
+  const auto listed = plan_.listed_queries.find(query.query_key());
+  if (listed == plan_.listed_queries.end() || form.evidence.is_unshrinkable()) return false;
+  const auto cause = std::ranges::find_if(
+      listed->second, [&](const ListedCause& each) { return form.is_covered_by(each.cover); });
+  if (cause != listed->second.end()) ++result_.listed[cause->entry];
+  return cause != listed->second.end();
+}
+
+// Replaying the entry judges a listed case. An answer that is not the recorded one is left to that
+// only if it repeats.
+bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
+  const auto found = plan_.listed.find(evidence.stored.key());
+  if (found == plan_.listed.end()) return false;
+  if (found->second.engine_answer != evidence.engine_answer) {
+    Pair& pair = bench(task.careful).pair;
+    if (find_family(pair.run(pair.grammar().restore(evidence.stored), Patience::kLong).differences,
+                    evidence.kind) == nullptr)
+      return false;
+  }
+  ++result_.listed[found->second.entry];
+  return true;
 }
 
 // The ledger lists these case by case, so that one of 600 changing is still seen.
@@ -143,7 +174,7 @@ void Worker::examine_fixed(const Task& task, uint64_t number, const Case& questi
   const Difference* first = nullptr;
   for (const Difference* difference : alike) {
     Evidence evidence = evidence_of(grammar, question.only(difference->text), *difference);
-    if (count_if_listed(evidence, 1)) {
+    if (count_if_listed(task, evidence)) {
       // A refusal or a crash is of the whole case, so one subject stands for all.
       if (!per_text) return;
       continue;
@@ -169,7 +200,7 @@ void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> r
     if (const auto* repeat = std::get_if<Repeat>(&resolution)) {
       result_.repeats[repeat->cause] += hits;
     } else if (const auto* dropped = std::get_if<Dropped>(&resolution)) {
-      result_.tally.skips[dropped->reason] += hits;
+      if (!dropped->reason.empty()) result_.tally.skips[dropped->reason] += hits;
     } else {
       Form& form = std::get<Form>(resolution);
       form.source = plan_.phases[task.phase].name;

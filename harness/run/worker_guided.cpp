@@ -8,7 +8,9 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
   Guide& guide = *plan_.suite.guide;
   Pair& pair = bench(task.careful).pair;
   const auto triage = [&](uint64_t number, const Case& question, const Differences& differences) {
+    const uint64_t exploring = post_.exploring.exchange(0);
     examine(task, number, question, differences);
+    post_.exploring = exploring;
   };
   if (task.careful) {
     if (begin != task.begin) return;
@@ -16,28 +18,28 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
     if (cases_.empty()) throw Error("a fuzzing worker died ({}) outside any engine", task.death);
     numbers_.assign(cases_.size(), begin);
     for (const Case& question : cases_) {
-      const Verdict verdict = pair.run(question);
+      const Verdict verdict = pair.run(question, Patience::kExploring);
       result_.tally.count(question.query, verdict);
       triage(begin, question, verdict.differences);
     }
     return;
   }
-  bool any_crash = false;
-  for (size_t i = 0; i < seen_.size(); ++i) any_crash |= seen_[i].cover.family == Kind::kCrash;
   // After each crash the whole corpus is loaded again, and a guide would keep returning to a common
   // one.
   const auto worth_running = [&](const Case& question) {
     const auto may_crash = [&](const Text& text) {
-      return !seen_.suspects(Kind::kCrash, pair.grammar().features(question.query, text)).empty();
+      return expects(Kind::kCrash, question.query, text);
     };
-    if (!any_crash || std::ranges::none_of(question.own_texts, may_crash)) return wanted(question);
+    if (std::ranges::none_of(question.own_texts, may_crash)) return wanted(question);
     result_.tally.count(
         question.query,
         {.skips = {{"the case has all that a known crash needs", question.own_texts.size()}}});
     return false;
   };
+  post_.exploring = 1;
   guide.explore({begin, end, plan_.last_start, begin == task.begin, pair, result_.tally,
                  worth_running, triage});
+  post_.exploring = 0;
 }
 
 }  // namespace harness

@@ -14,11 +14,13 @@ Finding known_finding(const Suite& suite, const QueryRow& row) {
                    join(row.samples, "\n")},
       .source = row.source,
       .number = row.number};
-  Finding finding{finding_id(suite.sides.engine.name, suite.reference_name(), form.evidence.stored),
-                  Status::kKnown,
-                  {std::move(form)},
-                  row.place,
-                  row.known};
+  Finding finding{
+      finding_id(suite.sides.engine.name, suite.reference_name(), form.evidence),
+      Status::kKnown,
+      {std::move(form)},
+      row.place,
+      row.known,
+      "nothing is recorded for this query, so any wrong answer passes; --accept records its lines"};
   return finding;
 }
 
@@ -33,7 +35,7 @@ void account_for_queries(const Suite& suite, const Shard& shard, SuiteReport& re
     cut_short += row.unchecked_lines > 0 ? 1 : 0;
     if (row.known.empty()) continue;
     std::optional<Finding>& finding = known[row.place];
-    if (row.difference.empty()) continue;
+    if (row.difference.empty() || !is_excusable(kind_named(row.difference).value())) continue;
     if (!finding) finding = known_finding(suite, row);
     ++finding->forms.front().hits;
   }

@@ -54,10 +54,4 @@ QueryRow row_for(const Grammar& grammar, const Case& question, const Verdict& ve
   return row;
 }
 
-void drop_known(const Annotation& annotation, std::vector<Difference>& differences) {
-  if (annotation.known.empty()) return;
-  std::erase_if(differences,
-                [](const Difference& difference) { return difference.kind <= Kind::kAccepted; });
-}
-
 }  // namespace harness

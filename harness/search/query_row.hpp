@@ -35,6 +35,6 @@ QueryRow row_for(const Grammar& grammar, const Case& question, const Verdict& ve
                  const Annotation& annotation);
 
 // A `known` excuses wrong answers and refusals, and never a crash or a fault in paging.
-void drop_known(const Annotation& annotation, std::vector<Difference>& differences);
+constexpr bool is_excusable(Kind kind) { return kind <= Kind::kAccepted; }
 
 }  // namespace harness

@@ -40,7 +40,6 @@ class Pager {
       fault(Kind::kGap,
             fmt::format("a page is answered with `{}` {}", show(answer), answer.message));
     }
-    remarks_.complete = remarks_.unchecked.empty();
     return std::move(remarks_);
   }
 
@@ -108,6 +107,7 @@ class Pager {
       return fault(Kind::kGap, fmt::format("{} never shown, such as {}",
                                            counted(lost.size(), "line"), show_hit(lost.front())));
     }
+    remarks_.walked = true;
     totals.erase(shown.size());
     if (defaults && !repeated && !full && !totals.empty()) {
       fault(Kind::kTotal, fmt::format("the total is given as {}, and there are {}", *totals.begin(),

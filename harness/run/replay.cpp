@@ -1,0 +1,94 @@
+#include "harness/run/replay.hpp"
+
+namespace harness {
+namespace {
+
+using enum Replayed::State;
+
+Replayed replay_pages(Pair& pair, const Evidence& recorded,
+                      std::span<const Corpus* const> corpora) {
+  Case question = pair.grammar().restore(recorded.stored);
+  question.checks_all_pages = true;
+  const std::string& folder = recorded.stored.corpus;
+  Replayed now{
+      .evidence = {recorded.stored, recorded.kind},
+      .why_no_answer = "its pages could not all be checked on the corpus that it was found on"};
+  for (const Corpus* corpus : corpora) {
+    question.corpus = corpus;
+    const Verdict& verdict = pair.run(question, Patience::kLong);
+    const auto found = std::ranges::find_if(verdict.differences, [&](const Difference& difference) {
+      return difference.kind == recorded.kind || difference.kind == Kind::kCrash;
+    });
+    if (found != verdict.differences.end()) {
+      now.evidence = evidence_of(pair.grammar(), question, *found);
+      now.evidence.stored = recorded.stored;
+      return {kDiffers, now.evidence, {}, verdict};
+    }
+    if (std::ranges::count(verdict.skips, kInBase, &Verdict::Skip::reason) > 0)
+      return {kNoAnswer, now.evidence, std::string(kInBase), verdict};
+    const bool checked =
+        recorded.kind == Kind::kUnstable ? verdict.lines.engine > 1 : verdict.walked;
+    if (checked && (folder.empty() || folder == corpus->root.filename()))
+      now = {kAgrees, now.evidence, {}, verdict};
+  }
+  return now;
+}
+
+Replayed read_verdict(const Pair& pair, const Case& single, size_t number, const Verdict& verdict,
+                      Kind recorded) {
+  const Difference answers{0, Kind::kMiss, pair.engine_reply(number)[0],
+                           pair.reference_reply(number)[0]};
+  const bool differs = !verdict.differences.empty();
+  Replayed now{differs ? kDiffers : kAgrees,
+               evidence_of(pair.grammar(), single, differs ? verdict.differences[0] : answers),
+               {},
+               verdict};
+  if (differs) return now;
+  if (verdict.checks == 0) now.why_no_answer = verdict.skips.front().reason;
+  // Otherwise a case near the threshold would be new on one machine and gone on the next.
+  if (recorded == Kind::kSlow && answers.engine.pace != Pace::kPrompt)
+    now.why_no_answer = "it is still late, if no longer slow";
+  if (!now.why_no_answer.empty()) now.state = kNoAnswer;
+  return now;
+}
+
+}  // namespace
+
+std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
+                             std::span<const Corpus* const> corpora) {
+  const Grammar& grammar = pair.grammar();
+  std::vector<Replayed> results(cases.size());
+  std::vector<Case> batch;
+  std::vector<size_t> places;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    const Evidence& recorded = cases[i].recorded;
+    Case single = grammar.restore(recorded.stored);
+    single.must_answer = cases[i].must_agree;
+    if (const std::string_view flag = grammar.missing_flag(single.query); !flag.empty()) {
+      results[i] = {kNoAnswer, {recorded.stored}, fmt::format("a side lacks the flag `{}`", flag)};
+    } else if (is_paging_fault(recorded.kind)) {
+      results[i] = replay_pages(pair, recorded, corpora);
+    } else {
+      // Deadlines follow the usual answer, which the engine may not have given yet.
+      if (recorded.kind == Kind::kSlow) pair.run(trivial_case(grammar), Patience::kLong);
+      batch.push_back(std::move(single));
+      places.push_back(i);
+    }
+  }
+  if (batch.empty()) return results;
+
+  const auto verdicts = pair.run(batch, Patience::kLong);
+  for (size_t i = 0; i < batch.size(); ++i)
+    results[places[i]] =
+        read_verdict(pair, batch[i], i, verdicts[i], cases[places[i]].recorded.kind);
+  // One slow answer may be the machine's fault.
+  for (size_t i = 0; i < batch.size(); ++i) {
+    Replayed& now = results[places[i]];
+    const Kind recorded = cases[places[i]].recorded.kind;
+    if (now.state == kDiffers && now.evidence.kind == Kind::kSlow && recorded != Kind::kSlow)
+      now = read_verdict(pair, batch[i], 0, pair.run(batch[i], Patience::kLong), recorded);
+  }
+  return results;
+}
+
+}  // namespace harness

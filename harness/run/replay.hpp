@@ -1,0 +1,22 @@
+// Running the cases of ledger entries.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "harness/ledger/ledger.hpp"
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+struct LedgerCase {
+  Evidence recorded;
+  bool must_agree = false;
+};
+
+// One result for each case. A paging fault is looked for on the corpora, and any other on its own
+// text.
+std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
+                             std::span<const Corpus* const> corpora);
+
+}  // namespace harness
