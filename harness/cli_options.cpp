@@ -33,8 +33,10 @@ CLI::Validator not_blank() {
 void add_project(CLI::App& app, Options& options) {
   app.add_option("--config", options.config, "The project file; ./harness.toml by default")
       ->type_name("FILE");
-  app.add_option("--regressions", options.regressions, "The ledger; regressions/ by default")
-      ->type_name("DIR");
+  app.add_option("--regressions", options.regressions,
+                 "The ledger, or `none`; regressions/ by default")
+      ->type_name("DIR")
+      ->check(not_blank());
 }
 
 void add_sides(CLI::App& app, Options& options) {

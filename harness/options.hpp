@@ -47,6 +47,7 @@ struct Options {
   std::string accept;  // the reason
   bool update = false;
   bool pin_versions = false;
+  [[nodiscard]] bool adds_entries() const { return save || !accept.empty(); }
 
   std::string json;
   std::string markdown;

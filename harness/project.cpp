@@ -1,6 +1,7 @@
 #include "harness/project.hpp"
 
 #include "harness/corpus.hpp"
+#include "harness/ledger/ledger.hpp"
 #include "harness/suite.hpp"
 
 namespace harness {
@@ -61,19 +62,44 @@ Project::Project(const Options& options) : options_(options), catalog_(program_h
   } else {
     read_config(catalog_.home() / "suites.toml", false);
   }
-  if (!options.regressions.empty()) ledger_folder_ = options.regressions;
+  if (!options.regressions.empty()) name_ledger(options.regressions, "", "--regressions");
+  if (ledger_folder_.empty() && (options.adds_entries() || options.update)) {
+    throw Error(
+        "{} is `none`, so there is no ledger to write to: name a folder with --regressions (./none "
+        "for one of that name)",
+        ledger_named_by_);
+  }
   for (const std::string& source : options.sources) {
     if (!has(source_names(), source))
       throw Error("--source: there is no source `{}`; {}", source, suggest(source, source_names()));
   }
 }
 
+void Project::name_ledger(const std::string& name, const Path& relative_to, std::string named_by) {
+  ledger_folder_ = name == "none" ? Path() : relative_to / name;
+  ledger_named_by_ = std::move(named_by);
+}
+
+std::vector<Entry> Project::ledger() const {
+  if (ledger_folder_.empty()) return {};
+  std::vector<Entry> entries = read_ledger(ledger_folder_);
+  if (names_ledger() && !options_.adds_entries() && !std::filesystem::exists(ledger_folder_)) {
+    throw Error(
+        "the ledger {}, named by {}, does not exist: correct the name, create the folder, or name "
+        "`none` to run without a ledger",
+        ledger_folder_.string(), ledger_named_by_);
+  }
+  return entries;
+}
+
 void Project::read_config(const Path& path, bool own) {
   Fields file(files_.emplace_back(read_toml(path)));
   catalog_.add(file);
-  std::string ledger = "regressions";
-  file.read("regressions", ledger);
-  if (own) ledger_folder_ = path.parent_path() / ledger;
+  if (own) ledger_folder_ = path.parent_path() / ledger_folder_;
+  if (std::string name; file.read("regressions", name)) {
+    if (name.empty()) throw file.error("regressions", "`regressions` takes a folder, or \"none\"");
+    name_ledger(name, path.parent_path(), "`regressions` in " + path.string());
+  }
   std::vector<Fields> suites = file.tables("suite");
   file.finish();
   // A mistake shows now, even in a description that this run does not use.

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/ledger/entry.hpp"
 #include "harness/options.hpp"
 #include "oracles/adapter.hpp"
 #include "oracles/catalog.hpp"
@@ -37,7 +38,12 @@ class Project {
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  // Empty if the ledger is `none`.
   [[nodiscard]] const Path& ledger_folder() const { return ledger_folder_; }
+  // Whether the command line or the configuration names the ledger, which then has to exist.
+  [[nodiscard]] bool names_ledger() const { return !ledger_named_by_.empty(); }
+  // The ledger's entries. Throws Error if it was named and is missing, unless the run adds to it.
+  [[nodiscard]] std::vector<Entry> ledger() const;
   [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
 
   [[nodiscard]] bool has_own_suites() const {
@@ -55,6 +61,7 @@ class Project {
 
  private:
   void read_config(const Path& path, bool own);
+  void name_ledger(const std::string& name, const Path& relative_to, std::string named_by);
   [[nodiscard]] SuiteSpec overridden(SuiteSpec spec) const;
 
   Options options_;
@@ -62,6 +69,7 @@ class Project {
   Catalog catalog_;
   Scratch scratch_;
   Path ledger_folder_ = "regressions";
+  std::string ledger_named_by_;  // the option or the file; empty for the default
   std::vector<SuiteSpec> suites_;
   std::map<std::string, Engine> engines_;
   std::map<Path, Corpus> corpora_;

@@ -8,6 +8,8 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "model/error.hpp"
@@ -109,14 +111,47 @@ Strings read_list(const Path& path) {
   return entries;
 }
 
-std::vector<Path> files_in(const Path& folder, std::string_view extension) {
-  std::vector<Path> files;
-  if (!std::filesystem::exists(folder)) return files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.path().extension() == extension) files.push_back(entry.path());
+FolderListing list_folder(const Path& folder) {
+  FolderListing listing;
+  // The extension is part of the key, since a.toml -> a.txt must be listed beside a.txt.
+  std::set<std::tuple<dev_t, ino_t, Path>> seen;
+  std::set<Path> waiting{folder};
+  while (!waiting.empty()) {
+    const Path path = waiting.extract(waiting.begin()).value();
+    struct stat facts {};
+    std::error_code failure;
+    if (::stat(path.c_str(), &facts) != 0) {
+      const int cause = errno;
+      const Path target = std::filesystem::read_symlink(path, failure);
+      if (!failure) {
+        listing.problems.push_back(
+            fmt::format("cannot follow the link {} to {}: {}; mend or remove it", path.string(),
+                        target.string(), std::strerror(cause)));
+      } else if (cause != ENOENT) {
+        listing.problems.push_back(
+            fmt::format("cannot read {}: {}", path.string(), std::strerror(cause)));
+      }
+      continue;
+    }
+    const bool is_folder = S_ISDIR(facts.st_mode);
+    if (!seen.emplace(facts.st_dev, facts.st_ino, is_folder ? Path() : path.extension()).second)
+      continue;
+    (is_folder ? listing.folders : listing.files).push_back(path);
+    if (!is_folder) continue;
+    for (const auto& entry : std::filesystem::directory_iterator(path, failure))
+      waiting.insert(entry.path());
+    if (failure)
+      listing.problems.push_back(
+          fmt::format("cannot read {}: {}", path.string(), failure.message()));
   }
-  std::ranges::sort(files);
-  return files;
+  return listing;
+}
+
+std::vector<Path> files_in(const Path& folder, std::string_view extension) {
+  FolderListing listing = list_folder(folder);
+  if (!listing.problems.empty()) throw Error("{}", listing.problems.front());
+  std::erase_if(listing.files, [&](const Path& file) { return file.extension() != extension; });
+  return std::move(listing.files);
 }
 
 Descriptor lock_folder(const Path& folder) {

@@ -21,7 +21,16 @@ void replace_file(const Path& path, std::string_view content);
 std::string read_input(const Path& path);
 // The entries of a list that people edit: one a line, without blank lines and "# " comments.
 Strings read_list(const Path& path);
-// The files in and below `folder` with this extension, sorted. A missing folder has none.
+
+// All that is in and below a folder. Links are followed, and what several names lead to is listed
+// once. A missing folder holds nothing.
+struct FolderListing {
+  std::vector<Path> files;    // sorted
+  std::vector<Path> folders;  // the folder itself too
+  Strings problems;           // a message for each link or folder that could not be followed
+};
+FolderListing list_folder(const Path& folder);
+// The listing's files with this extension. Throws Error if the listing has a problem.
 std::vector<Path> files_in(const Path& folder, std::string_view extension);
 
 // Owns a file descriptor.

@@ -106,7 +106,7 @@ int check_command(const Options& given) {
   if (!chosen.no_search) {
     progress(fmt::format("comparing {} queries with {}, seed {}", *chosen.generate,
                          suite.reference_name(), report.seed));
-    const auto entries = entries_for(read_ledger(project.ledger_folder()), suite);
+    const auto entries = entries_for(project.ledger(), suite);
     report.suites.push_back(run_suite(project, suite, entries, report.seed).report);
     report.interrupted = interrupted();
     say(to_markdown(report));

@@ -33,7 +33,7 @@ std::vector<Exported> chosen_entries(const Project& project) {
   std::vector<Exported> chosen;
   if (options.report.empty()) {
     Strings ids;
-    for (const Entry& entry : read_ledger(project.ledger_folder())) {
+    for (const Entry& entry : project.ledger()) {
       ids.push_back(entry.id);
       if (options.ids.empty() || has(options.ids, entry.id))
         chosen.push_back({entry, entry.engine.name, entry.reference.name});
@@ -41,7 +41,9 @@ std::vector<Exported> chosen_entries(const Project& project) {
     for (const std::string& id : options.ids) {
       if (!has(ids, id)) {
         throw Error("{} has no entry `{}`; for a finding of a report, add --report",
-                    project.ledger_folder().string(), id);
+                    project.ledger_folder().empty() ? "the ledger `none`"
+                                                    : project.ledger_folder().string(),
+                    id);
       }
     }
   } else {

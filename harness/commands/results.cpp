@@ -47,6 +47,7 @@ Results::Results(const Project& project, uint64_t seed)
 Results::Results(const Project& project, Report opening)
     : options_(project.options()),
       ledger_folder_(project.ledger_folder()),
+      ledger_is_named_(project.names_ledger()),
       report_(std::move(opening)) {
   Strings files{options_.checkpoint};
   for (const Format& format : kFormats) files.push_back(options_.*format.path);
@@ -70,7 +71,9 @@ void Results::add(SuiteRun run) {
 }
 
 bool Results::write_ledger() {
-  const bool adding = options_.save || !options_.accept.empty();
+  const bool adding = options_.adds_entries();
+  // The next run needs a named ledger to be there, even if this one found nothing to put in it.
+  if (adding && ledger_is_named_) std::filesystem::create_directories(ledger_folder_);
   if (!report_.fails() || (!adding && !options_.update)) return !report_.fails();
   LedgerWriter writer(ledger_folder_);
   bool settled = true;

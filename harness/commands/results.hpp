@@ -34,6 +34,7 @@ class Results {
 
   const Options& options_;
   Path ledger_folder_;
+  bool ledger_is_named_;
   Report report_;
   std::vector<std::vector<EntryResult>> entries_;
 };

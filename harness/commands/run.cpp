@@ -31,7 +31,7 @@ void note_unclaimed(const std::vector<Entry>& ledger, const std::list<Suite>& su
 int run_suites(const Options& options,
                const std::function<void(const Project&, Suite&, uint64_t seed)>& prepare) {
   Project project(options);
-  const std::vector<Entry> ledger = read_ledger(project.ledger_folder());
+  const std::vector<Entry> ledger = project.ledger();
   Checkpoint checkpoint(options);
   const uint64_t seed = checkpoint.seed();
   Results results(project, seed);
