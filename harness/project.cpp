@@ -62,7 +62,12 @@ Project::Project(const Options& options) : options_(options), catalog_(program_h
   } else {
     read_config(catalog_.home() / "suites.toml", false);
   }
-  if (!options.regressions.empty()) name_ledger(options.regressions, "", "--regressions");
+  ledger_folders_ = {ledger_folder_};
+  if (!options.regressions.empty()) {
+    name_ledger(options.regressions, "", "--regressions");
+    ledger_folders_.push_back(ledger_folder_);
+  }
+  std::erase(ledger_folders_, Path());
   if (ledger_folder_.empty() && (options.adds_entries() || options.update)) {
     throw Error(
         "{} is `none`, so there is no ledger to write to: name a folder with --regressions (./none "

@@ -44,6 +44,10 @@ class Project {
   [[nodiscard]] bool names_ledger() const { return !ledger_named_by_.empty(); }
   // The ledger's entries. Throws Error if it was named and is missing, unless the run adds to it.
   [[nodiscard]] std::vector<Entry> ledger() const;
+  // The configuration's ledger too, when --regressions names another.
+  [[nodiscard]] const std::vector<Path>& ledger_folders() const { return ledger_folders_; }
+  // All that are declared, without the command line's overrides.
+  [[nodiscard]] const std::vector<SuiteSpec>& suites() const { return suites_; }
   [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
 
   [[nodiscard]] bool has_own_suites() const {
@@ -69,6 +73,7 @@ class Project {
   Catalog catalog_;
   Scratch scratch_;
   Path ledger_folder_ = "regressions";
+  std::vector<Path> ledger_folders_;
   std::string ledger_named_by_;  // the option or the file; empty for the default
   std::vector<SuiteSpec> suites_;
   std::map<std::string, Engine> engines_;

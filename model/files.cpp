@@ -93,6 +93,16 @@ void replace_file(const Path& path, std::string_view content) {
   }
 }
 
+Path resolved(const Path& path) {
+  // One pass stops following links at the first missing name, as in missing/../link.
+  using std::filesystem::weakly_canonical;
+  return weakly_canonical(weakly_canonical(std::filesystem::absolute(path)));
+}
+
+bool lies_in(const Path& file, const Path& folder) {
+  return resolved(file).string().starts_with((resolved(folder) / "").string());
+}
+
 Strings read_list(const Path& path) {
   std::string content = read_input(path);
   std::ranges::replace(content, '\r', '\n');

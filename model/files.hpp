@@ -17,6 +17,11 @@ void write_file(const Path& path, std::string_view content);
 // Readers see the old content or the new, whenever the writer dies and however full the disk is.
 void replace_file(const Path& path, std::string_view content);
 
+// Absolute and without links, whether or not the file exists.
+Path resolved(const Path& path);
+// Whether `file` is below `folder`, once both are resolved.
+bool lies_in(const Path& file, const Path& folder);
+
 // For a file that the user names, which may be a device or a huge one given by mistake.
 std::string read_input(const Path& path);
 // The entries of a list that people edit: one a line, without blank lines and "# " comments.

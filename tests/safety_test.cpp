@@ -67,5 +67,54 @@ TEST(NamedLedger, LinksAreFollowedAndEachFileIsReadOnce) {
                          "cannot follow the link ledger/dangling"));
 }
 
+TEST(Outputs, ReplaceNoInput) {
+  const Folder folder;
+  folder.write("harness.toml",
+               "[[suite]]\nengine = 'pcre2-jit'\ncorpus = ['src']\nseeds = ['seeds.txt']\nqueries "
+               "= ['queries.toml']\n");
+  folder.write("regressions/a.toml", kAgreeingEntry);
+  folder.write("shared/b.toml", kAgreeingEntry);
+  for (const char* file : {"src/main.c", "seeds.txt", "queries.toml", "subject"})
+    folder.write(file, "mine\n");
+  ASSERT_EQ(folder.shell("ln -s ../shared regressions/shared && ln -s src/main.c link").status, 0);
+  ASSERT_EQ(folder.harness(brief_run() + Strings{"--json", "r.json"}).status, 0);
+  const auto contents = [&] { return folder.shell("find . -type f -exec cksum {} + | sort").out; };
+  const std::string before = contents();
+  const std::vector<std::pair<Strings, std::string>> table{
+      {{"--json", "regressions/a.toml"}, "the ledger"},
+      {{"--json", "regressions/a.toml", "--regressions", "none"}, "the ledger"},
+      {{"--html", "shared/b.toml"}, "the ledger"},
+      {{"--checkpoint", "shared/deeper/new.toml"}, "the ledger"},
+      {{"--markdown", "harness.toml"}, "a configuration"},
+      {{"--junit", "seeds.txt"}, "a seed file"},
+      {{"--json", "missing/../link"}, "the corpus"},
+      {{"merge", "r.json", "--json", "queries.toml"}, "a query set"},
+      {{"merge", "r.json", "--html", "r.json"}, "a report to merge"},
+      {{"export", "markdown", "--output", "src/main.c"}, "the corpus"},
+      {{"export", "pcre2test", "--output", "src/main.c"}, "the corpus"},
+      {{"check", "src", "--engine", "grep", "--reference", "rg", "--json", "link"}, "the corpus"},
+      {{"shrink", "--pattern", "a", "--subject-file", "subject", "--json", "subject"},
+       "the subject file"}};
+  for (const auto& [arguments, why] : table)
+    EXPECT_TRUE(is_refused(folder.harness(arguments), why)) << join(arguments, " ");
+  EXPECT_EQ(contents(), before);
+}
+
+TEST(Outputs, ReplaceTheirOwnEarlierVersionsInACorpus) {
+  const Folder folder;
+  folder.write("harness.toml", "[[suite]]\nengine = 'pcre2-jit'\ncorpus = ['.']\n");
+  for (const std::string round : {"one", "two"}) {
+    folder.write("regressions/a.toml", kAgreeingEntry + ("id = '" + round + "'\n"));
+    const Ran ran = folder.harness(
+        brief_run() + Strings{"--json", "j", "--markdown", "m", "--junit", "x", "--html", "h"});
+    EXPECT_EQ(ran.status, 0) << ran;
+    for (const std::string format : {"markdown", "shell", "pcre2test"}) {
+      const Ran exported = folder.harness({"export", format, "--output", format + ".out"});
+      EXPECT_EQ(exported.status, 0) << exported;
+    }
+    EXPECT_TRUE(says(folder.read("pcre2test.out"), round));
+  }
+}
+
 }  // namespace
 }  // namespace harness::test

@@ -9,12 +9,6 @@ namespace {
 
 constexpr uint64_t kCheckQueries = 200;
 
-bool lies_in(const Path& file, const Path& folder) {
-  const Path inner = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
-  const Path outer = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
-  return inner.string().starts_with((outer / "").string());
-}
-
 // Whether it could make us run a program of its choosing.
 bool names_programs(const toml::table& config) {
   const auto has_path = [](const toml::node& suite) {
@@ -95,8 +89,8 @@ int check_command(const Options& given) {
     with_folders.corpora = search_suite(Project(options)).corpora;
     return with_folders;
   }();
-  if (!chosen.json.empty()) require_writable(chosen.json);
   Project project(chosen);
+  prepare_reports(project);
   Suite suite(project, search_suite(project));
   progress(fmt::format("reading {} with {}", join(chosen.corpora, ", "), suite.sides.engine.name));
   suite.load_sources(project);

@@ -3,6 +3,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
 #include "harness/commands/stored.hpp"
+#include "harness/overwrite.hpp"
 #include "harness/reports/exports.hpp"
 
 namespace harness {
@@ -140,13 +141,28 @@ bool reads_as(const Path& file, std::string_view text) {
   return std::filesystem::exists(file) && plain(read_file(file)) == plain(std::string(text));
 }
 
+bool is_earlier_export(const Project& project, std::string_view content) {
+  const std::string& format = project.options().format;
+  if (format == "shell") return content.starts_with(kShellPreamble);
+  if (format == "markdown") {
+    const std::string page = known_differences_page({});
+    return content.starts_with(page.substr(0, page.find('.')));
+  }
+  return Template(project.catalog(), template_for(project.catalog(), format))
+      .could_have_written(content);
+}
+
 }  // namespace
 
 int export_command(const Options& options) {
-  const std::string text = exported_text(Project(options));
+  const Project project(options);
+  const std::string text = exported_text(project);
   if (options.output.empty()) {
     say(text);
   } else if (!options.check_output) {
+    require_not_an_input(project, options.output, [&](std::string_view content) {
+      return content == text || is_earlier_export(project, content);
+    });
     replace_file(options.output, text);
   } else if (!reads_as(options.output, text)) {
     say(fmt::format("{} is stale; run this again without --check\n", visible(options.output)));

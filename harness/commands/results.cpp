@@ -6,17 +6,27 @@
 #include <set>
 
 #include "harness/ledger/writer.hpp"
+#include "harness/overwrite.hpp"
 
 namespace harness {
 namespace {
 
+// Each format is recognised by words that only harness puts at the start of a file.
 struct Format {
   std::string Options::*path;
   std::string (*write)(const Report&);
+  std::string_view opening;
+  std::string_view mark;  // somewhere after the opening
+
+  [[nodiscard]] bool wrote(std::string_view content) const {
+    return content.starts_with(opening) && content.find(mark) != std::string_view::npos;
+  }
 };
-constexpr std::array kFormats{Format{&Options::json, to_json},
-                              Format{&Options::markdown, to_markdown},
-                              Format{&Options::junit, to_junit}, Format{&Options::html, to_html}};
+constexpr Format kJsonFormat{&Options::json, to_json, "{\n \"format\": ", "\n \"generator\": "};
+constexpr std::array kFormats{
+    kJsonFormat, Format{&Options::markdown, to_markdown, "# harness: ", "\n\nSeed "},
+    Format{&Options::junit, to_junit, "<?xml ", "?>\n<testsuites name=\"harness\">"},
+    Format{&Options::html, to_html, "<!doctype html>", "<title>harness: "}};
 
 }  // namespace
 
@@ -28,6 +38,22 @@ void require_writable(const Path& file) {
     throw Error("cannot write a report to {}: it is a folder", file.string());
   if (::access((std::filesystem::exists(file) ? file : folder).c_str(), W_OK) != 0)
     throw Error("cannot write {}: {}", file.string(), std::strerror(errno));
+}
+
+void prepare_reports(const Project& project) {
+  const Options& options = project.options();
+  std::set<Path> taken;
+  const auto prepare = [&](const std::string& file, const Format& format) {
+    if (file.empty()) return;
+    require_not_an_input(project, file,
+                         [&](std::string_view content) { return format.wrote(content); });
+    require_writable(file);
+    if (!std::filesystem::is_other(file) && !taken.insert(resolved(file)).second)
+      throw Error("{} is named twice: give each report, and the checkpoint, a file of its own",
+                  file);
+  };
+  prepare(options.checkpoint, kJsonFormat);
+  for (const Format& format : kFormats) prepare(options.*format.path, format);
 }
 
 void say(std::string_view text) {
@@ -49,17 +75,7 @@ Results::Results(const Project& project, Report opening)
       ledger_folder_(project.ledger_folder()),
       ledger_is_named_(project.names_ledger()),
       report_(std::move(opening)) {
-  Strings files{options_.checkpoint};
-  for (const Format& format : kFormats) files.push_back(options_.*format.path);
-  std::erase(files, "");
-  std::set<Path> taken;
-  for (const std::string& file : files) {
-    require_writable(file);
-    if (!std::filesystem::is_other(file) &&
-        !taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(file))).second)
-      throw Error("{} is named twice: give each report, and the checkpoint, a file of its own",
-                  file);
-  }
+  prepare_reports(project);
 }
 
 void Results::add(SuiteRun run) {

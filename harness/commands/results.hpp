@@ -16,6 +16,9 @@ void say(std::string_view text);
 // Creates the file's folder, and throws Error unless the file could be written.
 void require_writable(const Path& file);
 
+// Throws Error unless the checkpoint and each report can be written, and would replace no input.
+void prepare_reports(const Project& project);
+
 class Results {
  public:
   // Fails now, and not after an hour's run, if a report could not be written.

@@ -183,6 +183,26 @@ std::string Template::filtered(const Piece& piece, const Facts& facts) const {
   return value;
 }
 
+bool Template::could_have_written(std::string_view content) const {
+  constexpr size_t kLeastTelling = 12;
+  size_t depth = 0;
+  size_t at = 0;
+  size_t matched = 0;
+  bool at_start = true;  // nothing can have been written before this piece
+  for (const Piece& piece : pieces_) {
+    if (piece.kind == '#' || piece.kind == '^') ++depth;
+    if (piece.kind == '/') --depth;
+    if (piece.kind == 't' && depth == 0) {
+      at = content.find(piece.text, at);
+      if (at == std::string_view::npos || (at_start && at > 0)) return false;
+      at += piece.text.size();
+      matched += piece.text.size();
+    }
+    if (piece.kind == 'v' || (piece.kind == 't' && !piece.text.empty())) at_start = false;
+  }
+  return matched >= kLeastTelling;
+}
+
 std::string Template::render(const Facts& facts) const {
   const auto holds_for = [&](const std::string& condition) {
     const auto value = facts.values.find(condition);

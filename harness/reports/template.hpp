@@ -33,6 +33,9 @@ class Template {
   Template(const Catalog& catalog, const Path& file) : catalog_(catalog) { read(file, 0); }
 
   [[nodiscard]] std::string render(const Facts& facts) const;
+  // Whether `content` has, in order, the text that every rendering has. False if there is too
+  // little of that to tell.
+  [[nodiscard]] bool could_have_written(std::string_view content) const;
 
  private:
   struct Piece {
