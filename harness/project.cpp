@@ -1,5 +1,7 @@
 #include "harness/project.hpp"
 
+#include <sstream>
+
 #include "harness/corpus.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "harness/suite.hpp"
@@ -123,6 +125,12 @@ void Project::read_config(const Path& path, bool own) {
     }
     suites_.push_back(std::move(spec));
   }
+}
+
+std::string Project::descriptions() const {
+  std::ostringstream text;
+  for (const char* key : {"engine", "dialect", "rule"}) text << files_.back()[key] << '\n';
+  return text.str();
 }
 
 SuiteSpec Project::overridden(SuiteSpec spec) const {

@@ -50,6 +50,9 @@ class Project {
   [[nodiscard]] const std::vector<SuiteSpec>& suites() const { return suites_; }
   [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
 
+  // What the configuration says of engines, dialects and rules, without its comments and layout.
+  [[nodiscard]] std::string descriptions() const;
+
   [[nodiscard]] bool has_own_suites() const {
     return std::ranges::any_of(suites_, &SuiteSpec::declared);
   }

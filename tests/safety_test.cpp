@@ -116,5 +116,74 @@ TEST(Outputs, ReplaceTheirOwnEarlierVersionsInACorpus) {
   }
 }
 
+// A project whose engine is a probe that imports a module, and a checkpoint of a run on it.
+class Checkpointed : public Folder {
+ public:
+  Checkpointed() {
+    write("harness.toml", kConfig);
+    write("probe.py", kProbe);
+    write("module.py", "SHIFT = 0\n");
+    // A report that cannot be written ends the run before its checkpoint is removed.
+    EXPECT_EQ(harness(arguments() + Strings{"--json", "/dev/full"}).status, 2);
+  }
+  static Strings arguments() {
+    return {"--seed", "1", "--generate", "30", "--jobs", "1", "--checkpoint", "saved"};
+  }
+
+  inline static const std::string kConfig = R"(
+[[suite]]
+engine = "mine"
+reference = "pcre2"
+sources = ["grammar"]
+[engine.mine]
+adapter = "probe"
+command = ["python3", "-BS", "./probe.py", "./log"]
+)";
+  inline static const std::string kProbe = R"(
+import re, sys, warnings, module
+warnings.simplefilter("ignore")
+print("build\tversion=1\toffsets=bytes\tanswers=spans", flush=True)
+for line in sys.stdin:
+    number, _, _, *texts = line.rstrip("\n").split("\t")
+    pattern, *subjects = map(bytes.fromhex, texts)
+    with open(sys.argv[1], "a") as log:
+        log.write(".")
+    try:
+        found = [re.compile(pattern, re.S).search(each, module.SHIFT) for each in subjects]
+        print(number, *["%d,%d" % m.span() if m else "-" for m in found], sep="\t", flush=True)
+    except re.error:
+        print(number, "refused error", sep="\t", flush=True)
+)";
+};
+
+TEST(Resuming, IsRefusedForAnotherBuildOfTheSameVersion) {
+  const Checkpointed folder;
+  const std::string saved = folder.read("saved");
+  const std::vector<std::array<std::string, 3>> changes{
+      {"probe.py", Checkpointed::kProbe + "# rebuilt\n", "probe.py has changed"},
+      {"harness.toml", Checkpointed::kConfig + "timeout = 9\n", "description has changed"},
+      {"module.py", "SHIFT = 1\n", "the engine gives other answers"}};
+  for (const auto& [file, content, why] : changes) {
+    const std::string before = folder.read(file);
+    folder.write(file, content);
+    EXPECT_TRUE(is_refused(folder.harness(Checkpointed::arguments()), why));
+    EXPECT_EQ(folder.read("saved"), saved);
+    folder.write(file, before);
+  }
+  EXPECT_TRUE(says(folder.report(Checkpointed::arguments()).out, "resumed after 30 cases"));
+}
+
+TEST(Resuming, WithoutFingerprintsKeepsTheFindingsAndRunsEveryCase) {
+  const Checkpointed folder;
+  Json saved = Json::parse(folder.read("saved"));
+  saved["suites"][0]["progress"].erase("builds");
+  ASSERT_FALSE(saved["suites"][0]["findings"].empty());
+  folder.write("saved", dump(saved, 1));
+  const Ran ran = folder.report(Checkpointed::arguments());
+  EXPECT_TRUE(says(ran.out, "resumed after 0 cases"));
+  EXPECT_EQ(ran.suite()["cases"], saved["suites"][0]["cases"]);
+  EXPECT_EQ(ran.findings().size(), saved["suites"][0]["findings"].size());
+}
+
 }  // namespace
 }  // namespace harness::test

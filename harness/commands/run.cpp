@@ -5,6 +5,7 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "harness/run/fingerprint.hpp"
 
 namespace harness {
 namespace {
@@ -46,6 +47,8 @@ int run_suites(const Options& options,
   for (const SuiteSpec& spec : specs) {
     names.push_back(spec.name);
     suites.emplace_back(project, spec).load_sources(project);
+    if (!options.checkpoint.empty())
+      checkpoint.set_builds(spec.name, take_fingerprints(project, suites.back(), seed));
     if (prepare) prepare(project, suites.back(), seed);
     entries.push_back(entries_for(ledger, suites.back()));
   }

@@ -77,6 +77,10 @@ Json suite_json(const Report& report, const SuiteReport& suite) {
     json["progress"] = {{"done", Json::object()}, {"entry_hits", suite.progress->entry_hits}};
     for (const auto& [source, ranges] : suite.progress->done)
       json["progress"]["done"][source] = ranges.ends;
+    for (const auto& [side, build] : suite.progress->builds) {
+      json["progress"]["builds"][side] = {
+          {"description", build.description}, {"files", build.files}, {"answers", build.answers}};
+    }
   }
   return json;
 }
@@ -99,6 +103,13 @@ SuiteReport read_suite_report(const Json& json) {
     Progress& progress = suite.progress.emplace(Progress{{}, json.at("progress").at("entry_hits")});
     for (const auto& [source, ends] : json.at("progress").at("done").items())
       ends.get_to(progress.done[source].ends);
+    const Json builds = json.at("progress").value("builds", Json::object());
+    for (const auto& [side, build] : builds.items()) {
+      Fingerprint& fingerprint = progress.builds[side];
+      build.at("description").get_to(fingerprint.description);
+      build.at("files").get_to(fingerprint.files);
+      build.at("answers").get_to(fingerprint.answers);
+    }
   }
   return suite;
 }

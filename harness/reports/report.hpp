@@ -21,10 +21,19 @@ struct SideReport {
   [[nodiscard]] std::string name() const { return name_in(label); }
 };
 
+// What tells one build of an engine from another that has the same version.
+struct Fingerprint {
+  std::string description;                   // a digest
+  std::map<std::string, std::string> files;  // the digest of each, by its path
+  Strings answers;  // a digest for each sample case; empty where the answer may depend on timing
+};
+using Fingerprints = std::map<std::string, Fingerprint>;  // of "engine", "reference" and "base"
+
 // What a checkpoint holds besides findings and counts.
 struct Progress {
   std::map<std::string, Ranges> done;  // the cases that have been counted, by source
   std::vector<uint64_t> entry_hits;
+  Fingerprints builds{};  // none in a checkpoint of version 0.1.0
 };
 
 struct SuiteReport {

@@ -4,6 +4,7 @@
 
 #include "generators/generator.hpp"
 #include "harness/reports/merge.hpp"
+#include "harness/run/fingerprint.hpp"
 
 namespace harness {
 namespace {
@@ -11,6 +12,20 @@ namespace {
 Error cannot_resume(const Path& file, const std::string& why) {
   return Error("cannot resume from {}: {}; run the command that made it, or name another file",
                file.string(), why);
+}
+
+// A checkpoint without fingerprints cannot say which build answered its cases, so all are run
+// again.
+SuiteReport findings_only(SuiteReport suite) {
+  suite.seconds = 0;
+  suite.tally = {};
+  suite.progress->done.clear();
+  std::ranges::fill(suite.progress->entry_hits, 0);
+  // Hits are counted afresh, but a form with none would be dropped.
+  for (Finding& finding : suite.findings) {
+    for (Form& form : finding.forms) form.hits = 1;
+  }
+  return suite;
 }
 
 }  // namespace
@@ -40,6 +55,14 @@ std::optional<SuiteReport> Checkpoint::earlier(const SuiteReport& suite) const {
   if (found == report_.suites.end()) return std::nullopt;
   if (const std::string why = mismatch(suite, *found); !why.empty())
     throw cannot_resume(file_, why);
+  const Fingerprints& then = found->progress->builds;
+  if (then.empty()) return findings_only(*found);
+  if (const std::string why = build_change(then, builds_.at(suite.name)); !why.empty()) {
+    throw Error(
+        "cannot resume from {0}: {1}, so its cases were answered by another build; remove it or "
+        "name another file to start again. `harness replay {0}` runs the findings that it holds",
+        file_.string(), why);
+  }
   return *found;
 }
 
@@ -54,6 +77,7 @@ void Checkpoint::require_suites(const Strings& names) const {
 void Checkpoint::save(const std::function<SuiteReport()>& snapshot) {
   const auto started = Clock::now();
   SuiteReport suite = snapshot();
+  suite.progress->builds = builds_.at(suite.name);
   const auto place = std::ranges::find(report_.suites, suite.name, &SuiteReport::name);
   (place == report_.suites.end() ? report_.suites.emplace_back() : *place) = std::move(suite);
   replace_file(file_, to_json(report_));

@@ -18,7 +18,12 @@ class Checkpoint {
 
   // The one that was given, or else that of the run being resumed, or else a fresh one.
   [[nodiscard]] uint64_t seed() const { return report_.seed; }
-  // What had been done of this suite, if anything. Throws Error if it was run differently.
+  // Records the builds that will answer this suite's cases. Call it before `earlier` and `save`.
+  void set_builds(const std::string& suite, Fingerprints builds) {
+    builds_[suite] = std::move(builds);
+  }
+  // What had been done of this suite, if anything. Throws Error if it was run differently, or on
+  // other builds.
   [[nodiscard]] std::optional<SuiteReport> earlier(const SuiteReport& suite) const;
 
   // Throws Error if it holds another suite, whose findings would be lost.
@@ -33,6 +38,7 @@ class Checkpoint {
  private:
   Path file_;
   Report report_;
+  std::map<std::string, Fingerprints> builds_;  // by suite
   Clock::time_point next_ = Clock::now();
 };
 

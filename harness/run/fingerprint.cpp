@@ -1,0 +1,192 @@
+#include "harness/run/fingerprint.hpp"
+
+#include <set>
+
+namespace harness {
+namespace {
+
+constexpr uint64_t kRegexSample = 256;
+// A search may start a process, or build an index.
+constexpr uint64_t kSearchSample = kIndexedBatch;
+
+std::string hex_digest(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
+
+std::vector<Case> sample_cases(const Suite& suite, uint64_t seed) {
+  const uint64_t size = suite.grammar().search() ? kSearchSample : kRegexSample;
+  std::vector<Case> sample;
+  for (uint64_t i = 0; suite.generator && i < size; ++i)
+    sample.push_back(suite.generator->at(seed, i));
+  for (const FixedSource& source : suite.fixed) {
+    const size_t step = 1 + source.cases.size() / size;
+    for (size_t i = 0; i < source.cases.size(); i += step) sample.push_back(source.cases[i]);
+  }
+  return sample;
+}
+
+// Empty if the reply could be another on a busier machine.
+std::string reply_digest(const Reply& reply) {
+  std::string text;
+  for (const Answer& answer : reply) {
+    if (answer.outcome == Outcome::kHang || answer.outcome == Outcome::kLimit ||
+        answer.through != kWholeFile)
+      return "";
+    text += show(answer) + '\n';
+  }
+  return hex_digest(text);
+}
+
+Strings ask_sample(Side& side, const Grammar& grammar, bool is_reference,
+                   std::span<const Case> sample) {
+  Strings digests;
+  while (!sample.empty()) {
+    const auto batch = sample.first(std::min(sample.size(), side.batch_size()));
+    for (Request& request : side.prepare(batch)) {
+      const Query& query = request.question->query;
+      grammar.spell_for_engine(query, request.patterns);
+      if (is_reference)
+        grammar.spell_for_reference(query, Strings(request.patterns), request.patterns);
+    }
+    side.start();
+    side.finish(Patience::kShort);
+    for (size_t i = 0; i < batch.size(); ++i) digests.push_back(reply_digest(side.reply(i)));
+    sample = sample.subspan(batch.size());
+  }
+  return digests;
+}
+
+// The shared libraries that the loader gives a program or a plugin; none for any other file.
+Strings linked_libraries(const Engine& engine, const std::string& file) {
+  if (!find_program("ldd")) return {};
+  Command command = engine.command({"ldd", "{file}"}, {{"file", file}});
+  command.environment.erase("LD_PRELOAD");
+  const std::string listed = run(command, Seconds(60)).output;
+  Strings libraries;
+  for (const std::string_view line : lines_of(listed)) {
+    // As in "libpcre2-8.so.0 => /lib/libpcre2-8.so.0 (0x00007f00)".
+    const auto halves = split(line.substr(0, line.rfind(" (")), " => ");
+    if (halves.size() == 2) libraries.emplace_back(halves[1]);
+  }
+  return libraries;
+}
+
+// Its program, its library, what those link to, and each file that its commands or its environment
+// name.
+std::set<Path> files_of(const Engine& engine) {
+  const Description& description = engine.description;
+  const Command command = engine.command(description.command);
+  const Strings index = engine.command(description.command_line.index).arguments;
+  Strings programs{engine.values.at("program"), engine.build.file};
+  if (const auto indexer = index.empty() ? std::nullopt : find_program(index[0]))
+    programs.push_back(*indexer);
+
+  Strings words = command.arguments;
+  words.insert(words.end(), index.begin(), index.end());
+  for (const auto& [name, value] : command.environment) words.push_back(value);
+  for (const std::string& program : std::set(programs.begin(), programs.end())) {
+    words.push_back(program);
+    if (description.url.empty())
+      std::ranges::move(linked_libraries(engine, program), std::back_inserter(words));
+  }
+
+  std::set<Path> files;
+  for (const std::string& word : words) {
+    // A word may hold paths too, as --library=a.so and a.jar:b.jar do.
+    auto names = split(std::string_view(word).substr(word.find('=') + 1), ":");
+    names.emplace_back(word);
+    for (const std::string_view name : names) {
+      std::error_code not_a_path;
+      const Path file = description.folder / name;
+      if (std::filesystem::is_regular_file(file, not_a_path)) files.insert(file.lexically_normal());
+    }
+  }
+  return files;
+}
+
+// Empty for a file that is gone or cannot be read.
+std::string file_digest(const Path& file) {
+  try {
+    return hex_digest(read_file(file));
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+auto write_stamp(const Path& file) {
+  std::error_code gone;
+  return std::pair(std::filesystem::last_write_time(file, gone),
+                   std::filesystem::file_size(file, gone));
+}
+
+Fingerprint fingerprint_of(const Project& project, const Suite& suite, const Engine& engine,
+                           std::span<const Case> sample) {
+  std::map<Path, decltype(write_stamp({}))> stamps;
+  for (const Path& file : files_of(engine)) stamps[file] = write_stamp(file);
+
+  const Description& description = engine.description;
+  // A PATH that is no file is an argument, which can choose the engine's behaviour.
+  const bool is_file = stamps.contains(description.path);
+  Fingerprint fingerprint{
+      hex_digest(project.descriptions() + description.url + (is_file ? "" : description.path))};
+
+  // An answer that does not repeat says nothing of the build.
+  Side side(engine, project.venue());
+  const bool is_reference = &engine == &suite.sides.reference;
+  fingerprint.answers = ask_sample(side, suite.grammar(), is_reference, sample);
+  const Strings again = ask_sample(side, suite.grammar(), is_reference, sample);
+  for (size_t i = 0; i < again.size(); ++i) {
+    if (again[i] != fingerprint.answers[i]) fingerprint.answers[i].clear();
+  }
+
+  // A file that was written meanwhile is the engine's log, and no part of its build.
+  for (const auto& [file, stamp] : stamps) {
+    if (write_stamp(file) == stamp) fingerprint.files[lossy(file.string())] = file_digest(file);
+  }
+  return fingerprint;
+}
+
+// Files are compared by content, since a run may be resumed from a checkout in another place.
+std::string file_missing_from(const Fingerprint& other, const Fingerprint& one) {
+  for (const auto& [file, content] : one.files) {
+    if (std::ranges::none_of(
+            other.files, [&wanted = content](const auto& item) { return item.second == wanted; }))
+      return file;
+  }
+  return "";
+}
+
+std::string side_change(const std::string& side, const Fingerprint& then, const Fingerprint& now) {
+  for (const std::string& file : {file_missing_from(then, now), file_missing_from(now, then)}) {
+    if (!file.empty()) return fmt::format("the {}'s file {} has changed", side, file);
+  }
+  if (then.description != now.description)
+    return fmt::format("the {}'s description has changed", side);
+  const auto alike = [](const std::string& one, const std::string& other) {
+    return one.empty() || other.empty() || one == other;
+  };
+  if (!std::ranges::equal(then.answers, now.answers, alike))
+    return fmt::format("the {} gives other answers than it did", side);
+  return "";
+}
+
+}  // namespace
+
+Fingerprints take_fingerprints(const Project& project, const Suite& suite, uint64_t seed) {
+  const std::vector<Case> sample = sample_cases(suite, seed);
+  const Sides& sides = suite.sides;
+  Fingerprints builds{{"engine", fingerprint_of(project, suite, sides.engine, sample)}};
+  if (!suite.grammar().self)
+    builds["reference"] = fingerprint_of(project, suite, sides.reference, sample);
+  if (sides.base) builds["base"] = fingerprint_of(project, suite, *sides.base, sample);
+  return builds;
+}
+
+std::string build_change(const Fingerprints& then, const Fingerprints& now) {
+  for (const auto& [side, build] : now) {
+    if (!then.contains(side)) return fmt::format("it was made with no {}", side);
+    if (std::string change = side_change(side, then.at(side), build); !change.empty())
+      return change;
+  }
+  return "";
+}
+
+}  // namespace harness
