@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "harness/cleanup.hpp"
 #include "harness/cli.hpp"
 #include "model/text.hpp"
 #include "oracles/interrupt.hpp"
@@ -10,6 +11,7 @@
 int main(int argc, char** argv) {
   harness::catch_interrupts();
   try {
+    const harness::Cleanup cleanup;
     return harness::run_command_line(argc, argv);
   } catch (const harness::Interrupted&) {
     (void)std::fputs("harness: interrupted\n", stderr);

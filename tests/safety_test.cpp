@@ -185,5 +185,36 @@ TEST(Resuming, WithoutFingerprintsKeepsTheFindingsAndRunsEveryCase) {
   EXPECT_EQ(ran.findings().size(), saved["suites"][0]["findings"].size());
 }
 
+// The build command leaves two processes in sessions of their own, each with only one of the marks.
+// Then it runs `ending`, in which $PPID is harness.
+Ran run_that_leaves_processes(const Folder& folder, const std::string& ending) {
+  folder.write("harness.toml", "[engine.pcre2-jit]\nbuild = ['bash', './build.sh']\n");
+  folder.write("build.sh", R"sh(
+      touch "$(mktemp -d)/file"
+      setsid env -i sh -c 'echo $$ >first; exec sleep 60' &>/dev/null &
+      (for fd in {3..30}; do eval "exec $fd>&-"; done
+       exec setsid sh -c 'echo $$ >second; exec sleep 60') &>/dev/null &
+      until [[ -s first && -s second ]]; do sleep 0.01; done
+      )sh" + ending);
+  return folder.shell(R"sh(
+      mkdir tmp; sleep 60 & bystander=$!
+      runs() { [[ -e /proc/$1/exe ]]; }
+      TMPDIR=$PWD/tmp harness )sh" +
+                      join(brief_run(), " ") + R"sh( >/dev/null
+      echo "status $?"
+      for _ in {1..2000}; do [[ $(ls tmp) ]] || break; sleep 0.01; done
+      ls tmp
+      for left in $(cat first second); do runs $left && echo "$left runs" && kill $left; done
+      runs $bystander && echo spared && kill $bystander)sh");
+}
+
+TEST(Leftovers, GoAfterAKill) {
+  EXPECT_EQ(run_that_leaves_processes(Folder(), "kill -KILL $PPID").out, "status 137\nspared\n");
+}
+
+TEST(Leftovers, GoAfterANormalExit) {
+  EXPECT_EQ(run_that_leaves_processes(Folder(), "").out, "status 0\nspared\n");
+}
+
 }  // namespace
 }  // namespace harness::test
