@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <cstdio>
 #include <exception>
 
@@ -10,7 +11,10 @@
 
 int main(int argc, char** argv) {
   harness::catch_interrupts();
+  // If our parent ignores SIGCHLD then so do we, and no child's exit status could be read.
+  (void)std::signal(SIGCHLD, SIG_DFL);
   try {
+    harness::open_standard_streams();
     const harness::Cleanup cleanup;
     return harness::run_command_line(argc, argv);
   } catch (const harness::Interrupted&) {

@@ -164,6 +164,14 @@ std::vector<Path> files_in(const Path& folder, std::string_view extension) {
   return std::move(listing.files);
 }
 
+void open_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // open() gives the lowest free number, which is this one.
+    if (::fcntl(stream, F_GETFD) < 0 && ::open("/dev/null", O_RDWR) < 0)
+      throw file_error("open", "/dev/null");
+  }
+}
+
 Descriptor lock_folder(const Path& folder) {
   std::filesystem::create_directories(folder);
   Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));

@@ -60,6 +60,10 @@ class Descriptor {
   int number_ = -1;
 };
 
+// Opens /dev/null as each of stdin, stdout and stderr that is closed. Otherwise the next pipe would
+// take its number, and be lost when a child sets up its own streams.
+void open_standard_streams();
+
 // Creates `folder` if need be, and holds an exclusive lock on it until the result is destroyed.
 Descriptor lock_folder(const Path& folder);
 

@@ -216,5 +216,17 @@ TEST(Leftovers, GoAfterANormalExit) {
   EXPECT_EQ(run_that_leaves_processes(Folder(), "").out, "status 0\nspared\n");
 }
 
+TEST(Inheritance, ClosedStreamsAndAnIgnoredSignalMakeNoFinding) {
+  const Folder folder;
+  const std::string command = "harness " + join(brief_run(), " ");
+  for (const std::string& line :
+       {command + " <&-", command + " >&-", command + " 2>&-", command + " <&- >&- 2>&-",
+        std::string("env --ignore-signal=CHLD harness --engine rg --reference rg --source grammar "
+                    "--seed 1 --generate 5")}) {
+    const Ran ran = folder.shell(line);
+    EXPECT_EQ(ran.status, 0) << line << "\n" << ran;
+  }
+}
+
 }  // namespace
 }  // namespace harness::test
