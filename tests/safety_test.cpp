@@ -228,5 +228,12 @@ TEST(Inheritance, ClosedStreamsAndAnIgnoredSignalMakeNoFinding) {
   }
 }
 
+TEST(Starters, OnlyTheWorkflowGetsTheVersionOfHarness) {
+  const Folder folder;
+  ASSERT_EQ(folder.harness({"init", "probe"}).status, 0);
+  EXPECT_TRUE(says(folder.read("harness_probe.py"), "version={VERSION}"));
+  EXPECT_TRUE(says(folder.read(".github/workflows/harness.yml"), "v" HARNESS_VERSION));
+}
+
 }  // namespace
 }  // namespace harness::test

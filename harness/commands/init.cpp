@@ -4,6 +4,8 @@
 namespace harness {
 namespace {
 
+constexpr const char* kWorkflowFile = ".github/workflows/harness.yml";
+
 struct Starter {
   Path file;
   Path from;
@@ -19,7 +21,7 @@ void add_folder(const Path& from, const Path& to, std::vector<Starter>& starters
 
 std::vector<Starter> starters_for(const std::string& kind) {
   const Path ci = program_home() / "ci";
-  std::vector<Starter> starters{{".github/workflows/harness.yml", ci / "workflow.yml"}};
+  std::vector<Starter> starters{{kWorkflowFile, ci / "workflow.yml"}};
   add_folder(ci / "starters" / kind, "", starters);
   add_folder(ci / "steps", ".github/harness", starters);
   std::ranges::sort(starters, {}, &Starter::file);
@@ -52,13 +54,14 @@ int init_command(const Options& options) {
       throw Error("{} is already there, so nothing was written", starter.file.string());
   }
   const bool search = options.kind != "plugin" && options.kind != "probe";
-  const Values values{{"NAME", options.name},
-                      {"ORIGIN", origin},
-                      {"VERSION", HARNESS_VERSION},
-                      {"REFERENCE", search ? "ripgrep=13.0.0-*" : "libpcre2-8-0=10.42-*"}};
+  // Only the workflow has pins. In a starter's code, {VERSION} is that program's own text.
+  const Values name{{"NAME", options.name}};
+  const Values pins{{"ORIGIN", origin},
+                    {"VERSION", HARNESS_VERSION},
+                    {"REFERENCE", search ? "ripgrep=13.0.0-*" : "libpcre2-8-0=10.42-*"}};
   for (const auto& [file, from] : starters) {
     if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path());
-    write_file(file, expand(read_file(from), values));
+    write_file(file, expand(read_file(from), file == kWorkflowFile ? pins : name));
     std::filesystem::permissions(
         file, std::filesystem::status(from).permissions() | std::filesystem::perms::owner_write);
     say(fmt::format("wrote {}\n", file.string()));
