@@ -235,5 +235,17 @@ TEST(Starters, OnlyTheWorkflowGetsTheVersionOfHarness) {
   EXPECT_TRUE(says(folder.read(".github/workflows/harness.yml"), "v" HARNESS_VERSION));
 }
 
+TEST(Installing, NeedsOnlyTheTargetOfTheProgram) {
+  const Folder folder;
+  if (!std::filesystem::exists(HARNESS_BUILD_DIR "/build.ninja")) GTEST_SKIP() << "needs Ninja";
+  const Ran commands = folder.shell("ninja -C '" HARNESS_BUILD_DIR "' -t commands harness");
+  const std::string script = read_file(HARNESS_BUILD_DIR "/cmake_install.cmake");
+  for (const std::string file :
+       {"made/harness.1", "made/harness.bash", "made/_harness", "plugin-host"}) {
+    EXPECT_TRUE(says(script, file));
+    EXPECT_NE(commands.out.find(file), std::string::npos) << file;
+  }
+}
+
 }  // namespace
 }  // namespace harness::test

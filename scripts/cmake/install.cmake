@@ -21,10 +21,10 @@ install(FILES ${made}/harness DESTINATION bin)
 install(DIRECTORY docs/ DESTINATION share/doc/harness)
 install(FILES LICENSE CHANGELOG.md DESTINATION share/doc/harness)
 
-# The man page and the completions are written by the program, from its own options.
+# The man page and the completions are written by the program, from its own options. They are part of its
+# target, so that a tree in which only that target was built can be installed.
 function(harness_manual format file destination)
-  add_custom_command(OUTPUT ${made}/${file} COMMAND harness manual ${format} > ${made}/${file} DEPENDS harness)
-  add_custom_target(manual_${format} ALL DEPENDS ${made}/${file})
+  add_custom_command(TARGET harness POST_BUILD COMMAND harness manual ${format} > ${made}/${file} BYPRODUCTS ${made}/${file})
   install(FILES ${made}/${file} DESTINATION ${destination})
 endfunction()
 harness_manual(man harness.1 share/man/man1)
