@@ -247,5 +247,21 @@ TEST(Installing, NeedsOnlyTheTargetOfTheProgram) {
   }
 }
 
+TEST(RegexTestExport, KeepsUnicodeOnForUnicodeClasses) {
+  const Folder folder;
+  const auto exported = [&](const std::string& pattern, const std::string& subject) {
+    folder.write("regressions/a.toml",
+                 fmt::format("[[entry]]\nengine = 'pcre2-jit'\nreference = 'pcre2'\npattern = "
+                             "'{}'\nsubject = '{}'\nreference_answer = '(0,1)'\n",
+                             pattern, subject));
+    return folder.harness({"export", "regex-test"});
+  };
+  const Ran property = exported(R"(\p{L})", "a");
+  EXPECT_EQ(property.status, 0) << property;
+  EXPECT_FALSE(says(property.out, "unicode = false"));
+  EXPECT_TRUE(says(exported(R"(\\p)", "a").out, "unicode = false"));
+  EXPECT_TRUE(is_refused(exported(R"([\p{L}])", "é"), "needs `ascii`"));
+}
+
 }  // namespace
 }  // namespace harness::test

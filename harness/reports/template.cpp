@@ -49,6 +49,17 @@ std::string matched_text(std::string_view answer, const std::string& subject) {
   return start <= end && end <= subject.size() ? subject.substr(start, end - start) : "";
 }
 
+bool names_a_property(const std::string& pattern, const Syntax& syntax) {
+  return any_node(parse(pattern, syntax), [](const Node& node) {
+    return node.is(Construct::kCategory) || node.is(Construct::kNotCategory) ||
+           node.is(Construct::kProperty) || node.is(Construct::kNotProperty);
+  });
+}
+
+bool is_all_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+}
+
 }  // namespace
 
 Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
@@ -95,6 +106,9 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
         {"answered", refused || matches || right == "nomatch"},
         {"bare-term",
          !pattern.starts_with('-') && pattern.find_first_of(" \t\":") == std::string::npos},
+        {"ascii", is_all_ascii(pattern) && is_all_ascii(stored.text.content)},
+        {"unicode-classes",
+         has(conditions, "ucp") || names_a_property(values.at("regex"), dialect->syntax)},
         {"valid-utf8", is_utf8(stored.text.content)}}) {
     if (holds) conditions.emplace_back(condition);
   }
