@@ -25,10 +25,10 @@ jobs:
         shard: [1, 2, 3, 4, 5, 6, 7, 8]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git python3 "$HARNESS_REFERENCE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
@@ -40,7 +40,7 @@ jobs:
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shards/*.json
@@ -52,24 +52,24 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
       - run: |
           .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
           echo /opt/harness/bin >>"$GITHUB_PATH"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
           merge-multiple: true
       - run: .github/harness/report merged merge shards/*.json
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: harness-reports
           path: harness-reports

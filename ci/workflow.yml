@@ -30,11 +30,11 @@ jobs:
         run: |
           apt-get update -qq
           apt-get install -y -qq ca-certificates git python3 "$HARNESS_REFERENCE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - id: installed
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
@@ -43,11 +43,11 @@ jobs:
           .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
           echo /opt/harness/bin >>"$GITHUB_PATH"
       - if: steps.installed.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: /opt/harness
           key: ${{ steps.installed.outputs.cache-primary-key }}
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .harness-fuzz
           key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
@@ -56,12 +56,12 @@ jobs:
         run: .github/harness/explore "$GITHUB_EVENT_NAME"
       # Saved by hand, since the usual cache step saves nothing after a finding.
       - if: ${{ !cancelled() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: .harness-fuzz
           key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: harness-reports
           path: harness-reports

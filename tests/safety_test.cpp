@@ -263,5 +263,19 @@ TEST(RegexTestExport, KeepsUnicodeOnForUnicodeClasses) {
   EXPECT_TRUE(is_refused(exported(R"([\p{L}])", "é"), "needs `ascii`"));
 }
 
+TEST(Workflows, PinNoActionThatRunsOnNode20) {
+  const std::map<std::string, uint64_t> first_on_node_24{
+      {"checkout", 5},   {"cache", 5},           {"cache/restore", 5},
+      {"cache/save", 5}, {"upload-artifact", 6}, {"download-artifact", 7}};
+  const Ran uses =
+      Folder().shell("cd '" HARNESS_SOURCE_DIR "' && grep -rhoP 'uses: actions/\\K.*' ci .github");
+  ASSERT_EQ(uses.status, 0) << uses;
+  for (const std::string_view use : lines_of(uses.out)) {
+    const auto parts = split(use.substr(0, use.find_first_of(" \n")), "@v");
+    EXPECT_GE(to_number(parts.back()).value_or(0), first_on_node_24.at(std::string(parts.front())))
+        << use;
+  }
+}
+
 }  // namespace
 }  // namespace harness::test

@@ -19,7 +19,7 @@ jobs:
     timeout-minutes: 120
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Install harness
@@ -27,7 +27,7 @@ jobs:
           git config --global --add safe.directory '*'
           ci/steps/install . "$GITHUB_SHA" /opt/harness
           echo /opt/harness/bin >>"$GITHUB_PATH"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .harness-fuzz
           key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
@@ -35,12 +35,12 @@ jobs:
       - name: Explore
         run: ci/steps/explore "$GITHUB_EVENT_NAME"
       - if: ${{ !cancelled() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: .harness-fuzz
           key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: harness-reports
           path: harness-reports

@@ -15,12 +15,12 @@ jobs:
     timeout-minutes: 45
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: scripts/test
       - run: scripts/package dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           path: dist
@@ -31,7 +31,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: dist
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md ./harness* SHA256SUMS

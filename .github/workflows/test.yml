@@ -15,7 +15,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git golang-go
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: git config --global --add safe.directory '*'
