@@ -168,6 +168,7 @@ TEST(Ledger, SaveAddsAnEntryThatFailsUntilItIsFixed) {
 
 TEST(Ledger, APrintedEntryCanBePasted) {
   const Folder folder;
+  folder.write("ledger/.keep", "");
   const Strings suite = planted("zero-count-is-optional") + Strings{"--regressions", "ledger"};
   const std::string out = folder.report(suite + generated(2000)).out;
   const size_t start = out.find("  [[entry]]");

@@ -51,13 +51,15 @@ TEST(Misbehaviour, APluginThatLeaksIsStoppedAndReported) {
   EXPECT_EQ(ran.suite().at("cases"), 2000);
 }
 
-TEST(Misbehaviour, WhatDoesNotRepeatIsFlaky) {
-  for (const std::string fault : {"coin", "tire"}) {
+TEST(Misbehaviour, WhatDoesNotRepeatIsFlakyAndKeepsItsKind) {
+  for (const auto& [fault, kind] : {std::pair("coin", "flaky"), {"tire", "crash"}}) {
     const Ran ran = Folder().report(planted(fault) + generated(4000));
     EXPECT_EQ(ran.status, 1);
     Strings kinds;
-    for (const Json& finding : ran.findings()) kinds.push_back(finding.at("kind"));
-    EXPECT_EQ(std::ranges::count(kinds, "flaky"), 1) << fault << "\n" << ran;
+    for (const Json& finding : ran.findings()) {
+      if (finding.contains("flaky")) kinds.push_back(finding.at("kind"));
+    }
+    EXPECT_EQ(kinds, Strings{kind}) << ran;
   }
 }
 

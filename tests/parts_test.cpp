@@ -39,6 +39,7 @@ Strings run_shards(const Folder& folder, const Strings& run, int count) {
 
 // One entry is known, and one must agree and does not.
 void fill_ledger(const Folder& folder) {
+  folder.write("regressions/.keep", "");
   const Json findings = folder.report(planted_run("3000", "2")).findings("new");
   ASSERT_GE(findings.size(), 2U);
   folder.harness({"accept", "report.json", findings[1]["id"], "--reason", "known"});

@@ -6,9 +6,9 @@
 namespace harness::test {
 
 // The arguments for a suite of `planted@FAULTS` against PCRE2.
-inline Strings planted(const std::string& faults) {
+inline Strings planted(const std::string& faults, const std::string& engine = "planted") {
   return {"--config", HARNESS_SOURCE_DIR "/tests/tools/planted.toml", "--engine",
-          "planted@" + faults};
+          engine + "@" + faults};
 }
 
 inline Strings generated(int cases, int seed = 1) {

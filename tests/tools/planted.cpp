@@ -4,8 +4,10 @@
 // `leak`, which any pattern sets off.
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -122,6 +124,9 @@ class Planted {
     flags_ = flags;
     triggered_ = pattern.find("zz") != std::string_view::npos;
     if (triggered_) misbehave();
+    if (++compiled_ == 150) misbehave_once();
+    if (triggered_ && on("give-up")) return HARNESS_LIMIT;
+    if (triggered_ && on("decline")) return HARNESS_UNSUPPORTED;
     if (on("leak")) hoard_.emplace_back(size_t{4} << 20U, 'x');
     const int code = compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
     if (code != HARNESS_COMPILED || faults_.empty()) return code;
@@ -169,12 +174,24 @@ class Planted {
     return names_.find("," + std::string(fault) + ",") != std::string::npos;
   }
 
+  // Whatever the pattern is, so that it never repeats.
+  void misbehave_once() const {
+    if (on("crash-once")) (void)std::raise(SIGSEGV);
+    if (on("sleep-once")) pause();
+    if (on("nap-once")) std::this_thread::sleep_for(std::chrono::milliseconds(700));
+    for (volatile bool spin = on("spin-once"); spin;) {
+    }
+  }
+
   void misbehave() {
     if (on("crash") || (on("tire") && ++triggers_ == 3)) {
       (void)std::fputs("planted: assertion failed\n", stderr);
       std::abort();
     }
     if (on("exit")) _exit(0);
+    for (const auto end = std::clock() + CLOCKS_PER_SEC * 12 / 10;
+         on("slow") && std::clock() < end;) {
+    }
     if (on("fork")) leave_a_child();
     for (volatile bool spin = on("spin"); spin;) {
     }
@@ -194,6 +211,7 @@ class Planted {
   uint64_t flags_ = 0;
   bool triggered_ = false;
   int triggers_ = 0;
+  int compiled_ = 0;
   std::vector<std::string> hoard_;
   std::array<ptrdiff_t, 2048> offsets_{};
 };
