@@ -26,6 +26,39 @@ std::optional<Case> translated(Case single, const Grammar& from, const Grammar& 
              : std::nullopt;
 }
 
+// Whether having the flag on could change the answer to a case with these features. The rules on
+// the topic of that name say when; with none, it always could.
+bool mode_matters(const std::string& flag, const Features& features,
+                  const std::vector<Rule>& rules) {
+  // Within ASCII, `ucp` changes only POSIX classes such as [[:punct:]].
+  if (flag == "ucp") {
+    return Condition(Strings{"posix | not-posix"}).met_by(features) ||
+           mode_matters("utf", features, rules);
+  }
+  return std::ranges::find(rules, flag, &Rule::topic) == rules.end() ||
+         std::ranges::any_of(rules, [&](const Rule& rule) {
+           return rule.topic == flag && rule.when.met_by(features);
+         });
+}
+
+// Whether `other`, given `asked`, would run in a mode that neither side ran in, and that matters.
+// An engine that is always in `utf` has nothing to say on `.` against one byte of "é".
+bool in_another_mode(const Grammar& grammar, const Case& original, const Dialect& other,
+                     const Query& asked, const std::vector<Rule>& rules) {
+  const Features features = grammar.features(original);
+  const auto departs = [&](const std::string& flag) {
+    const auto is_on = [&](const Dialect& dialect, const Query& query) {
+      return has(dialect.always, flag) || (has(dialect.flags, flag) && query.flags.has(flag));
+    };
+    const bool theirs = is_on(other, asked);
+    return theirs != is_on(grammar.engine, original.query) &&
+           theirs != is_on(grammar.reference, original.query) &&
+           mode_matters(flag, features, rules);
+  };
+  return std::ranges::any_of(other.always, departs) ||
+         std::ranges::any_of(grammar.constant.names(), departs);
+}
+
 void ask(Project& project, const Suite& suite, const Engine& other,
          const std::vector<Question>& questions) {
   const Sides sides(other, suite.sides.engine, project.catalog().rules(), suite.grammar().unicode);
@@ -33,7 +66,9 @@ void ask(Project& project, const Suite& suite, const Engine& other,
   Side side(sides.engine, project.venue());
   for (const auto& [finding, original, difference] : questions) {
     const auto single = translated(original, suite.grammar(), grammar);
-    if (!single) continue;
+    if (!single || in_another_mode(suite.grammar(), original, other.dialect, single->query,
+                                   project.catalog().rules()))
+      continue;
     Strings patterns;
     grammar.spell_for_engine(single->query, patterns);
     const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
@@ -86,11 +121,13 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
 }
 
 std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
+  // Two builds of one engine go by their roles, as they do beside their answers.
+  const bool alike = suite.engine.name() == suite.reference.name();
   Strings camps;
-  for (const auto& [side, label] :
-       {std::pair<std::string, std::string>("reference", suite.reference.name()),
-        {"engine", suite.engine.name()},
-        {"neither", "neither"}}) {
+  for (const auto& [side, label] : {std::pair<std::string, std::string>(
+                                        "reference", alike ? "reference" : suite.reference.name()),
+                                    {"engine", alike ? "engine" : suite.engine.name()},
+                                    {"neither", "neither"}}) {
     Strings names;
     for (const Opinion& opinion : opinions) {
       if (opinion.sides_with == side) names.push_back(opinion.engine);
