@@ -17,6 +17,12 @@ bool is_ascii(std::string_view text) {
                              [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
 }
 
+bool splits_character(std::string_view text, size_t offset) {
+  std::string_view rest = text;
+  while (text.size() - rest.size() < offset) take_character(rest);
+  return text.size() - rest.size() != offset;
+}
+
 // Takes the text up to the next tab.
 std::string_view take_field(std::string_view& line) {
   const std::string_view field = line.substr(0, line.find('\t'));
@@ -80,9 +86,28 @@ size_t ProbeProtocol::units_in(std::string_view text) const {
   return units;
 }
 
+std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Query& query) const {
+  if (!can_send(subject) || query.offset > subject.size()) return std::nullopt;
+  if (query.offset == 0) return 0;
+  const Dialect& dialect = engine_.dialect;
+  const bool utf =
+      has(dialect.always, "utf") || (has(dialect.flags, "utf") && query.flags.has("utf"));
+  // plugin-host makes this check itself, just as it is made for a plugin in the worker.
+  const bool reads_characters =
+      unit_ != Unit::kBytes || (utf && engine_.description.adapter != "plugin");
+  if (reads_characters && splits_character(subject, query.offset)) return std::nullopt;
+  return units_in(subject.substr(0, query.offset));
+}
+
+std::optional<size_t> ProbeProtocol::start_of(const Case& question) const {
+  for (const Text& text : question.texts()) {
+    if (const auto start = start_in(text.content, question.query)) return start;
+  }
+  return std::nullopt;
+}
+
 bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::string& out) const {
   const Query& query = request.question->query;
-  const auto texts = request.question->texts();
   if (!can_send(request.patterns.front())) return false;
   out.append(std::to_string(id)).push_back('\t');
   // plugin-host steps from match to match, so it has to know what a character is.
@@ -92,12 +117,15 @@ bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::stri
     if (out.back() != '\t') out += ',';
     out += flag;
   }
-  const std::string_view before = std::string_view(texts.front().content).substr(0, query.offset);
-  out.append("\t").append(std::to_string(units_in(before))).push_back('\t');
+  const auto start = start_of(*request.question);
+  out.append("\t").append(std::to_string(start.value_or(0))).push_back('\t');
   append_hex(out, request.patterns.front());
-  for (const Text& text : texts) {
+  // With no subject to send, an empty one still shows whether the pattern compiles.
+  if (!start) out += '\t';
+  for (const Text& text : request.question->texts()) {
+    if (!start || start_in(text.content, query) != start) continue;
     out += '\t';
-    if (can_send(text.content)) append_hex(out, text.content);
+    append_hex(out, text.content);
   }
   out += '\n';
   return true;
@@ -117,26 +145,27 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
     std::fill(reply.begin() + 1, reply.end(), reply.front());
     return;
   }
-  if (fields != reply.size())
-    throw Error("the line has {} after the id, for {}", counted(fields, "field"),
-                counted(reply.size(), "subject"));
-  const size_t offset = request.question->query.offset;
+  const Case& question = *request.question;
+  const auto start = start_of(question);
+  size_t sent = start ? 0 : 1;
   for (size_t i = 0; i < reply.size(); ++i) {
-    const std::string& subject = request.question->texts()[i].content;
-    read_field(take_field(line), subject, reply[i]);
-    if (!can_send(subject)) reply[i].set(Outcome::kUnsupported, {}, "it takes only valid UTF-8");
-    if (offset > 0 && !starts_alike(request.question->texts().front().content, subject, offset))
-      reply[i].set(Outcome::kUnsupported, {}, "the start offset does not fit the subject");
+    const std::string& subject = question.texts()[i].content;
+    if (start && start_in(subject, question.query) == start) {
+      reply[i].set(Outcome::kNoMatch);
+      ++sent;
+    } else {
+      reply[i].set(Outcome::kUnsupported, {},
+                   can_send(subject) ? "the start offset does not fit the subject"
+                                     : "it takes only valid UTF-8");
+    }
   }
-}
-
-// A request has one start for all its subjects, so it must mean the same in each as in the first.
-bool ProbeProtocol::starts_alike(std::string_view first, std::string_view subject,
-                                 size_t offset) const {
-  if (offset > subject.size() || offset > first.size()) return false;
-  return unit_ == Unit::kBytes ||
-         (is_utf8(subject.substr(0, offset)) &&
-          units_in(subject.substr(0, offset)) == units_in(first.substr(0, offset)));
+  if (fields != sent)
+    throw Error("the line has {} after the id, for {}", counted(fields, "field"),
+                counted(sent, "subject"));
+  for (size_t i = 0; i < reply.size(); ++i) {
+    if (reply[i].outcome != Outcome::kUnsupported)
+      read_field(take_field(line), question.texts()[i].content, reply[i]);
+  }
 }
 
 void ProbeProtocol::read_field(std::string_view field, std::string_view subject,

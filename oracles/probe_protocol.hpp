@@ -31,8 +31,11 @@ class ProbeProtocol {
     return unit_ == Unit::kBytes || is_utf8(text);
   }
   [[nodiscard]] size_t units_in(std::string_view text) const;
-  [[nodiscard]] bool starts_alike(std::string_view first, std::string_view subject,
-                                  size_t offset) const;
+  // The query's offset in the probe's units. Nothing if the subject cannot be sent with it.
+  [[nodiscard]] std::optional<size_t> start_in(std::string_view subject, const Query& query) const;
+  // A request has one start: that of its first subject which can be sent. A subject in which the
+  // offset comes to another start, or to none, is left out of the request.
+  [[nodiscard]] std::optional<size_t> start_of(const Case& question) const;
   void to_bytes(std::string_view subject, Answer& answer) const;
   void read_field(std::string_view field, std::string_view subject, Answer& answer) const;
   void read_failure(Outcome outcome, std::string_view field, Answer& answer) const;
