@@ -2,6 +2,46 @@
 #include "harness/commands/results.hpp"
 
 namespace harness {
+namespace {
+
+// Why the checks were skipped, with the topic of each rule that excused one.
+std::string grounds_for_skipping(const Grammar& grammar, const Tally& tally) {
+  Strings grounds;
+  for (const auto& [reason, count] : tally.skips) {
+    const auto rule = std::ranges::find(grammar.rules, reason, &Rule::reason);
+    grounds.push_back(rule == grammar.rules.end()
+                          ? reason
+                          : fmt::format("by the rule on `{}`, {}", rule->topic, reason));
+  }
+  return join(grounds, "; ");
+}
+
+// Says why a case gave no finding. An excused difference leaves nothing compared, which in any
+// other run is an error; here it is the answer that was asked for.
+std::string explain_no_finding(const Suite& suite, const Venue& venue, SuiteReport& report) {
+  Pair pair(suite.sides, venue);
+  const std::vector<Case>& cases = suite.fixed.back().cases;
+  const auto skipped = std::ranges::find_if(
+      cases, [&](const Case& single) { return !pair.run(single, Patience::kLong).skips.empty(); });
+  const Answer& ours = pair.engine_reply(0)[0];
+  const Answer& theirs = pair.reference_reply(0)[0];
+  const bool alike = suite.sides.engine.name == suite.reference_name();
+  const std::string answers = fmt::format(
+      "{} answers {}, and {} answers {}", alike ? "the engine" : suite.sides.engine.name,
+      show(ours), alike ? "the reference" : suite.reference_name(), show(theirs));
+  if (report.tally.skips.empty()) return "there is no difference to shrink: " + answers;
+  const std::string grounds = grounds_for_skipping(suite.grammar(), report.tally);
+  const auto answered = [](const Answer& answer) {
+    return answer.decided() || answer.outcome == Outcome::kRefused ||
+           answer.outcome == Outcome::kError;
+  };
+  if (skipped == cases.end() || !answered(ours) || !answered(theirs))
+    return fmt::format("the check was skipped: {}. {}", grounds, answers);
+  std::erase(report.problems, blindness(report));
+  return fmt::format("the difference is excused: {}. {}", grounds, answers);
+}
+
+}  // namespace
 
 int shrink_command(const Options& options) {
   if (!options.subject && options.subject_file.empty())
@@ -30,13 +70,8 @@ int shrink_command(const Options& options) {
 
   Results results(project, 0);
   SuiteRun run = run_suite(project, suite, {}, 0);
-  if (run.report.findings.empty()) {
-    Pair pair(suite.sides, project.venue());
-    pair.run(given, Patience::kLong);
-    results.note(fmt::format("there is no difference to shrink: {} answers {}, and {} answers {}",
-                             suite.sides.engine.name, show(pair.engine_reply(0)[0]),
-                             suite.reference_name(), show(pair.reference_reply(0)[0])));
-  }
+  if (run.report.findings.empty())
+    results.note(explain_no_finding(suite, project.venue(), run.report));
   results.add(std::move(run));
   return results.finish();
 }
