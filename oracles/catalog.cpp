@@ -80,10 +80,7 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   fields.read("timeout", description.timeout);
   fields.read("unicode", description.unicode);
   fields.read("limit_messages", description.limit_messages);
-  fields.read("skips", description.skips);
-  fields.read("largest_file", description.largest_file);
-  fields.read("longest_line", description.longest_line);
-  fields.read("only_utf8", description.only_utf8);
+  read_file_filter(fields, description.file_filter);
   description.folder = folder;
 }
 

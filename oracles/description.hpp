@@ -8,6 +8,7 @@
 
 #include "model/case.hpp"
 #include "model/dialect.hpp"
+#include "oracles/file_filter.hpp"
 #include "oracles/process.hpp"
 
 namespace harness {
@@ -50,10 +51,7 @@ struct Description {
   double timeout = 3;   // seconds without an answer that make a hang
   std::string unicode;  // for an engine that cannot say
   Strings limit_messages;
-  Strings skips;  // globs for the names of files and folders that it does not search, by design
-  uint64_t largest_file = 0;  // nor larger files, unless this is zero
-  uint64_t longest_line = 0;  // nor files with a longer line, in bytes with its line feed
-  bool only_utf8 = false;
+  FileFilter file_filter;
   CommandLine command_line;
   std::string url;                   // of a server that is already running
   std::shared_ptr<Service> service;  // of an engine that answers from an index

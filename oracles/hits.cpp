@@ -1,7 +1,5 @@
 #include "oracles/hits.hpp"
 
-#include <fnmatch.h>
-
 #include <charconv>
 #include <utility>
 
@@ -9,21 +7,8 @@ namespace harness {
 namespace {
 
 std::string_view why_skipped(const Description& description, const Text& text) {
-  const auto matches = [&](const std::string& glob) {
-    return std::ranges::any_of(split(text.name, "/"), [&](std::string_view part) {
-      return ::fnmatch(glob.c_str(), std::string(part).c_str(), 0) == 0;
-    });
-  };
-  if (std::ranges::any_of(description.skips, matches)) return "it skips such file names";
   if (description.service && !is_utf8(text.name)) return "JSON cannot hold the file's name";
-  if (description.largest_file > 0 && text.content.size() > description.largest_file)
-    return "it skips large files";
-  const auto too_long = [&](std::string_view line) {
-    return line.size() > description.longest_line;
-  };
-  if (description.longest_line > 0 && std::ranges::any_of(lines_of(text.content), too_long))
-    return "it skips files with long lines";
-  return description.only_utf8 && !is_utf8(text.content) ? "it reads only UTF-8 as it is" : "";
+  return description.file_filter.why_skipped(text);
 }
 
 }  // namespace
