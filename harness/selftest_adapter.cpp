@@ -189,7 +189,7 @@ class AdapterChecks {
 
   // Not a fault: such a construct is only never tried.
   void undeclared() {
-    const Dialect found = survey(project_.catalog(), engine_, project_.venue());
+    const Dialect found = survey(project_.catalog(), engine_, project_.venue()).dialect;
     Strings extra;
     for (const ConstructInfo& info : kConstructs) {
       if (found.syntax.has(info.construct) && !syntax_.has(info.construct)) {

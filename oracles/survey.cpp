@@ -5,6 +5,8 @@
 namespace harness {
 namespace {
 
+constexpr std::array kPropertyConstructs{Construct::kProperty, Construct::kNotProperty};
+
 // With every version range that is open towards the future.
 std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
   std::vector<Dialect> dialects{catalog.dialect("pcre2")};
@@ -17,7 +19,7 @@ std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
 
 // A plugin stops the run when it is sent a flag that it does not know, so each gets its own try.
 void survey_flags(const Catalog& catalog, const TrialSheet& trials, const Venue& venue,
-                  Engine& engine) {
+                  Engine& engine, Strings& refused) {
   Dialect& dialect = engine.dialect;
   for (const TrialSheet::Row& trial : trials.flags) {
     Engine hopeful = engine;
@@ -27,6 +29,7 @@ void survey_flags(const Catalog& catalog, const TrialSheet& trials, const Venue&
       Interview interview(catalog, hopeful, venue);
       effect = effect_of(interview, trial);
     } catch (const Error&) {
+      refused.push_back(trial.key);
       Interview interview(catalog, engine, venue);
       effect = effect_of(interview, trial);
     }
@@ -109,7 +112,8 @@ void survey_inline_flags(Interview& interview, const TrialSheet& trials, Syntax&
 
 // Of the sets that some dialect declares, the one that fits the answers best.
 void survey_set(Interview& interview, const std::vector<Dialect>& dialects, const std::string& set,
-                const std::string& pattern, const std::string& after, Dialect& dialect) {
+                const std::string& pattern, const std::string& after, Survey& found) {
+  Dialect& dialect = found.dialect;
   constexpr std::u32string_view kSamples =
       U"\t\n\v\f\r\x1c "
       U"!+09AZ_az\x85\xa0²éΩ\u0301\u0663\u0903\u180e\u2003\u200d\u2028\u203f\u2167\u24b6\ufeff";
@@ -122,11 +126,8 @@ void survey_set(Interview& interview, const std::vector<Dialect>& dialects, cons
     if (!answer || !answer->decided()) return;
     members[sample] = answer->matched();
   }
-  const auto misfits = [&](const Node& candidate) {
-    return std::ranges::count_if(members, [&](const auto& member) {
-      return contains(candidate, member.first) != member.second;
-    });
-  };
+  found.members[set] = std::move(members);
+  const auto misfits = [&](const Node& candidate) { return found.misfits(set, candidate); };
   Node& best = dialect.sets.at(set);
   for (const Dialect& other : dialects) {
     for (const auto* sets : {&other.sets, &other.ucp_sets}) {
@@ -135,15 +136,41 @@ void survey_set(Interview& interview, const std::vector<Dialect>& dialects, cons
   }
 }
 
-void survey_topics(Interview& interview, const TrialSheet& trials, Dialect& dialect) {
+void survey_property(Interview& interview, const TrialSheet::Row& trial, Survey& found) {
+  bool known = false;
+  for (const Construct construct : kPropertyConstructs) {
+    const bool negated = construct == Construct::kNotProperty;
+    for (const Spelling& spelling : found.dialect.syntax.of(construct)) {
+      Syntax syntax = found.dialect.syntax;
+      syntax.spellings[index(construct)] = {spelling};
+      const auto answer = interview.ask(
+          syntax, fmt::format("^\\{}{{{}}}$", negated ? 'P' : 'p', trial.key), trial.values[0]);
+      const bool fits = answer && is_answer(*answer, negated ? "nomatch" : "match");
+      if (!fits) found.unfit_spellings[trial.key].push_back(spelling);
+      known = known || (fits && !negated);
+    }
+  }
+  if (known) found.dialect.properties.push_back(trial.key);
+}
+
+void survey_topics(Interview& interview, const TrialSheet& trials, Survey& found) {
+  Dialect& dialect = found.dialect;
   for (const TrialSheet::Row& trial : trials.topics) {
     const Strings& values = trial.values;
     const bool ascii = std::ranges::all_of(decode(values[1] + values[2]),
                                            [](char32_t character) { return character < 0x80; });
     if (!ascii && !interview.is_wide()) continue;
     const auto answer = interview.ask(dialect.syntax, values[1], values[2], values[0]);
-    if (answer && is_answer(*answer, values[3]))
-      dialect.topics[trial.first_word()] = trial.key.substr(trial.key.find(' ') + 1);
+    if (!answer || answer->outcome == Outcome::kUnsupported) continue;
+    // An engine that does not say where it matches cannot show a stance on that.
+    if (answer->outcome == Outcome::kMatch && values[3].starts_with('(')) continue;
+    const Survey::Stance& tried = found.stances.emplace_back(
+        Survey::Stance{trial.first_word(), trial.key.substr(trial.key.find(' ') + 1),
+                       is_answer(*answer, values[3]),
+                       fmt::format("`{}`{} on {} answers {}", values[1],
+                                   values[0].empty() ? "" : " (" + values[0] + ")",
+                                   in_quotes(values[2]), show(*answer))});
+    if (tried.shown) dialect.topics[tried.topic] = tried.stance;
   }
 }
 
@@ -168,16 +195,48 @@ bool takes_offset(Interview& interview) {
          interview.ask_exactly("b", "ab", {}, 1).matched();
 }
 
-Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue) {
+size_t Survey::misfits(const std::string& set, const Node& candidate) const {
+  if (!members.contains(set)) return 0;
+  return static_cast<size_t>(std::ranges::count_if(members.at(set), [&](const auto& member) {
+    return contains(candidate, member.first) != member.second;
+  }));
+}
+
+Dialect Survey::consistent_with(const Dialect& base) const {
+  const auto unfit = [&](const std::string& property, const Spelling& spelling) {
+    return unfit_spellings.contains(property) && has(unfit_spellings.at(property), spelling);
+  };
+  Dialect kept = dialect;
+  for (const Construct construct : kPropertyConstructs) {
+    std::vector<Spelling> first = dialect.syntax.of(construct);
+    std::erase_if(
+        first, [&](const Spelling& spelling) { return !has(base.syntax.of(construct), spelling); });
+    if (first.empty() && dialect.syntax.has(construct))
+      first = {dialect.syntax.of(construct).front()};
+    for (const Spelling& spelling : first)
+      std::erase_if(kept.properties,
+                    [&](const std::string& property) { return unfit(property, spelling); });
+  }
+  for (const Construct construct : kPropertyConstructs) {
+    for (const std::string& property : kept.properties) {
+      std::erase_if(kept.syntax.spellings[index(construct)],
+                    [&](const Spelling& spelling) { return unfit(property, spelling); });
+    }
+  }
+  return kept;
+}
+
+Survey survey(const Catalog& catalog, const Engine& engine, const Venue& venue) {
   const TrialSheet trials(catalog);
   const std::vector<Dialect> dialects = known_dialects(catalog, engine.dialect.search);
+  Survey found;
   Engine blank = engine;
   blank.dialect = catalog.dialect("minimal");
   engine.dialect.search ? survey_search_modes(catalog, trials, venue, engine.dialect, blank)
-                        : survey_flags(catalog, trials, venue, blank);
+                        : survey_flags(catalog, trials, venue, blank, found.refused_flags);
 
   Interview interview(catalog, blank, venue);
-  Dialect dialect = blank.dialect;
+  Dialect& dialect = found.dialect = blank.dialect;
   Syntax& syntax = dialect.syntax;
   if (takes_offset(interview)) dialect.flags.emplace_back(kOffsetFlag);
   survey_escapes(interview, syntax);
@@ -188,10 +247,7 @@ Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue)
       survey_construct(interview, trials, dialects, info->construct, syntax);
   }
   survey_inline_flags(interview, trials, syntax);
-  for (const TrialSheet::Row& trial : trials.properties) {
-    const auto answer = interview.ask(syntax, "^\\p{" + trial.key + "}$", trial.values[0]);
-    if (answer && answer->matched()) dialect.properties.push_back(trial.key);
-  }
+  for (const TrialSheet::Row& trial : trials.properties) survey_property(interview, trial, found);
   for (const auto& [set, pattern, after] :
        std::vector<std::array<std::string, 3>>{{"dot", "a.z", "z"},
                                                {"line-end", "^z", "z"},
@@ -200,11 +256,11 @@ Dialect survey(const Catalog& catalog, const Engine& engine, const Venue& venue)
                                                {"space", R"(a\sz)", "z"},
                                                {"hspace", R"(a\hz)", "z"},
                                                {"boundary", R"(a\B)", ""}}) {
-    survey_set(interview, dialects, set, pattern, after, dialect);
+    survey_set(interview, dialects, set, pattern, after, found);
   }
-  survey_topics(interview, trials, dialect);
+  survey_topics(interview, trials, found);
   dialect.name = engine.name;
-  return dialect;
+  return found;
 }
 
 }  // namespace harness

@@ -25,6 +25,9 @@ void write_probe(const Folder& folder, const std::string& from, const std::strin
 
 const std::string kLikePython = "dialect = 'python'\nflags = ['offset']\n";
 
+const std::string kDraftWithEveryDeparture =
+    R"(harness engines --describe mine | sed -E 's/^( *)# ("|[a-z_.-]+ = )/\1\2/' >> harness.toml)";
+
 TEST(Engines, AreListedWithoutBuildingAny) {
   const Folder folder;
   folder.write("harness.toml", R"(
@@ -48,10 +51,10 @@ TEST(Engines, TheManualsPluginIsDraftedCheckedAndRun) {
   const Folder folder;
   folder.write("plugin.c", block_of("regex-engines.md", "// plugin.c"));
   folder.write("harness.toml", block_of("regex-engines.md", "# harness.toml", 1));
-  ASSERT_EQ(folder.shell("harness engines --describe mine >> harness.toml").status, 0);
+  ASSERT_EQ(folder.shell(kDraftWithEveryDeparture).status, 0);
   const std::string draft = folder.read("harness.toml");
-  EXPECT_TRUE(says(draft, "preference = \"longest\""));
-  EXPECT_TRUE(says(draft, "flags = [\"ignore-case\""));
+  EXPECT_TRUE(says(draft, "extends = \"ere\""));
+  EXPECT_TRUE(says(draft, "\ntopics.dot = \"posix\""));
   EXPECT_EQ(draft.find("lookahead"), std::string::npos);
   const Ran checked = folder.harness({"selftest", "--engine", "mine"});
   EXPECT_EQ(checked.status, 0) << checked;
@@ -63,7 +66,7 @@ TEST(Engines, TheManualsPluginIsDraftedCheckedAndRun) {
 TEST(Engines, ADraftSaysWhatTheBundledDescriptionSays) {
   const Folder folder;
   write_probe(folder, "", "");
-  ASSERT_EQ(folder.shell("harness engines --describe mine >> harness.toml").status, 0);
+  ASSERT_EQ(folder.shell(kDraftWithEveryDeparture).status, 0);
   EXPECT_TRUE(says(folder.read("harness.toml"), "installed:\n#   --reference python "));
   const toml::table table = read_toml(folder.path() / "harness.toml");
   Fields file(table);
@@ -128,8 +131,8 @@ options = { word = ["-s"] }
 
 TEST(Engines, ASearchToolsDraftHasWhatItAcceptsAndNoMore) {
   const Ran ran = Folder().harness({"engines", "--describe", "rg"});
-  EXPECT_TRUE(says(ran.out, "search = true"));
-  EXPECT_TRUE(says(ran.out, "lazy-repeat = "));
+  EXPECT_TRUE(says(ran.out, "extends = \"ripgrep\""));
+  EXPECT_FALSE(says(ran.out, "\"lazy-repeat\""));
   EXPECT_FALSE(says(ran.out, "backreference = "));
   EXPECT_FALSE(says(ran.out, "recursion = "));
 }

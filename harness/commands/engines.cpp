@@ -1,7 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
-#include "model/respell.hpp"
-#include "oracles/survey.hpp"
+#include "oracles/draft.hpp"
 
 namespace harness {
 namespace {
@@ -94,57 +93,9 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
   return lines;
 }
 
-std::string drafted(const Catalog& catalog, const Dialect& dialect) {
-  const Dialect minimal = catalog.dialect("minimal");
-  const Syntax& syntax = dialect.syntax;
-  const std::string table = "dialect." + toml_string(dialect.name);
-  Strings without;
-  std::string constructs;
-  for (const ConstructInfo& info : kConstructs) {
-    const auto& spellings = syntax.of(info.construct);
-    if (spellings == minimal.syntax.of(info.construct)) continue;
-    Strings templates;
-    std::ranges::transform(spellings, std::back_inserter(templates), template_of);
-    if (templates.empty()) {
-      without.emplace_back(info.name);
-    } else {
-      constructs +=
-          fmt::format("{} = {}\n", info.name,
-                      templates.size() == 1 ? toml_string(templates[0]) : toml_strings(templates));
-    }
-  }
-  std::string text = fmt::format("[{}]\nextends = \"minimal\"\n", table);
-  for (const auto& [key, list] : {std::pair<std::string, Strings>("without", without),
-                                  {"flags", dialect.flags},
-                                  {"always", dialect.always},
-                                  {"properties", dialect.properties}}) {
-    if (!list.empty()) text += fmt::format("{} = {}\n", key, toml_strings(list));
-  }
-  if (dialect.search) text += "search = true\nforbidden = " + toml_string(dialect.forbidden) + "\n";
-  text += fmt::format("class_special = {}\nescapable = {}\n", toml_string(syntax.class_special),
-                      toml_string(syntax.escapable));
-  const auto section = [&](std::string_view key, const std::string& lines) {
-    if (!lines.empty()) text += fmt::format("\n[{}.{}]\n{}", table, key, lines);
-  };
-  const auto lines_for = [](const std::map<std::string, std::string>& pairs) {
-    std::string lines;
-    for (const auto& [key, value] : pairs) lines += key + " = " + toml_string(value) + "\n";
-    return lines;
-  };
-  std::map<std::string, std::string> sets;
-  for (const auto& [set, members] : dialect.sets) {
-    if (!(members == minimal.sets.at(set))) sets[set] = print(members, catalog.notation());
-  }
-  section("constructs", constructs);
-  section("inline_flags", lines_for(syntax.inline_flags));
-  section("sets", lines_for(sets));
-  section("topics", lines_for(dialect.topics));
-  return text;
-}
-
 void describe_engine(Project& project, const std::string& label) {
   const Engine& engine = project.engine(label);
-  const Dialect dialect = survey(project.catalog(), engine, project.venue());
+  const Survey found = survey(project.catalog(), engine, project.venue());
   std::string text =
       fmt::format("\n# Drafted from the answers of {} {}. docs/dialects.md explains each key.\n",
                   visible(engine.name), visible(engine.build.version));
@@ -152,7 +103,8 @@ void describe_engine(Project& project, const std::string& label) {
     text += fmt::format("# To use it, set dialect = {} in the engine's table.\n",
                         toml_string(engine.name));
   }
-  say(text + nearest_references(project, dialect) + drafted(project.catalog(), dialect));
+  say(text + nearest_references(project, found.dialect) +
+      draft_dialect(project.catalog(), engine, found));
 }
 
 }  // namespace
