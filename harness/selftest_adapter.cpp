@@ -145,7 +145,19 @@ class AdapterChecks {
     if (!syntax_.has(Construct::kClass)) return;
     const Answer refusal = interview_.ask_exactly("[a", "a", {});
     record("a refusal", refusal.outcome == Outcome::kRefused,
-           fmt::format("`[a` answers {}; name its words in `refusal_messages`", show(refusal)));
+           fmt::format("`[a` answers {}; {}", show(refusal), advice_on_refusing(refusal)));
+  }
+
+  [[nodiscard]] std::string advice_on_refusing(const Answer& answer) const {
+    constexpr std::string_view kExit = "exit ";
+    const std::string& adapter = engine_.description.adapter;
+    if (adapter == "search-probe")
+      return R"(catch the engine's error, and answer {"refused": "..."})";
+    if (answer.outcome != Outcome::kCrash) return "name its words in `refusal_messages`";
+    if (adapter != "command" || !answer.type.starts_with(kExit))
+      return "a bad pattern must not kill it";
+    return fmt::format("if that is how it refuses a pattern, set `refusal_status = {}`",
+                       answer.type.substr(kExit.size()));
   }
 
   void flags(const std::vector<TrialSheet::Row>& trials) {

@@ -60,6 +60,12 @@ void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Di
   if (line.separator.empty()) throw fields.error("separator", "`separator` cannot be empty");
   fields.read("binary_notice", line.binary_notice);
   fields.read("refusal_messages", line.refusal_messages);
+  if (fields.read("refusal_status", line.refusal_status) &&
+      (line.refusal_status < 2 || line.refusal_status > 255)) {
+    throw fields.error("refusal_status",
+                       "`refusal_status` is from 2 to 255; for a tool that exits with 0 or 1 on a "
+                       "bad pattern, use `refusal_messages`");
+  }
 }
 
 void read_description(Fields& fields, const Path& folder, Description& description) {

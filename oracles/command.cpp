@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "oracles/hits.hpp"
+#include "oracles/messages.hpp"
 #include "oracles/pack.hpp"
 #include "oracles/stage.hpp"
 
@@ -180,20 +181,19 @@ class CommandAdapter : public Adapter {
   void judge_ending(const Request& request, std::span<const Text> texts, const Finished& finished,
                     const HitReader& reader, Reply& reply) const {
     const std::string& said = finished.errors;
-    const auto says = [&](const std::string& words) {
-      return said.find(words) != std::string::npos;
-    };
+    const auto says = [&](const Strings& phrases) { return says_any(said, phrases, request); };
     // A file that we could not read either makes a tool fail, though it searches all the rest.
     const Corpus* corpus = request.question->corpus;
     const bool only_unreadable =
-        corpus != nullptr && corpus->left_out > 0 && says("ermission denied");
-    const bool failed = (finished.code > 1 && !only_unreadable) ||
-                        std::ranges::any_of(line_.refusal_messages, says);
+        corpus != nullptr && corpus->left_out > 0 && says({"ermission denied"});
+    const bool refusing =
+        line_.refusal_status > 0 && finished.code == static_cast<int>(line_.refusal_status);
+    const bool failed = (finished.code > 1 && !only_unreadable) || says(line_.refusal_messages);
     // Rust exits with 101 on a panic, and a shell with 128 plus the signal that killed its child.
-    const bool crashed = !finished.code || finished.code == 101 || finished.code > 128 ||
-                         says("Sanitizer") || says("panic: ");
+    const bool died = !finished.code || finished.code == 101 || finished.code > 128;
+    const bool crashed = (died && !refusing) || reports_crash(said, request);
     if (finished.timed_out) return set_all(reply, Outcome::kHang, {}, said);
-    if (engine_.is_limit(said)) return set_all(reply, Outcome::kLimit, {}, said);
+    if (says(engine_.description.limit_messages)) return set_all(reply, Outcome::kLimit, {}, said);
     if (crashed) return set_all(reply, Outcome::kCrash, finished.status, said);
     if (failed)
       return set_all(reply, reader.saw_hit() ? Outcome::kError : Outcome::kRefused, {}, said);

@@ -28,6 +28,7 @@ struct CommandLine {
   std::string separator = ":";                 // between a file's name and the line number
   std::string binary_notice;                   // printed in place of the lines of a binary file
   Strings refusal_messages;                    // for a tool that exits with 1 on a bad pattern
+  uint64_t refusal_status = 0;  // for one whose status on a bad pattern looks like a crash
 };
 
 // What a dialect adds to the bundled sources, in its own spelling.

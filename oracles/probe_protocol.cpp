@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "model/error.hpp"
+#include "oracles/messages.hpp"
 
 namespace harness {
 namespace {
@@ -141,7 +142,7 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
         "{} request {}",
         *given < id ? "an answer is repeated in place of the one to" : "there is no answer to", id);
   if (fields == 1 && line.starts_with("refused")) {
-    read_failure(Outcome::kRefused, line, reply.front());
+    read_failure(Outcome::kRefused, line, request, reply.front());
     std::fill(reply.begin() + 1, reply.end(), reply.front());
     return;
   }
@@ -164,25 +165,26 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
                 counted(sent, "subject"));
   for (size_t i = 0; i < reply.size(); ++i) {
     if (reply[i].outcome != Outcome::kUnsupported)
-      read_field(take_field(line), question.texts()[i].content, reply[i]);
+      read_field(take_field(line), request, question.texts()[i].content, reply[i]);
   }
 }
 
-void ProbeProtocol::read_field(std::string_view field, std::string_view subject,
-                               Answer& answer) const {
+void ProbeProtocol::read_field(std::string_view field, const Request& request,
+                               std::string_view subject, Answer& answer) const {
   if (field == "-") return answer.set(Outcome::kNoMatch);
   if (field == "+" && only_match_) return answer.set(Outcome::kMatch);
   if (field == "limit") return answer.set(Outcome::kLimit);
   if (field == "abandoned") return answer.set(Outcome::kHang);
   if (field == "unsupported") return answer.set(Outcome::kUnsupported);
-  if (field.starts_with("error")) return read_failure(Outcome::kError, field, answer);
+  if (field.starts_with("error")) return read_failure(Outcome::kError, field, request, answer);
   answer.set(Outcome::kSpans);
   if (!read_numbers(field, answer.places)) throw Error("{} is not an answer", in_quotes(field));
   if (unit_ != Unit::kBytes && !is_ascii(subject)) to_bytes(subject, answer);
   check_spans(answer, subject.size());
 }
 
-void ProbeProtocol::read_failure(Outcome outcome, std::string_view field, Answer& answer) const {
+void ProbeProtocol::read_failure(Outcome outcome, std::string_view field, const Request& request,
+                                 Answer& answer) const {
   auto words = split(field, " ");
   const bool named =
       words[0] == (outcome == Outcome::kRefused ? "refused" : "error") && words.size() <= 3;
@@ -190,7 +192,7 @@ void ProbeProtocol::read_failure(Outcome outcome, std::string_view field, Answer
   const auto message = from_hex(words[2]);
   if (!named || !message)
     throw Error("{} is not a word, a class and a message in hex", in_quotes(field));
-  const bool limit = engine_.is_limit(*message);
+  const bool limit = says_any(*message, engine_.description.limit_messages, request);
   answer.set(limit ? Outcome::kLimit : outcome, limit ? "" : words[1], *message);
 }
 

@@ -37,8 +37,10 @@ class ProbeProtocol {
   // offset comes to another start, or to none, is left out of the request.
   [[nodiscard]] std::optional<size_t> start_of(const Case& question) const;
   void to_bytes(std::string_view subject, Answer& answer) const;
-  void read_field(std::string_view field, std::string_view subject, Answer& answer) const;
-  void read_failure(Outcome outcome, std::string_view field, Answer& answer) const;
+  void read_field(std::string_view field, const Request& request, std::string_view subject,
+                  Answer& answer) const;
+  void read_failure(Outcome outcome, std::string_view field, const Request& request,
+                    Answer& answer) const;
 
   const Engine& engine_;
   Unit unit_;

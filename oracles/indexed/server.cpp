@@ -11,6 +11,7 @@
 #include "oracles/indexed/json_reply.hpp"
 #include "oracles/indexed/server_query.hpp"
 #include "oracles/indexed/templates.hpp"
+#include "oracles/messages.hpp"
 
 namespace harness {
 namespace {
@@ -63,7 +64,7 @@ class ServerSearcher : public Searcher {
     const Call& call = ask.size > 0 && service_.page ? service_.page : service_.search;
     const HttpReply& reply = send(call, values_for(service_, ask, values_), limit);
     if (reply.end == HttpReply::End::kTooLong) return {.runs = {}, .more = true, .total = {}};
-    read(reply);
+    read(reply, ask.request);
     Page page = json_.page(service_.reply, prefixes_);
     page.pace = reply.pace;
     return page;
@@ -222,8 +223,8 @@ class ServerSearcher : public Searcher {
                          tail_of(folder_ / "log"));
   }
 
-  // Leaves a good reply in `json_`.
-  void read(const HttpReply& reply) {
+  // Leaves a good reply in `json_`. `request` is that of a search, which an error may quote.
+  void read(const HttpReply& reply, const Request* request = nullptr) {
     const bool parsed = json_.parse(reply.body);
     const auto error = parsed && json_.passes({service_.reply.error})
                            ? json_.text(service_.reply.error)
@@ -233,11 +234,13 @@ class ServerSearcher : public Searcher {
       throw Unanswered(Outcome::kInvalid, "reply", "not JSON: " + in_quotes(reply.body));
     }
     const std::string said = error.value_or(reply.body).substr(0, 2048);
-    if (engine_.is_limit(said) || reply.status == 413 || reply.status == 414)
+    const auto says = [&](const Strings& phrases) {
+      return request != nullptr && says_any(said, phrases, *request);
+    };
+    if (says(engine_.description.limit_messages) || reply.status == 413 || reply.status == 414)
       throw Unanswered(Outcome::kLimit, {}, said);
-    const auto says = [&](const std::string& words) { return said.find(words) != said.npos; };
     if (reply.status == 400 || reply.status == 422 ||
-        std::ranges::any_of(engine_.description.command_line.refusal_messages, says))
+        says(engine_.description.command_line.refusal_messages))
       throw Unanswered(Outcome::kRefused, {}, said);
     throw Unanswered(Outcome::kError, reply.status == 200 ? "" : std::to_string(reply.status),
                      said);
