@@ -14,6 +14,7 @@ constexpr std::string_view kServerDescription = R"(
 adapter = "http"
 reference = "rg"
 command = ["python3", "-IS", "{script}", "{root}", "{port}", "{fault}"]
+skips = ["*.unindexed"]
 ready = { path = "/files" }
 indexed = { path = "/files", files = "/files/*" }
 imports = { path = "/imports", params = { file = "{file}" }, files = "/files/*" }
@@ -54,7 +55,7 @@ TEST(Server, ASoundOneAgreesAndItsUnindexedFileIsCounted) {
   EXPECT_EQ(ran.suite()["queries"][0]["reference_lines"], 61);
 }
 
-TEST(Server, ATreeThatIsMostlyUnindexedStillPasses) {
+TEST(Server, ATreeThatIsMostlySkippedByDesignStillPasses) {
   const ServerProject project("none");
   for (int i = 0; i < 30; ++i) project.write(fmt::format("tree/{}.unindexed", i), "a\n");
   std::string queries;

@@ -10,13 +10,28 @@
 namespace harness {
 namespace {
 
-constexpr std::string_view kNotIndexed = "its own list does not have it";
-
-// An engine with an index of some files, and for each the reason why it is not compared, if any.
+// An engine with an index of some files.
 struct Shelf {
   std::unique_ptr<Searcher> searcher;
-  std::vector<std::string_view> left_out;
+  std::vector<std::string_view> left_out;  // for each file, the declared reason, if there is one
+  std::vector<size_t> lost{};  // the files that the engine's own list lacks for no such reason
 };
+
+// The engine's own list excuses nothing, or an indexer could pass by dropping files. An empty file
+// has nothing to find, so it need not be listed.
+bool must_be_listed(const Text& file, std::string_view declared_reason) {
+  return declared_reason.empty() && !file.content.empty();
+}
+
+// Whatever the query, the answer is the same, so that all lost files shrink to one finding.
+void mark_lost(const Text& file, Answer& answer) {
+  if (!answer.decided()) return;
+  answer.set(
+      Outcome::kInvalid, "unindexed",
+      fmt::format(
+          "the engine's own list lacks {}. If it skips such files by design, declare that with {}",
+          in_quotes(file.name), kFileFilterKeys));
+}
 
 bool has_failed(const Reply& reply) {
   return std::ranges::any_of(reply, [](const Answer& answer) {
@@ -41,11 +56,19 @@ class IndexedAdapter : public Adapter {
     Shelf& shelf = shelf_or_error(corpus);
     std::map<std::string_view, uint64_t> counts;
     for (const std::string_view reason : shelf.left_out) ++counts[reason];
-    if (!counts.contains(""))
+    if (counts[""] == shelf.lost.size()) {
       throw Error("engine `{}` has indexed none of the files in {}: {}", engine_.label,
-                  corpus.root.string(), counts.begin()->first);
+                  corpus.root.string(),
+                  shelf.lost.empty() ? counts.rbegin()->first : "its own list has none");
+    }
     counts.erase("");
     Strings notes;
+    if (!shelf.lost.empty()) {
+      notes.push_back(
+          fmt::format("{} of {} in {} lost by {}, for no declared reason; the first is {}",
+                      shelf.lost.size(), counted(corpus.files.size(), "file"), corpus.root.string(),
+                      engine_.name, in_quotes(corpus.files[shelf.lost.front()].name)));
+    }
     for (const auto& [reason, count] : counts) {
       notes.push_back(fmt::format("{} of {} in {} left out for {}: {}", count,
                                   counted(corpus.files.size(), "file"), corpus.root.string(),
@@ -76,7 +99,9 @@ class IndexedAdapter : public Adapter {
     ImportGraph graph;
     for (size_t i = 0; i < corpus.files.size(); ++i) {
       const std::string& file = corpus.files[i].name;
-      if (!shelf.left_out[i].empty() || !wanted.contains(file)) continue;
+      if (!shelf.left_out[i].empty() || std::ranges::binary_search(shelf.lost, i) ||
+          !wanted.contains(file))
+        continue;
       auto imported =
           or_error("give the imports of " + file, [&] { return shelf.searcher->imports(file); });
       if (!imported) return std::nullopt;
@@ -143,7 +168,8 @@ class IndexedAdapter : public Adapter {
     }
     const std::string listed = read_file(folder / "listed");
     for (size_t i = 0; i < listed.size(); ++i) {
-      if (listed[i] == '0' && shelf.left_out[i].empty()) shelf.left_out[i] = kNotIndexed;
+      if (listed[i] == '0' && must_be_listed(corpus.files[i], shelf.left_out[i]))
+        shelf.lost.push_back(i);
     }
     return shelves_[&corpus] = std::move(shelf);
   }
@@ -182,6 +208,7 @@ class IndexedAdapter : public Adapter {
       return shelf.searcher->search({&request, {}, size, offset, mode}, limit);
     };
     remarks = check_pages({question, reply, fetch}, service_.paging, engine_.paging_checks);
+    for (const size_t file : shelf.lost) mark_lost(question.corpus->files[file], reply[file]);
   }
 
   // A server that is not ours can be asked only about the files it has, so only queries shrink.
@@ -198,8 +225,9 @@ class IndexedAdapter : public Adapter {
         const Shelf& shelf = shelf_for(corpus);
         search(*shelf.searcher, requests[i], "",
                deadline_.limit(Patience::kLong, {question.query, {}, &corpus}).stop, replies[i]);
-        leave_out({&shelf.left_out[static_cast<size_t>(real - corpus.files.begin())], 1},
-                  replies[i]);
+        const auto file = static_cast<size_t>(real - corpus.files.begin());
+        leave_out({&shelf.left_out[file], 1}, replies[i]);
+        if (has(shelf.lost, file)) mark_lost(*real, replies[i].front());
       });
     }
   }
@@ -218,7 +246,7 @@ class IndexedAdapter : public Adapter {
                deadline_.limit(patience, *requests[i].question, std::exchange(start_up_, {})),
                replies[i]);
         deadline_.observe(Clock::now() - started);
-        leave_out(staged_left_out(requests[i].question->own_texts, prefix), replies[i]);
+        account_for_staged(requests[i].question->own_texts, prefix, replies[i]);
       });
     }
   }
@@ -271,14 +299,14 @@ class IndexedAdapter : public Adapter {
     }
   }
 
-  [[nodiscard]] std::vector<std::string_view> staged_left_out(std::span<const Text> texts,
-                                                              const std::string& prefix) const {
-    std::vector<std::string_view> reasons = files_skipped(engine_, texts);
+  void account_for_staged(std::span<const Text> texts, const std::string& prefix,
+                          Reply& reply) const {
+    const std::vector<std::string_view> reasons = files_skipped(engine_, texts);
+    leave_out(reasons, reply);
     for (size_t i = 0; i < texts.size(); ++i) {
-      if (reasons[i].empty() && unindexed_.contains(prefix + texts[i].name))
-        reasons[i] = kNotIndexed;
+      if (must_be_listed(texts[i], reasons[i]) && unindexed_.contains(prefix + texts[i].name))
+        mark_lost(texts[i], reply[i]);
     }
-    return reasons;
   }
 
   const Engine& engine_;

@@ -223,9 +223,22 @@ class ServerSearcher : public Searcher {
                          tail_of(folder_ / "log"));
   }
 
+  // A server may survive a crash in one part of a search, and say so beside the other parts' hits.
+  void throw_if_crashed() const {
+    for (const ReplyTest& test : service_.reply.crashed) {
+      if (!json_.passes(test)) continue;
+      throw Unanswered(
+          Outcome::kCrash, "reported",
+          fmt::format("its reply has {} at `{}`\n{}", json_.text(test.pointer).value_or(""),
+                      test.pointer,
+                      attached() ? "" : tail_of(daemon_ ? daemon_->log() : folder_ / "log")));
+    }
+  }
+
   // Leaves a good reply in `json_`. `request` is that of a search, which an error may quote.
   void read(const HttpReply& reply, const Request* request = nullptr) {
     const bool parsed = json_.parse(reply.body);
+    if (parsed) throw_if_crashed();
     const auto error = parsed && json_.passes({service_.reply.error})
                            ? json_.text(service_.reply.error)
                            : std::nullopt;

@@ -59,6 +59,7 @@ void read_shape(Fields& fields, ReplyShape& shape) {
   read_pointer(fields, "error", shape.error);
   read_pointer(fields, "total", shape.total);
   read_tests(fields, "more", shape.more);
+  read_tests(fields, "crashed", shape.crashed);
   read_tests(fields, "partial", shape.partial);
   fields.finish();
 }

@@ -39,6 +39,7 @@ struct ReplyShape {
   std::string error;
   std::string total;   // absent or null unless it is exact
   ReplyTests more;     // any holds if hits were left off
+  ReplyTests crashed;  // any holds if the server caught a crash of its own
   ReplyTests partial;  // any holds if files were left unsearched
 };
 

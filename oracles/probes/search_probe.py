@@ -29,11 +29,12 @@ class Engine:
         self.database.execute("DELETE FROM lines")
         for path in sorted(root.rglob("*")):
             file = str(path.relative_to(root))
-            if path.is_symlink() or not path.is_file() or not file.isprintable():
+            if path.is_symlink() or not path.is_file():
                 continue
             try:
+                file.encode()  # JSON cannot hold a name that is not UTF-8
                 text = path.read_bytes().decode()
-            except (OSError, UnicodeDecodeError):
+            except (OSError, UnicodeError):
                 continue
             if "\0" in text:
                 continue
