@@ -19,6 +19,8 @@ FILES = {
     for path in sorted(ROOT.rglob("*"))
     if path.is_file() and path.suffix != ".unindexed"
 }
+if FAULT == "loses-half":
+    FILES = dict(list(FILES.items())[::2])
 ASKED: Counter[str] = Counter()
 
 
@@ -44,6 +46,8 @@ def search(params: dict[str, str]) -> tuple[int, object]:
         os._exit(3)
     if FAULT == "errors" and TRIGGER in query:
         return 500, {"error": "out of luck"}
+    if FAULT == "catches-crash" and TRIGGER in query:
+        return 200, {"hits": [], "crashes": 1}
     hits = matches(query, tuple(params.get("within", "").split("|")))
     total = len(hits) + (FAULT == "total")
     if FAULT.startswith("capped"):
