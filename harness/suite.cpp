@@ -15,12 +15,18 @@ Sides sides_of(Project& project, const SuiteSpec& spec) {
 }
 
 // A tool that fails on everything is a broken set-up, not five hundred findings.
-void require_an_answer(const Engine& engine, const Grammar& grammar, const Venue& venue) {
+void require_an_answer(Engine& engine, const Grammar& grammar, const Venue& venue) {
   if (engine.served != nullptr) return;
   const Case trivial = trivial_case(grammar);
   Side side(engine, venue);
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
-  if (answer.decided()) return;
+  if (answer.decided()) {
+    // The first answer waited for the engine to start.
+    const auto started = Clock::now();
+    side.ask(trivial, {"b"}, Patience::kLong);
+    engine.trivial_time = Clock::now() - started;
+    return;
+  }
   throw Error("engine `{}` cannot search for `b` in \"abc\": it answers `{}`\n{}", engine.label,
               show(answer), answer.message);
 }
@@ -119,7 +125,7 @@ Suite::Suite(Project& project, SuiteSpec suite_spec)
   if (sides.base) attach(project, spec, *sides.base);
   choose_paging_checks(project.options(), *this);
   require_an_answer(sides.engine, grammar(), project.venue());
-  if (!grammar().self) require_an_answer(sides.reference, grammar(), project.venue());
+  require_an_answer(sides.reference, grammar(), project.venue());
   if (sides.base) require_an_answer(*sides.base, grammar(), project.venue());
 }
 

@@ -30,6 +30,9 @@ enum class Pace : uint8_t { kPrompt, kLate, kSlow, kTimedOut };
 // The type of a crash in which we stopped the engine, because it held too much.
 constexpr std::string_view kOutOfMemory = "out of memory";
 
+// The type of an invalid answer for a file that an engine has left out of its index.
+constexpr std::string_view kUnindexed = "unindexed";
+
 constexpr int64_t kUnset = -1;
 constexpr int64_t kWholeFile = INT64_MAX;
 

@@ -118,12 +118,6 @@ Command Engine::command(const Strings& arguments, Values more) const {
   return filled;
 }
 
-bool Engine::is_limit(std::string_view message) const {
-  return std::ranges::any_of(description.limit_messages, [&](const std::string& words) {
-    return message.find(words) != std::string_view::npos;
-  });
-}
-
 Path program_home() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
 Catalog::Catalog(Path home) : home_(std::move(home)) {

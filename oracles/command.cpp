@@ -30,7 +30,7 @@ class CommandAdapter : public Adapter {
         line_(engine.description.command_line),
         venue_(venue),
         stage_(venue.scratch),
-        deadline_(kShortestSearchDeadline, Seconds(engine.description.timeout)) {}
+        deadline_(kShortestSearchDeadline, engine) {}
 
   Build describe() override { return ask_version(engine_); }
 

@@ -34,10 +34,9 @@ TimeLimit Deadline::limit(Patience patience, const Case& question, Seconds allow
   return limit;
 }
 
-// One slow answer moves the average little, and if it was the first, the next one corrects it.
+// One slow answer moves the average little.
 void Deadline::observe(Seconds taken) {
   typical_ = typical_ == Seconds(0) ? taken : 0.9 * typical_ + 0.1 * std::min(taken, 4 * typical_);
-  typical_ = std::min(typical_, 16 * taken);
 }
 
 }  // namespace harness

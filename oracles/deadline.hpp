@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/case.hpp"
+#include "oracles/description.hpp"
 #include "oracles/timer.hpp"
 
 namespace harness {
@@ -27,7 +28,8 @@ constexpr Seconds kShortestSearchDeadline{0.3};
 
 class Deadline {
  public:
-  Deadline(Seconds shortest, Seconds timeout) : shortest_(shortest), timeout_(timeout) {}
+  Deadline(Seconds shortest, const Engine& engine)
+      : shortest_(shortest), timeout_(engine.description.timeout), typical_(engine.trivial_time) {}
 
   // `allowance` is for an engine that has just started, and may still be loading or compiling. The
   // case must outlive the result.
@@ -38,7 +40,7 @@ class Deadline {
  private:
   Seconds shortest_;
   Seconds timeout_;
-  Seconds typical_{0};
+  Seconds typical_;
 };
 
 }  // namespace harness

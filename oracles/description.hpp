@@ -78,11 +78,11 @@ struct Engine {
   Build build;
   Dialect dialect;
   PagingChecks paging_checks;
+  Seconds trivial_time{};          // that it took over a trivial search; zero if it was not asked
   const Corpus* served = nullptr;  // what the server at `url` has indexed
 
   // `arguments` with the placeholders filled, in the engine's folder and environment.
   [[nodiscard]] Command command(const Strings& arguments, Values more = {}) const;
-  [[nodiscard]] bool is_limit(std::string_view message) const;
 };
 
 }  // namespace harness

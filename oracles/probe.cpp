@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "model/error.hpp"
+#include "oracles/messages.hpp"
 #include "oracles/probe_protocol.hpp"
 
 namespace harness {
@@ -20,8 +21,8 @@ class ProbeAdapter : public Adapter {
   ProbeAdapter(const Engine& engine, Command command)
       : engine_(engine),
         command_(std::move(command)),
-        deadline_(kShortestDeadline, Seconds(engine.description.timeout)),
-        nudge_(kShortestNudge, Seconds(engine.description.timeout)) {}
+        deadline_(kShortestDeadline, engine),
+        nudge_(kShortestNudge, engine) {}
 
   Build describe() override {
     if (!child_) launch();
@@ -57,7 +58,7 @@ class ProbeAdapter : public Adapter {
         set_pace(replies[i], timer.pace());
         continue;
       }
-      report_death(replies[i]);
+      report_death(requests[i], replies[i]);
       set_pace(replies[i], timer.pace());
       if (i + 1 == requests.size()) return;
       start(requests.subspan(i + 1));
@@ -132,9 +133,10 @@ class ProbeAdapter : public Adapter {
     return line;
   }
 
-  void report_death(Reply& reply) {
+  void report_death(const Request& request, Reply& reply) {
     const std::string status = child_->cause_of_death();
-    const bool limit = !timed_out_ && engine_.is_limit(child_->errors);
+    const bool limit =
+        !timed_out_ && says_any(child_->errors, engine_.description.limit_messages, request);
     set_all(reply,
             timed_out_ ? Outcome::kHang
             : limit    ? Outcome::kLimit

@@ -43,10 +43,11 @@ TEST(AwkwardTree, ToolsThatPrintColonsAreReadToo) {
   plant_awkward_tree(folder);
   folder.write("tree/z-after-the-unended", "needle\n");
   std::filesystem::remove(folder.path() / "tree/latin-1");
-  for (const char* engine : {"ag", "csearch"}) {
+  // csearch leaves out the binary file.
+  for (const auto& [engine, checks] : {std::pair("ag", 9), {"csearch", 8}}) {
     const Ran ran = search_awkward_tree(folder, engine);
     ASSERT_EQ(ran.status, 0) << engine << ran;
-    EXPECT_EQ(ran.suite()["checks"], 9) << engine;
+    EXPECT_EQ(ran.suite()["checks"], checks) << engine;
     EXPECT_TRUE(says(ran.out, "cannot hold a file name with a line feed"));
   }
 }

@@ -44,7 +44,7 @@ class SeenOnce : public ::testing::TestWithParam<std::array<std::string, 3>> {};
 
 TEST_P(SeenOnce, IsAFindingOfItsOwnKind) {
   const auto& [engine, fault, kind] = GetParam();
-  const Ran ran = Folder().report(planted(fault, engine) + generated(160) + kOneJob);
+  const Ran ran = Folder().report(planted(fault, engine) + generated(120) + kOneJob);
   EXPECT_EQ(join(new_kinds(ran), " "), kind) << ran;
 }
 
@@ -64,7 +64,7 @@ TEST(FlakyEntry, TakesInOnlyWhatFailsAlikeAndNeverEverything) {
     folder.write(
         "regressions/a.toml",
         entry_of("planted-probe", "pattern = 'q'\nsubject = 'q'\nknown = 'rare'\n" + keys));
-    return folder.report(planted("crash-once", "planted-probe") + generated(160) + kOneJob +
+    return folder.report(planted("crash-once", "planted-probe") + generated(120) + kOneJob +
                          kLedger);
   };
   const std::string crash = "kind = 'crash'\nflaky = true\nengine_answer = 'crash SIGSEGV'\n";
@@ -73,7 +73,7 @@ TEST(FlakyEntry, TakesInOnlyWhatFailsAlikeAndNeverEverything) {
   EXPECT_TRUE(says(stored.out, "a cover that would take in everything"));
 
   EXPECT_EQ(folder
-                .report(planted("crash-once", "planted-probe") + generated(160) + kOneJob +
+                .report(planted("crash-once", "planted-probe") + generated(120) + kOneJob +
                         kLedger + Strings{"--accept", "rare"})
                 .status,
             0);

@@ -29,13 +29,17 @@ constexpr std::string_view kNarrowing =
 class ServerProject : public Folder {
  public:
   explicit ServerProject(const std::string& fault, std::string_view more = {}) {
-    write("harness.toml",
-          expand(kServerDescription, {{"script", std::string(kServerScript)}, {"fault", fault}}) +
-              std::string(more));
+    plant(fault, more);
     for (int i = 0; i < 20; ++i) write(fmt::format("tree/{}/{}.txt", i % 3, i), "a\nab\na\n");
     write("tree/last.txt", "az\n");
     write("tree/data.unindexed", "a\n");
     write("queries.toml", "[[query]]\ntext = 'a'\n[[query]]\ntext = 'b'\n[[query]]\ntext = 'z'\n");
+  }
+
+  void plant(const std::string& fault, std::string_view more = {}) const {
+    write("harness.toml",
+          expand(kServerDescription, {{"script", std::string(kServerScript)}, {"fault", fault}}) +
+              std::string(more));
   }
 
   [[nodiscard]] Ran run_queries(const Strings& more = {},
@@ -108,6 +112,36 @@ INSTANTIATE_TEST_SUITE_P(
       std::erase(label, '-');
       return label;
     });
+
+TEST(Server, AFailureThatIsSeenOnceKeepsItsKind) {
+  for (const auto& [fault, kind] :
+       {std::pair("dies-once", "crash"), {"errs-once", "error"}, {"hangs-once", "hang"}}) {
+    const Ran ran = ServerProject(fault, "timeout = 0.05\n").run_queries({"--only", "z"});
+    ASSERT_EQ(ran.findings().size(), 1) << ran;
+    EXPECT_EQ(ran.findings()[0]["kind"], kind);
+    EXPECT_EQ(ran.findings()[0]["flaky"], true);
+  }
+}
+
+TEST(Server, AnAcceptedPagingFaultCoversNoOtherAndCanBeGone) {
+  const ServerProject project("gaps-for-a");
+  project.write("queries.toml", "[[query]]\ntext = 'a'\n[[query]]\nregex = 'a+'\n");
+  ASSERT_EQ(project.run_queries({"--check-defaults", "--accept", "planted"}).status, 0);
+  const Ran known = project.run_queries({"--check-defaults"});
+  ASSERT_EQ(known.status, 0) << known;
+  project.plant("gaps");
+  EXPECT_EQ(project.run_queries({"--check-defaults"}).findings("new").size(), 1);
+  project.plant("total");
+  const Ran other = project.run_queries({"--check-defaults", "--only", "a"});
+  ASSERT_EQ(other.findings("new").size(), 1) << other;
+  EXPECT_NE(other.findings("new")[0]["id"], known.findings()[0]["id"]);
+  // The entry is replayed with the checks that it needs, though the run asks for none.
+  project.plant("none");
+  EXPECT_EQ(project.run_queries({"--update"}).findings("gone").size(), 1);
+  EXPECT_EQ(project.run_queries().status, 0);
+  project.plant("gaps-for-a");
+  EXPECT_EQ(project.run_queries().status, 1);
+}
 
 TEST(Server, AFileDroppedSilentlyIsAMiss) {
   const Ran ran = ServerProject("drops-file").run_queries({"--only", "z"});

@@ -100,6 +100,8 @@ bool takes_in(const EntryResult& result, const Form& form) {
   if (entry.known.empty() || !result.covers || !first.is_unshrinkable() ||
       !form.evidence.is_unshrinkable() || !fail_alike(first, form.evidence))
     return false;
+  // Files that are lost only among others cannot be told apart, so one would stand for all.
+  if (form.evidence.engine_answer.ends_with(kUnindexed)) return false;
   const std::string query = form.evidence.stored.query_key();
   const auto lists = [&](const EntryCase& listed) {
     return !listed.agrees && listed.evidence.stored.query_key() == query;

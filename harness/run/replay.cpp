@@ -69,8 +69,6 @@ std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
     } else if (is_paging_fault(recorded.kind)) {
       results[i] = replay_pages(pair, recorded, corpora);
     } else {
-      // Deadlines follow the usual answer, which the engine may not have given yet.
-      if (recorded.kind == Kind::kSlow) pair.run(trivial_case(grammar), Patience::kLong);
       batch.push_back(std::move(single));
       places.push_back(i);
     }

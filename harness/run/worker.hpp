@@ -48,6 +48,8 @@ class Worker {
   void examine_unlisted(const Task& task, uint64_t number, const Case& question,
                         const Alike& alike);
   void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);
+  void examine_lost_files(const Task& task, uint64_t number, const Case& question,
+                          const Alike& alike);
   void examine_fixed(const Task& task, uint64_t number, const Case& question, const Alike& alike);
   bool count_if_listed(const Task& task, const Evidence& evidence);
   bool count_if_covered(const StoredCase& query, const Form& form);
@@ -60,6 +62,7 @@ class Worker {
   std::unique_ptr<Bench> fast_;
   std::unique_ptr<Bench> careful_;
   TaskResult result_;
+  std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
   Seconds pace_{};  // of one case, in the last batch with no stall

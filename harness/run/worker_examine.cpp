@@ -1,5 +1,6 @@
 // The part of a worker that takes the differences of a case to triage, and records what comes of
 // them.
+#include <set>
 #include <utility>
 
 #include "harness/run/worker.hpp"
@@ -77,7 +78,9 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
   const bool exact = phase.fixed != nullptr && phase.fixed->exact;
   for (const auto& alike : group_alike(plan_.suite.grammar(), question, differences,
                                        exact || question.corpus != nullptr)) {
-    if (exact) {
+    if (alike.front()->engine.type == kUnindexed) {
+      examine_lost_files(task, number, question, alike);
+    } else if (exact) {
       examine_fixed(task, number, question, alike);
     } else if (phase.fixed != nullptr && question.corpus != nullptr &&
                !is_paging_fault(alike.front()->kind)) {
@@ -105,6 +108,21 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
          bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common),
          alike.size());
   if (hang) result_.on_hangs += Clock::now() - started;
+}
+
+// A file is missing from the index whatever the query. So a few such files are examined, each only
+// once.
+void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& question,
+                                const Alike& alike) {
+  const Query trivial = trivial_case(plan_.suite.grammar()).query;
+  for (const size_t i : std::set<size_t>{0, alike.size() / 2, alike.size() - 1}) {
+    Sighting lost{{trivial, {question.texts()[alike[i]->text]}}, *alike[i]};
+    lost.difference.text = 0;
+    auto [known, fresh] = lost_files_.try_emplace(
+        digest(lost.question.text().content, digest(lost.question.text().name)));
+    if (fresh) known->second = bench(task.careful).triage.examine(lost, Effort::kUsual);
+    record(task, number, known->second, 1);
+  }
 }
 
 // The ledger lists a written query with lines on which it differs. A corpus changes, so a line that

@@ -27,7 +27,7 @@ bool must_be_listed(const Text& file, std::string_view declared_reason) {
 void mark_lost(const Text& file, Answer& answer) {
   if (!answer.decided()) return;
   answer.set(
-      Outcome::kInvalid, "unindexed",
+      Outcome::kInvalid, kUnindexed,
       fmt::format(
           "the engine's own list lacks {}. If it skips such files by design, declare that with {}",
           in_quotes(file.name), kFileFilterKeys));
@@ -47,7 +47,7 @@ class IndexedAdapter : public Adapter {
         service_(*engine.description.service),
         venue_(venue),
         stage_(venue.scratch),
-        deadline_(kShortestSearchDeadline, Seconds(engine.description.timeout)) {}
+        deadline_(kShortestSearchDeadline, engine) {}
 
   Build describe() override { return new_searcher()->describe(); }
   [[nodiscard]] size_t batch_size() const override { return kIndexedBatch; }

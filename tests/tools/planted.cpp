@@ -124,7 +124,9 @@ class Planted {
     flags_ = flags;
     triggered_ = pattern.find("zz") != std::string_view::npos;
     if (triggered_) misbehave();
-    if (++compiled_ == 150) misbehave_once();
+    // A pattern that may rightly take long is not waited for.
+    if (pattern.find_first_of("*+{(") == std::string_view::npos && ++plain_patterns_ == 20)
+      misbehave_once();
     if (triggered_ && on("give-up")) return HARNESS_LIMIT;
     if (triggered_ && on("decline")) return HARNESS_UNSUPPORTED;
     if (on("leak")) hoard_.emplace_back(size_t{4} << 20U, 'x');
@@ -174,7 +176,7 @@ class Planted {
     return names_.find("," + std::string(fault) + ",") != std::string::npos;
   }
 
-  // Whatever the pattern is, so that it never repeats.
+  // By the count of calls, so that it does not repeat.
   void misbehave_once() const {
     if (on("crash-once")) (void)std::raise(SIGSEGV);
     if (on("sleep-once")) pause();
@@ -211,7 +213,7 @@ class Planted {
   uint64_t flags_ = 0;
   bool triggered_ = false;
   int triggers_ = 0;
-  int compiled_ = 0;
+  int plain_patterns_ = 0;
   std::vector<std::string> hoard_;
   std::array<ptrdiff_t, 2048> offsets_{};
 };

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import sys
 from collections import Counter
 from pathlib import Path
@@ -44,6 +45,13 @@ def search(params: dict[str, str]) -> tuple[int, object]:
     if FAULT == "dies" and TRIGGER in query:
         print("out of luck", file=sys.stderr, flush=True)
         os._exit(3)
+    if FAULT.endswith("-once") and query == TRIGGER and not (ROOT.parent / "fired").exists():
+        (ROOT.parent / "fired").touch()
+        if FAULT == "dies-once":
+            os._exit(3)
+        if FAULT == "hangs-once":
+            signal.pause()
+        return 500, {"error": "out of luck"}
     if FAULT == "errors" and TRIGGER in query:
         return 500, {"error": "out of luck"}
     if FAULT == "catches-crash" and TRIGGER in query:
@@ -56,7 +64,7 @@ def search(params: dict[str, str]) -> tuple[int, object]:
     if FAULT == "unstable" and ASKED[query] % 2:
         hits.reverse()
     if offset > 0:
-        offset += {"repeats": -1, "gaps": 1}.get(FAULT, 0)
+        offset += {"repeats": -1, "gaps": 1, "gaps-for-a": query == "a"}.get(FAULT, 0)
     if FAULT == "ends-early" and size < len(hits):
         hits = hits[:size]
     page = [{"file": name, "line": line} for name, line in hits[offset : offset + size]]
