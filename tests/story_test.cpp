@@ -29,7 +29,9 @@ TEST(Story, ABugIsFoundAcceptedFixedAndCaughtWhenItReturns) {
   ASSERT_EQ(nightly.status, 1) << nightly;
   const std::string report = "harness-reports/seeded.json";
   const Json findings = Json::parse(repository.read(report))["suites"][0]["findings"];
-  ASSERT_EQ(findings.size(), 1U) << nightly;
+  // The time may run out while a repeat of the bug is being shrunk.
+  const auto shrunk = [](const Json& finding) { return finding["forms"][0]["shrunk"] == true; };
+  ASSERT_EQ(std::ranges::count_if(findings, shrunk), 1) << nightly;
   EXPECT_EQ(findings[0]["pattern"], ".");
   EXPECT_EQ(findings[0]["subject"], "\n");
   const std::string id = findings[0]["id"];
