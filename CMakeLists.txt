@@ -35,30 +35,31 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 # One library for each folder. What a folder may include is what it links to.
 function(harness_layer folder)
-  cmake_parse_arguments(LAYER "" "" "LINK;FOLDERS" ${ARGN})
-  list(TRANSFORM LAYER_FOLDERS REPLACE ".+" "${folder}/\\0/*.cpp")
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${LAYER_FOLDERS})
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  # Programs and plugins are targets of their own, and harness/fuzz needs libFuzzer.
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/(oracles/plugins|harness/fuzz)/[^/]*$")
   add_library(${folder}_layer STATIC ${sources})
-  target_link_libraries(${folder}_layer PUBLIC ${LAYER_LINK})
+  target_link_libraries(${folder}_layer PUBLIC ${ARGN})
 endfunction()
 
-harness_layer(model LINK fmt::fmt tomlplusplus::tomlplusplus PkgConfig::UTF8PROC)
-target_include_directories(model_layer PUBLIC ${PROJECT_SOURCE_DIR})
-harness_layer(generators LINK model_layer rapidcheck)
-harness_layer(shrinkers LINK model_layer)
-harness_layer(oracles FOLDERS indexed LINK model_layer ${CMAKE_DL_LIBS})
+harness_layer(support fmt::fmt tomlplusplus::tomlplusplus PkgConfig::UTF8PROC)
+target_include_directories(support_layer PUBLIC ${PROJECT_SOURCE_DIR})
+harness_layer(model support_layer)
+harness_layer(generators model_layer rapidcheck)
+harness_layer(shrinkers model_layer)
+harness_layer(causes shrinkers_layer)
+harness_layer(oracles model_layer ${CMAKE_DL_LIBS})
 # Only libcurl's headers: the library is loaded when a run has a server to talk to.
 target_include_directories(oracles_layer SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(oracles_layer PRIVATE simdjson::simdjson)
 target_include_directories(oracles_layer PUBLIC oracles/include)
-harness_layer(harness FOLDERS commands ledger reports run search
-  LINK generators_layer shrinkers_layer oracles_layer CLI11::CLI11 nlohmann_json::nlohmann_json)
+harness_layer(harness
+  generators_layer causes_layer oracles_layer CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(harness_layer PUBLIC HARNESS_VERSION="${PROJECT_VERSION}")
 
 add_executable(harness harness/main.cpp)
 target_link_libraries(harness PRIVATE harness_layer)
-add_executable(plugin-host oracles/plugin_host/main.cpp)
+add_executable(plugin-host oracles/adapters/plugin/host/main.cpp)
 target_link_libraries(plugin-host PRIVATE oracles_layer)
 add_dependencies(harness plugin-host)
 

@@ -15,18 +15,18 @@ constexpr auto kEdges = U"\x7f\x80\xff\x100\x7ff\x800\xd7ff\xe000\xfffd\xffff\x1
 constexpr auto kWide =
     U"éñÖøÿαΩжЯāあ日𐐀𝐀×¿€—😀²٣５\xa0\x85\u2003\u2028\u3000\u0301\u093f\u200d\ufeff"sv;
 
-bool is_forbidden(const Grammar& grammar, char32_t character) {
-  return holds(grammar.engine.forbidden, character) ||
-         holds(grammar.reference.forbidden, character);
+bool is_forbidden(const DialectPair& dialects, char32_t character) {
+  return holds(dialects.engine.forbidden, character) ||
+         holds(dialects.reference.forbidden, character);
 }
 
-char32_t draw_wide(Dice& dice, const Grammar& grammar) {
-  const Unicode& unicode = *grammar.unicode;
+char32_t draw_wide(Dice& dice, const DialectPair& dialects) {
+  const Unicode& unicode = *dialects.unicode;
   const uint32_t kind = dice.below(8);
   if (kind < 4) return dice.pick(kWide);
   if (kind == 4) return dice.pick(kEdges);
   const char32_t character = dice.pick(kind == 5 ? unicode.axis() : unicode.odd_folders());
-  return unicode.newer_than(character, grammar.unicode_limit) ? U'é' : character;
+  return unicode.newer_than(character, dialects.unicode_limit) ? U'é' : character;
 }
 
 char32_t draw_letter(Dice& dice) {
@@ -36,17 +36,17 @@ char32_t draw_letter(Dice& dice) {
 
 // A character that folds in an odd way, and what it folds with. Those that fold into ASCII come
 // first, since an engine's quick paths for ASCII have to know of them.
-void add_odd_fold(Dice& dice, const Grammar& grammar, Alphabet& alphabet) {
-  const Unicode& unicode = *grammar.unicode;
+void add_odd_fold(Dice& dice, const DialectPair& dialects, Alphabet& alphabet) {
+  const Unicode& unicode = *dialects.unicode;
   std::u32string kin;
   char32_t odd = 0;
   for (int tries = 0; tries < 8 && (kin.empty() || std::ranges::min(kin) >= 0x80); ++tries) {
     odd = dice.pick(unicode.odd_folders());
     kin = std::u32string(unicode.fold_group(odd)).append(unicode.expansion(odd));
   }
-  if (kin.empty() || unicode.newer_than(odd, grammar.unicode_limit)) return;
+  if (kin.empty() || unicode.newer_than(odd, dialects.unicode_limit)) return;
   // What it folds to is as telling without it.
-  alphabet.pattern += dice.one_in(3) ? draw_wide(dice, grammar) : odd;
+  alphabet.pattern += dice.one_in(3) ? draw_wide(dice, dialects) : odd;
   alphabet.pattern += dice.pick(kin);
   alphabet.text += odd;
   if (!unicode.expansion(odd).empty()) alphabet.words.emplace_back(unicode.expansion(odd));
@@ -73,13 +73,13 @@ std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length) 
   return word;
 }
 
-char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide) {
+char32_t draw_character(Dice& dice, const DialectPair& dialects, bool wide) {
   const uint32_t kind = dice.below(32);
   if (kind < 8) return draw_letter(dice);
   if (kind < 18) return dice.pick(kSeparators);
   if (kind < 21) return dice.between('!', '~');
   if (kind < 22) return dice.pick(kControls);
-  if (wide) return draw_wide(dice, grammar);
+  if (wide) return draw_wide(dice, dialects);
   return kind < 27 ? dice.between(0x80, 0xff) : draw_letter(dice);
 }
 
@@ -105,25 +105,25 @@ std::u32string characters_of(const Query& query, bool wide) {
   return characters;
 }
 
-Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
+Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& query,
                        std::u32string given) {
-  Alphabet alphabet{std::move(given), {}, grammar.wide(query)};
-  const Unicode& unicode = *grammar.unicode;
-  const bool folding = grammar.on(query, "ignore-case");
+  Alphabet alphabet{std::move(given), {}, dialects.wide(query)};
+  const Unicode& unicode = *dialects.unicode;
+  const bool folding = dialects.on(query, "ignore-case");
   std::u32string& own = alphabet.pattern;
   own.reserve(8);
   const bool fresh = own.empty();
-  if (fresh && folding && alphabet.wide && dice.one_in(4)) add_odd_fold(dice, grammar, alphabet);
+  if (fresh && folding && alphabet.wide && dice.one_in(4)) add_odd_fold(dice, dialects, alphabet);
   const bool letters_only = dice.one_in(3);
   for (uint32_t left = own.empty() ? dice.between(1, 3) : 0; left > 0; --left) {
     const char32_t drawn = letters_only || dice.one_in(3)
                                ? draw_letter(dice)
-                               : draw_character(dice, grammar, alphabet.wide);
-    const char32_t character = is_forbidden(grammar, drawn) ? draw_letter(dice) : drawn;
+                               : draw_character(dice, dialects, alphabet.wide);
+    const char32_t character = is_forbidden(dialects, drawn) ? draw_letter(dice) : drawn;
     own += character;
     if (dice.one_in(6)) own += other_case(dice, unicode, character, alphabet.wide);
   }
-  if (fresh && dice.one_in(grammar.search() ? 3 : 8)) add_words(dice, alphabet);
+  if (fresh && dice.one_in(dialects.search() ? 3 : 8)) add_words(dice, alphabet);
   alphabet.text.reserve(12);
   alphabet.text += own;
   // The end of a range, or of a table's row, is easily out by one.
@@ -136,8 +136,8 @@ Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
     alphabet.text += other_case(dice, unicode, character, alphabet.wide);
   }
   for (uint32_t left = dice.below(3); left > 0; --left)
-    alphabet.text += draw_character(dice, grammar, alphabet.wide);
-  if (grammar.search() ? dice.one_in(16) : query.flags.has("invalid-utf")) {
+    alphabet.text += draw_character(dice, dialects, alphabet.wide);
+  if (dialects.search() ? dice.one_in(16) : query.flags.has("invalid-utf")) {
     const uint32_t byte = dice.one_in(2) ? dice.between(0x80, 0xbf) : dice.between(0xc0, 0xff);
     alphabet.text += stray(static_cast<unsigned char>(byte));
   }
@@ -146,7 +146,7 @@ Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
     if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;
     const char32_t line_end = dice.one_in(4) ? '\r' : '\n';
     alphabet.text += line_end;
-    if (dice.one_in(3) && !is_forbidden(grammar, line_end)) own += line_end;
+    if (dice.one_in(3) && !is_forbidden(dialects, line_end)) own += line_end;
   }
   return alphabet;
 }

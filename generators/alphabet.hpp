@@ -5,7 +5,7 @@
 #include <string>
 
 #include "generators/dice.hpp"
-#include "model/grammar.hpp"
+#include "model/dialect/dialect_pair.hpp"
 
 namespace harness {
 
@@ -29,11 +29,11 @@ struct Alphabet {
 std::u32string characters_of(const Query& query, bool wide);
 
 // `given` holds the characters of a pattern that already exists, if there is one.
-Alphabet draw_alphabet(Dice& dice, const Grammar& grammar, const Query& query,
+Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& query,
                        std::u32string given = {});
 
 // Any one character, from every kind that engines treat apart.
-char32_t draw_character(Dice& dice, const Grammar& grammar, bool wide);
+char32_t draw_character(Dice& dice, const DialectPair& dialects, bool wide);
 
 // A run of the alphabet's pattern characters.
 std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length);

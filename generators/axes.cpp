@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 namespace {
@@ -100,24 +100,24 @@ void add_product(const Strings& contexts, const Strings& fillings, Strings& patt
 }
 
 // Non-ASCII text is meant as characters, wherever the pair can be told so.
-Flags base_flags(const Grammar& grammar) {
-  Flags flags = grammar.forced;
-  if (has(grammar.flags, "utf")) flags.add("utf");
+Flags base_flags(const DialectPair& dialects) {
+  Flags flags = dialects.forced;
+  if (has(dialects.flags, "utf")) flags.add("utf");
   return flags;
 }
 
-void add_case(const Grammar& grammar, const Node& pattern,
+void add_case(const DialectPair& dialects, const Node& pattern,
               std::initializer_list<std::string_view> flags, const std::vector<Text>& subjects,
               std::vector<Case>& cases) {
-  Query query{{pattern}, base_flags(grammar)};
+  Query query{{pattern}, base_flags(dialects)};
   for (const std::string_view flag : flags) {
-    if (!has(grammar.flags, flag)) return;
+    if (!has(dialects.flags, flag)) return;
     query.flags.add(flag);
   }
-  if (grammar.admits(query)) cases.push_back({std::move(query), subjects});
+  if (dialects.admits(query)) cases.push_back({std::move(query), subjects});
 }
 
-std::vector<Node> classifiers(const Grammar& grammar) {
+std::vector<Node> classifiers(const DialectPair& dialects) {
   using enum Construct;
   std::vector<Node> sets;
   for (const Construct construct :
@@ -128,7 +128,7 @@ std::vector<Node> classifiers(const Grammar& grammar) {
     patterns.push_back(make(construct));
   for (const std::string_view posix : kPosixClasses)
     sets.push_back({.construct = kPosix, .text = std::string(posix)});
-  if (grammar.same_dialect) sets.push_back({.construct = kPosix, .text = "word"});
+  if (dialects.same_dialect) sets.push_back({.construct = kPosix, .text = "word"});
   for (const Node& set : sets) {
     patterns.push_back(make(kClass, set));
     patterns.push_back(make(kNotClass, set));
@@ -188,26 +188,26 @@ void check_axis_shape(const AxisLists& lists) {
   }
 }
 
-std::vector<Case> axis_cases(const Grammar& grammar, const AxisLists& lists) {
+std::vector<Case> axis_cases(const DialectPair& dialects, const AxisLists& lists) {
   const std::vector<Text> subjects = axis_subjects();
   std::vector<Case> cases;
   for (const std::string& text : axis_patterns(lists)) {
-    const Node pattern = parse(text, grammar.engine.syntax);
-    add_case(grammar, pattern, {}, subjects, cases);
+    const Node pattern = parse(text, dialects.engine.syntax);
+    add_case(dialects, pattern, {}, subjects, cases);
     for (const std::string_view flag : {"ignore-case", "multiline", "dotall", "extended"})
-      add_case(grammar, pattern, {flag}, subjects, cases);
+      add_case(dialects, pattern, {flag}, subjects, cases);
   }
   return cases;
 }
 
-CharacterCases character_cases(const Grammar& grammar) {
-  const Unicode& unicode = *grammar.unicode;
-  const bool wide = grammar.wide({{}, base_flags(grammar)});
+CharacterCases character_cases(const DialectPair& dialects) {
+  const Unicode& unicode = *dialects.unicode;
+  const bool wide = dialects.wide({{}, base_flags(dialects)});
   CharacterCases made;
   std::vector<Text> subjects;
   for (const char32_t& character : unicode.axis()) {
     if (!wide && character >= 0x80) continue;
-    if (unicode.newer_than(character, grammar.unicode_limit)) {
+    if (unicode.newer_than(character, dialects.unicode_limit)) {
       ++made.held_back;
       continue;
     }
@@ -221,13 +221,13 @@ CharacterCases character_cases(const Grammar& grammar) {
     if (cases_of_it.empty()) continue;
     for (const Node& pattern : {literal(character), make(Construct::kClass, literal(character)),
                                 make(Construct::kNotClass, literal(character))}) {
-      add_case(grammar, pattern, {"ignore-case"}, cases_of_it, made.cases);
+      add_case(dialects, pattern, {"ignore-case"}, cases_of_it, made.cases);
     }
   }
-  for (const Node& pattern : classifiers(grammar)) {
-    add_case(grammar, pattern, {}, subjects, made.cases);
-    add_case(grammar, pattern, {"ignore-case"}, subjects, made.cases);
-    add_case(grammar, pattern, {"ucp"}, subjects, made.cases);
+  for (const Node& pattern : classifiers(dialects)) {
+    add_case(dialects, pattern, {}, subjects, made.cases);
+    add_case(dialects, pattern, {"ignore-case"}, subjects, made.cases);
+    add_case(dialects, pattern, {"ucp"}, subjects, made.cases);
   }
   return made;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/grammar.hpp"
+#include "model/dialect/dialect_pair.hpp"
 
 namespace harness {
 
@@ -20,12 +20,12 @@ Strings axis_patterns(const AxisLists& lists);
 void check_axis_shape(const AxisLists& lists);
 
 // Each pattern under no flag and under each main flag, as far as the grammar admits it.
-std::vector<Case> axis_cases(const Grammar& grammar, const AxisLists& lists);
+std::vector<Case> axis_cases(const DialectPair& dialects, const AxisLists& lists);
 
 struct CharacterCases {
   std::vector<Case> cases;
   size_t held_back = 0;  // newer than one side's Unicode
 };
-CharacterCases character_cases(const Grammar& grammar);
+CharacterCases character_cases(const DialectPair& dialects);
 
 }  // namespace harness

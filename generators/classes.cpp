@@ -15,12 +15,12 @@ Node PatternMaker::set(Construct construct) {
     if (!has(kCategories, node.text)) node.text = own;
     if (node.text.size() > 1) node.spelling = 0;
   } else if (positive(construct) == kProperty) {
-    node.text = dice_.pick(grammar_.properties);
+    node.text = dice_.pick(dialects_.properties);
   } else if (positive(construct) == kPosix) {
     node.text = dice_.pick(kPosixClasses);
   } else if (construct == kOwnAtom || construct == kOwnGroup) {
     uint32_t seen = 0;
-    for (const auto& [own_name, own] : grammar_.engine.syntax.own) {
+    for (const auto& [own_name, own] : dialects_.engine.syntax.own) {
       if (own.group == (construct == kOwnGroup) && dice_.one_in(++seen)) node.text = own_name;
     }
   }
@@ -46,10 +46,10 @@ Node PatternMaker::bracket(Construct construct) {
   node.children.reserve(count);
   for (uint32_t i = 0; i < count; ++i) {
     if (many && !dice_.one_in(4)) {
-      node.children.push_back(character(draw_character(dice_, grammar_, alphabet_.wide), true));
+      node.children.push_back(character(draw_character(dice_, dialects_, alphabet_.wide), true));
     } else if (i > 0 && node.children.back().is(kLiteral) && dice_.one_in(4)) {
       node.children.push_back(character(
-          other_case(dice_, *grammar_.unicode, node.children.back().value, alphabet_.wide), true));
+          other_case(dice_, *dialects_.unicode, node.children.back().value, alphabet_.wide), true));
     } else {
       node.children.push_back(member());
     }

@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "model/charset.hpp"
+#include "model/pattern/charset.hpp"
 
 namespace harness {
 namespace {
@@ -43,16 +43,16 @@ size_t draw_position(Dice& dice, std::string_view content, bool past_ascii) {
 
 // A word that a match can do without. A search tool that picks files by a pattern's literals must
 // not ask for this one.
-void add_decoy(Dice& dice, const Grammar& grammar, Node& items) {
+void add_decoy(Dice& dice, const DialectPair& dialects, Node& items) {
   using enum Construct;
   Node word;
   for (uint32_t left = dice.between(3, 14); left > 0; --left)
     word.children.push_back(literal('a' + dice.below(26)));
-  if (grammar.has(kAlternation) && dice.one_in(2)) {
+  if (dialects.has(kAlternation) && dice.one_in(2)) {
     Node branches = make(kAlternation, std::move(items), std::move(word));
     if (dice.one_in(2)) std::swap(branches.children[0], branches.children[1]);
     items = make(kSequence, std::move(branches));
-  } else if (grammar.has(kRepeat)) {
+  } else if (dialects.has(kRepeat)) {
     const uint32_t most = dice.pick(std::array{0U, 1U, 1U, kUnbounded});
     const uint32_t place = dice.below(items.children.size() + 1);
     items.children.insert(items.children.begin() + place,
@@ -114,26 +114,27 @@ std::u32string recase(Dice& dice, const Unicode& unicode, std::u32string term) {
   return term;
 }
 
-Node generalise(Dice& dice, const Grammar& grammar, PatternMaker& maker, std::u32string_view term) {
+Node generalise(Dice& dice, const DialectPair& dialects, PatternMaker& maker,
+                std::u32string_view term) {
   using enum Construct;
   constexpr std::array kWider{kWord, kDigit, kSpace, kNotWord, kNotSpace, kNotDigit, kDot};
   Node items;
   const uint32_t odds = dice.between(3, 8);
   for (size_t i = 0; i < term.size(); ++i) {
     Node wider = make(dice.pick(kWider));
-    if (!dice.one_in(odds) || !grammar.has(wider.construct) || !contains(wider, term[i])) {
+    if (!dice.one_in(odds) || !dialects.has(wider.construct) || !contains(wider, term[i])) {
       items.children.push_back(maker.character(term[i], false));
       continue;
     }
-    if (grammar.has(kRepeat) && dice.one_in(2)) {
+    if (dialects.has(kRepeat) && dice.one_in(2)) {
       while (i + 1 < term.size() && contains(wider, term[i + 1]) && !dice.one_in(8)) ++i;
       wider = repeat(kRepeat, std::move(wider), dice.below(2), kUnbounded);
     }
     items.children.push_back(std::move(wider));
   }
-  if (grammar.search() && dice.one_in(3)) {
-    add_decoy(dice, grammar, items);
-    tidy(items, grammar.wrapper);
+  if (dialects.search() && dice.one_in(3)) {
+    add_decoy(dice, dialects, items);
+    tidy(items, dialects.wrapper);
   }
   for (uint32_t edits = dice.below(3); edits > 0; --edits) maker.mutate(items);
   maker.finish(items);

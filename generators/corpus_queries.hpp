@@ -20,6 +20,7 @@ std::u32string draw_term(Dice& dice, std::u32string_view line);
 std::u32string recase(Dice& dice, const Unicode& unicode, std::u32string term);
 
 // A pattern that the term should match, with some of its characters widened to sets and repeats.
-Node generalise(Dice& dice, const Grammar& grammar, PatternMaker& maker, std::u32string_view term);
+Node generalise(Dice& dice, const DialectPair& dialects, PatternMaker& maker,
+                std::u32string_view term);
 
 }  // namespace harness

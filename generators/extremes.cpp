@@ -10,10 +10,10 @@ Node PatternMaker::token() {
   constexpr std::array kEscapes{kHexEscape, kHexEscape,      kOctalEscape, kControlEscape,
                                 kQuoted,    kEscapedLiteral, kNamedEscape};
   escapes_ = {};
-  if (const Construct escape = dice_.pick(kEscapes); grammar_.has(escape)) escapes_.add(escape);
+  if (const Construct escape = dice_.pick(kEscapes); dialects_.has(escape)) escapes_.add(escape);
   const Construct kind = dice_.one_in(3) ? kNotClass : kClass;
-  if (dice_.one_in(2) || !grammar_.has(kind)) return part(dice_.between(1, 2));
-  if (grammar_.has(kRange) && dice_.one_in(2)) members_.add(kRange);
+  if (dice_.one_in(2) || !dialects_.has(kind)) return part(dice_.between(1, 2));
+  if (dialects_.has(kRange) && dice_.one_in(2)) members_.add(kRange);
   return bracket(kind);
 }
 
@@ -25,13 +25,13 @@ Node PatternMaker::bulk() {
   const uint32_t kind = dice_.below(8);
   if (kind == 0) {
     Node nested = atom();
-    const Construct outer = wrappers_.size > 0 ? draw(false) : grammar_.wrapper;
+    const Construct outer = wrappers_.size > 0 ? draw(false) : dialects_.wrapper;
     const bool simple = shape(outer) == Shape::kGroup || positive(outer) == kLookahead;
     for (uint32_t left = std::min(copies, 65U); left > 0; --left)
-      nested = around(simple ? outer : grammar_.wrapper, std::move(nested));
+      nested = around(simple ? outer : dialects_.wrapper, std::move(nested));
     return nested;
   }
-  Node list = make(kind < 3 && grammar_.has(kAlternation) ? kAlternation : kSequence);
+  Node list = make(kind < 3 && dialects_.has(kAlternation) ? kAlternation : kSequence);
   if (kind == 1) {
     while (list.children.size() < copies)
       list.children.push_back(word(draw_word(dice_, alphabet_, dice_.between(1, 6))));

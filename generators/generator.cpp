@@ -7,8 +7,9 @@
 
 #include "generators/corpus_queries.hpp"
 #include "generators/texts.hpp"
-#include "model/laws.hpp"
-#include "model/reading.hpp"
+#include "model/cost.hpp"
+#include "model/pattern/laws.hpp"
+#include "model/pattern/reading.hpp"
 
 namespace harness {
 namespace {
@@ -41,17 +42,17 @@ rc::Gen<Case> from_dice(Draw draw) {
 
 }  // namespace
 
-Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
+Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
                      std::vector<Node> seeds, std::vector<const Corpus*> corpora)
-    : grammar_(grammar),
-      weighted_(weighted_constructs(grammar)),
+    : dialects_(dialects),
+      weighted_(weighted_constructs(dialects)),
       seeds_(std::move(seeds)),
       corpora_(std::move(corpora)),
       selector_(corpora_) {
-  std::erase_if(seeds_, [&](const Node& seed) { return !grammar.admits(seed); });
+  std::erase_if(seeds_, [&](const Node& seed) { return !dialects.admits(seed); });
   distinct_ = {Construct::kLiteral};
   std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
-  for (const std::string& flag : grammar.flags) {
+  for (const std::string& flag : dialects.flags) {
     if (flag.starts_with("extended")) skipping_flags_.push_back(flag);
     const auto* odds =
         std::ranges::find(kFlagOdds, flag, &std::pair<std::string_view, uint32_t>::first);
@@ -64,7 +65,7 @@ Generator::Generator(const Grammar& grammar, const std::vector<Origin>& origins,
   // Of every 16 cases. Real text finds the most in a search tool, and the grammar in a regex
   // engine.
   const std::array<size_t, 3> shares =
-      grammar.search() ? std::array<size_t, 3>{9, 1, 6} : std::array<size_t, 3>{14, 1, 1};
+      dialects.search() ? std::array<size_t, 3>{9, 1, 6} : std::array<size_t, 3>{14, 1, 1};
   for (const Origin origin : {Origin::kGrammar, Origin::kSeeds, Origin::kCorpus}) {
     by_origin_.push_back(cases(origin));
     const bool dry = (origin == Origin::kSeeds && seeds_.empty()) ||
@@ -85,7 +86,7 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
     query.reference_patterns.clear();
     if (dice.one_in(6)) query.flags = draw_flags(dice).flags;
     Case changed = mutated(dice, std::move(query), dice.skewed(4));
-    if (!grammar_.admits(changed.query) || !choose_law(dice, changed.query))
+    if (!dialects_.admits(changed.query) || !choose_law(dice, changed.query))
       return draw(dice, Origin::kGrammar, size);
     return changed;
   });
@@ -96,14 +97,14 @@ Case Generator::at(uint64_t seed, uint64_t number) const {
   // Small patterns are few, so one early case in four goes through them all, from a place that the
   // seed chooses. The other cases grow as the run goes on.
   if (const uint64_t turn = number / 4; number % 4 == 3 && turn < small_count() &&
-                                        turns_.front() == Origin::kGrammar && !grammar_.self) {
+                                        turns_.front() == Origin::kGrammar && !dialects_.self) {
     Dice dice(random);
     constexpr uint64_t kPrimeStride = 1000003;
     Case small = small_case(dice, (seed % small_count() + turn * kPrimeStride) % small_count());
-    if (grammar_.admits(small.query)) return small;
+    if (dialects_.admits(small.query)) return small;
   }
   // Bulky patterns are of few kinds too, and costly, so they thin out.
-  const uint64_t period = number >= 32768 ? 1024 : grammar_.search() ? 96 : 32;
+  const uint64_t period = number >= 32768 ? 1024 : dialects_.search() ? 96 : 32;
   if (number % period == 17 && turns_.front() == Origin::kGrammar) {
     Dice dice(random);
     return draw(dice, Origin::kGrammar, kBulk);
@@ -127,13 +128,13 @@ Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
       drawn = mutated(dice, std::move(query), dice.below(4));
     }
     const bool anything_goes =
-        grammar_.same_dialect && grammar_.same_spelling && !grammar_.search();
-    if (!drawn.query.patterns.empty() && (anything_goes || grammar_.admits(drawn.query)) &&
+        dialects_.same_dialect && dialects_.same_spelling && !dialects_.search();
+    if (!drawn.query.patterns.empty() && (anything_goes || dialects_.admits(drawn.query)) &&
         choose_law(dice, drawn.query))
       return drawn;
   }
-  Query query{{literal('a')}, grammar_.forced};
-  const Alphabet alphabet = draw_alphabet(dice, grammar_, query, U"a");
+  Query query{{literal('a')}, dialects_.forced};
+  const Alphabet alphabet = draw_alphabet(dice, dialects_, query, U"a");
   return complete(dice, std::move(query), alphabet);
 }
 
@@ -141,8 +142,8 @@ Case Generator::draw(Dice& dice, Origin origin, uint32_t size) const {
 Case Generator::small_case(Dice& dice, uint64_t number) const {
   Query query = draw_flags(dice);
   query.flags.remove("fixed");
-  const Alphabet alphabet = draw_alphabet(dice, grammar_, query);
-  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  const Alphabet alphabet = draw_alphabet(dice, dialects_, query);
+  PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
   Node pattern = maker.smallest(distinct_[number % distinct_.size()]);
   if (const uint64_t outer = number / distinct_.size(); outer > 0)
     pattern = maker.joined(distinct_[outer - 1], std::move(pattern));
@@ -152,29 +153,29 @@ Case Generator::small_case(Dice& dice, uint64_t number) const {
 }
 
 Query Generator::draw_flags(Dice& dice) const {
-  Query query{{}, grammar_.forced};
+  Query query{{}, dialects_.forced};
   for (const auto& [flag, odds] : flag_odds_) {
     if (dice.one_in(odds)) query.flags.add(flag);
   }
   // Options come in twos and threes too, since they interact.
   if (options_.empty() || !dice.one_in(options_.size() > 4 ? 3 : 10)) return query;
   for (uint32_t left = 1 + dice.skewed(3); left > 0; --left)
-    grammar_.add_flag(query, dice.pick(options_));
+    dialects_.add_flag(query, dice.pick(options_));
   return query;
 }
 
 Case Generator::from_grammar(Dice& dice, uint32_t size) const {
   Query query = draw_flags(dice);
   // Between dialects only valid spellings can be compared, so there is less to try.
-  const bool spelling = size < kBulk && dice.one_in(grammar_.same_dialect ? 10 : 24);
+  const bool spelling = size < kBulk && dice.one_in(dialects_.same_dialect ? 10 : 24);
   for (const std::string& flag : spelling ? skipping_flags_ : Strings()) {
     if (dice.one_in(4)) query.flags.add(flag);
   }
-  const Alphabet alphabet = draw_alphabet(dice, grammar_, query);
-  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
-  const bool fixed = grammar_.search() && query.flags.has("fixed");
+  const Alphabet alphabet = draw_alphabet(dice, dialects_, query);
+  PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
+  const bool fixed = dialects_.search() && query.flags.has("fixed");
   const uint32_t count =
-      grammar_.several_patterns && size < kBulk && dice.one_in(6) ? dice.between(2, 3) : 1;
+      dialects_.several_patterns && size < kBulk && dice.one_in(6) ? dice.between(2, 3) : 1;
   for (uint32_t i = 0; i < count; ++i) {
     const uint32_t nodes = dice.between(1, dice.one_in(2) ? std::min(size, 6U) : size);
     if (fixed) {
@@ -187,11 +188,11 @@ Case Generator::from_grammar(Dice& dice, uint32_t size) const {
       pattern =
           make(Construct::kSequence, maker.build(Construct::kFlagSetting, 1), std::move(pattern));
     maker.finish(pattern);
-    if (grammar_.same_dialect && !grammar_.self && pattern.children.size() < 10 && size < kBulk &&
+    if (dialects_.same_dialect && !dialects_.self && pattern.children.size() < 10 && size < kBulk &&
         dice.one_in(spelling                          ? 2
                     : may_be_extended(query, pattern) ? 3
                                                       : 24))
-      pattern = misspell(dice, grammar_, pattern);
+      pattern = misspell(dice, dialects_, pattern);
     query.patterns.push_back(std::move(pattern));
   }
   return complete(dice, std::move(query), alphabet);
@@ -199,8 +200,8 @@ Case Generator::from_grammar(Dice& dice, uint32_t size) const {
 
 Case Generator::mutated(Dice& dice, Query query, uint32_t edits) const {
   const Alphabet alphabet =
-      draw_alphabet(dice, grammar_, query, characters_of(query, grammar_.wide(query)));
-  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+      draw_alphabet(dice, dialects_, query, characters_of(query, dialects_.wide(query)));
+  PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
   Node& pattern = query.patterns[dice.below(query.patterns.size())];
   for (; edits > 0; --edits) maker.mutate(pattern);
   maker.finish(pattern);
@@ -212,33 +213,33 @@ Case Generator::from_corpus(Dice& dice) const {
   const std::u32string line = draw_line(dice, corpus);
   if (line.empty()) return {};
   std::u32string term = draw_term(dice, line);
-  if (grammar_.search() && !grammar_.self && !dice.one_in(6)) {
-    Query query{{literals(encode(recase(dice, *grammar_.unicode, std::move(term))))},
-                grammar_.forced};
+  if (dialects_.search() && !dialects_.self && !dice.one_in(6)) {
+    Query query{{literals(encode(recase(dice, *dialects_.unicode, std::move(term))))},
+                dialects_.forced};
     query.flags.add("fixed");
-    if (has(grammar_.flags, "ignore-case") && !dice.one_in(3)) query.flags.add("ignore-case");
-    if (has(grammar_.flags, "word") && dice.one_in(3)) query.flags.add("word");
+    if (has(dialects_.flags, "ignore-case") && !dice.one_in(3)) query.flags.add("ignore-case");
+    if (has(dialects_.flags, "word") && dice.one_in(3)) query.flags.add("word");
     return {std::move(query), {}, &corpus};
   }
   Query query = draw_flags(dice);
   query.flags.remove("fixed");
   query.flags.remove("invert");
-  if (has(grammar_.flags, "utf") && std::ranges::max(line) >= 0x80) query.flags.add("utf");
+  if (has(dialects_.flags, "utf") && std::ranges::max(line) >= 0x80) query.flags.add("utf");
   term.resize(std::min<size_t>(term.size(), 12));
-  const Alphabet alphabet = draw_alphabet(dice, grammar_, query, term);
-  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
-  query.patterns.push_back(generalise(dice, grammar_, maker, term));
+  const Alphabet alphabet = draw_alphabet(dice, dialects_, query, term);
+  PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
+  query.patterns.push_back(generalise(dice, dialects_, maker, term));
   // A pattern that can explode takes years over real lines, by design.
   const bool safe = !may_explode(query.patterns[0]);
-  if (grammar_.search() && safe) return {std::move(query), {}, &corpus};
+  if (dialects_.search() && safe) return {std::move(query), {}, &corpus};
   Case drawn = complete(dice, std::move(query), alphabet);
   if (safe) drawn.own_texts.back().content = encode(line);
   return drawn;
 }
 
 Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) const {
-  std::vector<Text> texts = make_texts(dice, grammar_, query, alphabet);
-  if (grammar_.offsets && dice.one_in(24)) {
+  std::vector<Text> texts = make_texts(dice, dialects_, query, alphabet);
+  if (dialects_.offsets && dice.one_in(24)) {
     // One prefix on every subject keeps the offset inside each, and between characters.
     std::string prefix;
     for (uint32_t left = dice.between(1, 2); left > 0; --left)
@@ -254,11 +255,11 @@ Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) cons
 }
 
 bool Generator::choose_law(Dice& dice, Query& query) const {
-  if (!grammar_.self) return true;
+  if (!dialects_.self) return true;
   for (int tries = 0; tries < 16; ++tries) {
     query.law = laws()[dice.below(laws().size())].name;
     Query rewritten = query;
-    if (rewrite(rewritten, query.law, grammar_)) return true;
+    if (rewrite(rewritten, query.law, dialects_)) return true;
   }
   return false;
 }

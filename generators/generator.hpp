@@ -24,8 +24,8 @@ enum class Origin : uint8_t { kGrammar, kSeeds, kCorpus };
 class Generator {
  public:
   // Seeds that the grammar does not admit are dropped, and so is an origin with nothing to draw on.
-  Generator(const Grammar& grammar, const std::vector<Origin>& origins, std::vector<Node> seeds,
-            std::vector<const Corpus*> corpora);
+  Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
+            std::vector<Node> seeds, std::vector<const Corpus*> corpora);
 
   [[nodiscard]] bool empty() const { return turns_.empty(); }
   // RapidCheck's size bounds the number of nodes.
@@ -45,7 +45,7 @@ class Generator {
   [[nodiscard]] Case complete(Dice& dice, Query query, const Alphabet& alphabet) const;
   bool choose_law(Dice& dice, Query& query) const;
 
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   std::vector<Construct> weighted_;
   std::vector<Construct> distinct_;
   std::vector<Node> seeds_;

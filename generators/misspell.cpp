@@ -39,8 +39,8 @@ void repeat_argument(Dice& dice, std::u32string& text, size_t at) {
 
 }  // namespace
 
-Node misspell(Dice& dice, const Grammar& grammar, const Node& pattern) {
-  const Syntax& syntax = grammar.engine.syntax;
+Node misspell(Dice& dice, const DialectPair& dialects, const Node& pattern) {
+  const Syntax& syntax = dialects.engine.syntax;
   std::u32string text = decode(print(pattern, syntax));
   for (uint32_t edits = 1 + dice.skewed(3); edits > 0; --edits) {
     const size_t at = dice.below(text.size() + 1);

@@ -1,6 +1,7 @@
 #include "generators/mutator.hpp"
 
 #include "generators/texts.hpp"
+#include "model/cost.hpp"
 
 namespace harness {
 namespace {
@@ -32,7 +33,7 @@ Tree& some_part(Dice& dice, Tree& root) {
 }  // namespace
 
 Alphabet Mutator::alphabet_for(Dice& dice, const Query& query) const {
-  return draw_alphabet(dice, grammar_, query, characters_of(query, grammar_.wide(query)));
+  return draw_alphabet(dice, dialects_, query, characters_of(query, dialects_.wide(query)));
 }
 
 Case Mutator::fresh(Dice& dice) const {
@@ -40,12 +41,12 @@ Case Mutator::fresh(Dice& dice) const {
   Case drawn = generator_.at(seed, dice.below(UINT32_MAX));
   if (drawn.corpus == nullptr) return drawn;
   const Alphabet alphabet = alphabet_for(dice, drawn.query);
-  return {drawn.query, make_texts(dice, grammar_, drawn.query, alphabet)};
+  return {drawn.query, make_texts(dice, dialects_, drawn.query, alphabet)};
 }
 
 void Mutator::edit_pattern(Dice& dice, Query& query) const {
   const Alphabet alphabet = alphabet_for(dice, query);
-  PatternMaker maker(dice, grammar_, weighted_, query, alphabet);
+  PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
   Node& pattern = query.patterns[dice.below(query.patterns.size())];
   if (dice.one_in(3)) {
     Node part = maker.part(dice.between(1, 4));
@@ -59,12 +60,12 @@ void Mutator::edit_pattern(Dice& dice, Query& query) const {
 }
 
 void Mutator::edit_flags(Dice& dice, Query& query) const {
-  if (grammar_.flags.empty()) return;
-  const std::string& flag = dice.pick(grammar_.flags);
+  if (dialects_.flags.empty()) return;
+  const std::string& flag = dice.pick(dialects_.flags);
   // Under `fixed` a pattern is another kind of thing.
   if (flag == "fixed") return;
   query.flags.has(flag) ? query.flags.remove(flag) : query.flags.add(flag);
-  for (const auto& [option, needs] : grammar_.engine.flag_needs) {
+  for (const auto& [option, needs] : dialects_.engine.flag_needs) {
     for (const std::string& needed : needs) {
       if (query.flags.has(option)) query.flags.add(needed);
     }
@@ -86,12 +87,12 @@ void Mutator::edit_texts(Dice& dice, Case& question) const {
       case 0: characters.erase(at, size); break;
       case 1: added = encode(characters.substr(at, size)); break;
       case 2: added = dice.pick(texts).content; break;
-      case 3: alphabet.write(added, draw_character(dice, grammar_, alphabet.wide)); break;
+      case 3: alphabet.write(added, draw_character(dice, dialects_, alphabet.wide)); break;
       case 4: characters.erase(at, 1); [[fallthrough]];
       default: alphabet.write(added, dice.pick(alphabet.text));
     }
     // A NUL makes a file binary, which each tool treats in its own way.
-    if (text.content.size() + added.size() <= longest && !(grammar_.search() && has(added, '\0')))
+    if (text.content.size() + added.size() <= longest && !(dialects_.search() && has(added, '\0')))
       characters.insert(at, decode(added));
     text.content = encode(characters);
   }
@@ -103,10 +104,10 @@ std::optional<Case> Mutator::settled(Dice& dice, Case changed, const Case& origi
   if (nodes_in(query) > std::max(kMostMutantNodes, nodes_in(original.query))) return std::nullopt;
   const bool explosive = std::ranges::any_of(query.patterns, may_explode);
   // Flags decide which bytes a text may hold.
-  const bool keep = grammar_.wide(query) == grammar_.wide(original.query) &&
+  const bool keep = dialects_.wide(query) == dialects_.wide(original.query) &&
                     query.flags.has("invalid-utf") == original.query.flags.has("invalid-utf");
   const Alphabet alphabet = alphabet_for(dice, query);
-  std::vector<Text> texts = make_texts(dice, grammar_, query, alphabet);
+  std::vector<Text> texts = make_texts(dice, dialects_, query, alphabet);
   for (size_t i = 0; keep && i < std::min(texts.size(), changed.own_texts.size()); ++i) {
     std::string& old = changed.own_texts[i].content;
     if (old.size() <= (explosive ? kLongestRiskyText : kLongestMutantText) && dice.one_in(2))
@@ -132,8 +133,8 @@ Case Mutator::mutate(Dice& dice, const Case& original) const {
   }
   if (kind < 9) {
     edit_flags(dice, query);
-  } else if (kind < 11 && grammar_.same_dialect && !grammar_.self) {
-    query.patterns[0] = misspell(dice, grammar_, query.patterns[0]);
+  } else if (kind < 11 && dialects_.same_dialect && !dialects_.self) {
+    query.patterns[0] = misspell(dice, dialects_, query.patterns[0]);
   } else {
     edit_pattern(dice, query);
   }
@@ -144,12 +145,12 @@ Case Mutator::mutate(Dice& dice, const Case& original) const {
 Case Mutator::cross(Dice& dice, const Case& original, const Case& donor) const {
   Node part = some_part(dice, dice.pick(donor.query.patterns));
   // Dialects disagree on a name used twice, and on a reference to a group that is not there.
-  const bool portable = grammar_.same_dialect || !any_node(part, [](const Node& node) {
+  const bool portable = dialects_.same_dialect || !any_node(part, [](const Node& node) {
                           return node.is(Construct::kNamedCapture) || node.refers_by_name() ||
                                  node.refers_by_number();
                         });
   if (!portable || original.query.flags.has("fixed") ||
-      grammar_.wide(original.query) != grammar_.wide(donor.query))
+      dialects_.wide(original.query) != dialects_.wide(donor.query))
     return mutate(dice, original);
   Case changed = original;
   Node& pattern = changed.query.patterns[dice.below(changed.query.patterns.size())];
@@ -160,7 +161,7 @@ Case Mutator::cross(Dice& dice, const Case& original, const Case& donor) const {
     case 2: place = make(Construct::kSequence, std::move(place), std::move(part)); break;
     default: place = make(Construct::kAlternation, std::move(place), std::move(part));
   }
-  tidy(pattern, grammar_.wrapper);
+  tidy(pattern, dialects_.wrapper);
   if (donor.query.flags.has("invalid-utf") == original.query.flags.has("invalid-utf")) {
     for (Text& text : changed.own_texts)
       text.content += dice.one_in(2) ? dice.pick(donor.own_texts).content : "";

@@ -12,8 +12,8 @@ namespace harness {
 // The grammar and the generator must outlive it. No case that it gives searches a corpus.
 class Mutator {
  public:
-  Mutator(const Grammar& grammar, const Generator& generator)
-      : grammar_(grammar), generator_(generator), weighted_(weighted_constructs(grammar)) {}
+  Mutator(const DialectPair& dialects, const Generator& generator)
+      : dialects_(dialects), generator_(generator), weighted_(weighted_constructs(dialects)) {}
 
   [[nodiscard]] Case fresh(Dice& dice) const;
   [[nodiscard]] Case mutate(Dice& dice, const Case& original) const;
@@ -28,7 +28,7 @@ class Mutator {
   [[nodiscard]] std::optional<Case> settled(Dice& dice, Case changed, const Case& original) const;
   [[nodiscard]] Alphabet alphabet_for(Dice& dice, const Query& query) const;
 
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   const Generator& generator_;
   std::vector<Construct> weighted_;
 };

@@ -60,28 +60,28 @@ constexpr std::array<uint32_t, 12> kLargeCounts{4, 5, 8, 9, 16, 17, 32, 33, 64, 
 
 }  // namespace
 
-std::vector<Construct> weighted_constructs(const Grammar& grammar) {
+std::vector<Construct> weighted_constructs(const DialectPair& dialects) {
   std::vector<Construct> weighted;
   for (const ConstructInfo& info : kConstructs) {
-    const bool nameless = positive(info.construct) == kProperty && grammar.properties.empty();
-    const bool letterless = make(info.construct).sets_flags() && grammar.inline_flags.empty();
-    if (grammar.has(info.construct) && !nameless && !letterless) {
+    const bool nameless = positive(info.construct) == kProperty && dialects.properties.empty();
+    const bool letterless = make(info.construct).sets_flags() && dialects.inline_flags.empty();
+    if (dialects.has(info.construct) && !nameless && !letterless) {
       weighted.insert(weighted.end(), weight(info.construct), info.construct);
     }
   }
   return weighted;
 }
 
-PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
+PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
                            const std::vector<Construct>& weighted, const Query& query,
                            const Alphabet& alphabet)
     : dice_(dice),
-      grammar_(grammar),
+      dialects_(dialects),
       alphabet_(alphabet),
-      extended_(grammar.on(query, "extended")),
+      extended_(dialects.on(query, "extended")),
       dense_(dice.one_in(2)) {
-  if (grammar.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
-  if (grammar.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
+  if (dialects.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
+  if (dialects.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
   for (uint32_t left = weighted.empty() ? 0 : dice.between(2, 8); left > 0; --left) {
     const Construct construct = dice.pick(weighted);
     if (shape(construct) == Shape::kCharacter) {
@@ -91,7 +91,7 @@ PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
     if (fits_in_class(construct)) members_.add(construct);
     if (shape(construct) != Shape::kMember) {
       (is_leaf(construct) ? leaves_ : wrappers_).add(construct);
-    } else if (grammar.has(kClass)) {
+    } else if (dialects.has(kClass)) {
       leaves_.add(kClass);
     }
   }
@@ -102,7 +102,7 @@ PatternMaker::PatternMaker(Dice& dice, const Grammar& grammar,
     if (fits_in_class(construct) && shape(construct) != Shape::kCharacter) members_.add(construct);
   }
   const Construct bracket = dice.one_in(2) ? kClass : kNotClass;
-  if (dense_ && grammar.has(bracket)) leaves_.add(bracket);
+  if (dense_ && dialects.has(bracket)) leaves_.add(bracket);
 }
 
 Construct PatternMaker::draw(bool leaf) {
@@ -130,7 +130,7 @@ Node PatternMaker::word(std::u32string_view characters) {
 }
 
 Node PatternMaker::spelt(Construct construct) {
-  const size_t spellings = grammar_.engine.syntax.of(construct).size();
+  const size_t spellings = dialects_.engine.syntax.of(construct).size();
   const bool plain = spellings < 2 || !dice_.one_in(4);
   return {.construct = construct,
           .spelling = static_cast<uint8_t>(plain ? 0 : dice_.below(spellings))};
@@ -143,13 +143,13 @@ Node PatternMaker::character(char32_t value, bool in_class) {
   if (!must_escape && (escapes_.size == 0 || dice_.one_in(2))) return literal(value);
   Node node{.construct = must_escape ? kHexEscape : escapes_.items[dice_.below(escapes_.size)],
             .value = value};
-  const Syntax& syntax = grammar_.engine.syntax;
+  const Syntax& syntax = dialects_.engine.syntax;
   const auto& spellings = syntax.of(node.construct);
   std::string written;
   for (size_t left = spellings.size(), first = dice_.below(left); left > 0; --left) {
     node.spelling = static_cast<uint8_t>((first + left) % spellings.size());
     if (syntax.write(spellings[node.spelling], node, in_class, written) &&
-        (grammar_.same_spelling || grammar_.reference.syntax.can_write(node, in_class))) {
+        (dialects_.same_spelling || dialects_.reference.syntax.can_write(node, in_class))) {
       return node;
     }
   }
@@ -248,7 +248,7 @@ Node PatternMaker::repetition(Construct construct, Node body) {
   // Most dialects refuse a count straight after these, which tests little.
   if ((body.is(Shape::kAssertion) || body.is(Shape::kDirective) || body.is(Shape::kLook)) &&
       !dice_.one_in(8)) {
-    body = make(grammar_.wrapper, std::move(body));
+    body = make(dialects_.wrapper, std::move(body));
   }
   const uint32_t kind = dice_.below(8);
   if (kind < 6)
@@ -285,7 +285,8 @@ Node PatternMaker::condition(Construct construct, uint32_t size) {
   Node yes = make(kSequence, part(std::max(size / 2, 1U)));
   if (construct == kIfLook) {
     const auto look = static_cast<Construct>(index(kLookahead) + dice_.below(4));
-    yes.children.insert(yes.children.begin(), make(grammar_.has(look) ? look : kLookahead, atom()));
+    yes.children.insert(yes.children.begin(),
+                        make(dialects_.has(look) ? look : kLookahead, atom()));
   }
   // Keeps a bare alternation in the branch from reading as the condition's own.
   yes.children.emplace_back();
@@ -299,13 +300,14 @@ Node PatternMaker::condition(Construct construct, uint32_t size) {
 }
 
 std::string PatternMaker::flag_letters() {
-  const std::string& letters = grammar_.inline_flags;
+  const std::string& letters = dialects_.inline_flags;
   std::string text(1, dice_.one_in(2) && holds(letters, 'i') ? 'i' : dice_.pick(letters));
   const uint32_t kind = dice_.below(6);
   if (kind == 0) return "-" + text;
   if (kind > 2) return text;
-  const char second = kind == 1 && text == "x" && grammar_.same_dialect ? 'x' : dice_.pick(letters);
-  if (second == text[0] && (kind == 2 || !grammar_.same_dialect)) return text;
+  const char second =
+      kind == 1 && text == "x" && dialects_.same_dialect ? 'x' : dice_.pick(letters);
+  if (second == text[0] && (kind == 2 || !dialects_.same_dialect)) return text;
   return text + (kind == 2 ? "-" : "") + second;
 }
 

@@ -10,11 +10,11 @@
 namespace harness {
 
 // The grammar's constructs, each as often as it should be drawn.
-std::vector<Construct> weighted_constructs(const Grammar& grammar);
+std::vector<Construct> weighted_constructs(const DialectPair& dialects);
 
 class PatternMaker {
  public:
-  PatternMaker(Dice& dice, const Grammar& grammar, const std::vector<Construct>& weighted,
+  PatternMaker(Dice& dice, const DialectPair& dialects, const std::vector<Construct>& weighted,
                const Query& query, const Alphabet& alphabet);
 
   // Parts, to be passed through `finish` once they are put together.
@@ -54,7 +54,7 @@ class PatternMaker {
   int guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered, int spared);
 
   Dice& dice_;
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   const Alphabet& alphabet_;
   bool extended_;
   bool dense_;  // more constructs and fewer plain characters
@@ -73,6 +73,6 @@ class PatternMaker {
 
 // Edits the printed pattern by a character or a token, to get one that is nearly valid, or valid in
 // a spelling that we do not know. Only for two sides of one dialect.
-Node misspell(Dice& dice, const Grammar& grammar, const Node& pattern);
+Node misspell(Dice& dice, const DialectPair& dialects, const Node& pattern);
 
 }  // namespace harness

@@ -11,13 +11,13 @@ constexpr std::array<std::string_view, 4> kGroupNames{"n", "m", "a1", "long_name
 }  // namespace
 
 void PatternMaker::finish(Node& root) {
-  tidy(root, grammar_.wrapper);
+  tidy(root, dialects_.wrapper);
   resolve_references(root);
   if (!has_references_ || !any_node(root, [](const Node& node) { return node.calls(); })) return;
   // Recursion that consumes nothing first never ends, by design, and takes each engine to its
   // limit. A little is kept, since an engine must survive it.
   const bool tolerated = dice_.one_in(32);
-  if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, grammar_.wrapper);
+  if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, dialects_.wrapper);
 }
 
 // `entered` holds the groups that matching can have entered without moving since. Gives the number
@@ -50,7 +50,7 @@ void PatternMaker::resolve_references(Node& root) {
     Node group = make(kCapture, part(dice_.between(1, 3)));
     root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(group))
                            : make(kSequence, std::move(group), std::move(root));
-    tidy(root, grammar_.wrapper);
+    tidy(root, dialects_.wrapper);
   }
   if (!has_references_ && !any_node(root, [](const Node& node) { return node.is(kNamedCapture); }))
     return;
@@ -64,7 +64,7 @@ void PatternMaker::resolve_references(Node& root) {
     group.construct = kNamedCapture;
     if (!group.text.empty()) return;
     group.text = kGroupNames[dice_.skewed(kGroupNames.size())];
-    if (!grammar_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
+    if (!dialects_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
   };
   size_t opened = 0;
   walk(root, [&](Node& node) {

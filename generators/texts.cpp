@@ -3,7 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "model/charset.hpp"
+#include "model/cost.hpp"
+#include "model/pattern/charset.hpp"
 
 namespace harness {
 namespace {
@@ -37,13 +38,13 @@ constexpr size_t kLongestExplosive = 12;
 
 class TextMaker {
  public:
-  TextMaker(Dice& dice, const Grammar& grammar, const Query& query, const Alphabet& alphabet)
+  TextMaker(Dice& dice, const DialectPair& dialects, const Query& query, const Alphabet& alphabet)
       : dice_(dice),
-        grammar_(grammar),
+        dialects_(dialects),
         query_(query),
         alphabet_(alphabet),
-        folding_(grammar.on(query, "ignore-case")),
-        extended_(grammar.on(query, "extended")) {}
+        folding_(dialects.on(query, "ignore-case")),
+        extended_(dialects.on(query, "extended")) {}
 
   void subject(std::string& out, size_t number) {
     free_subject(out, number);
@@ -56,7 +57,7 @@ class TextMaker {
   // Puts the match, or one repeat within it, across a size boundary.
   void long_subject(std::string& out) {
     const uint32_t size =
-        grammar_.search() && dice_.one_in(6) ? dice_.pick(kBufferSizes) : dice_.pick(kBoundaries);
+        dialects_.search() && dice_.one_in(6) ? dice_.pick(kBufferSizes) : dice_.pick(kBoundaries);
     const uint32_t length = size + dice_.below(6) - 3;
     // Text that fails late would make a backtracking engine take years, which is by design. So a
     // pattern that can explode gets only a long witness, which it matches at the first try.
@@ -230,7 +231,7 @@ class TextMaker {
         if (extended_ && node.is(kLiteral) && node.value == ' ') return;
         return alphabet_.write(
             out, folding_ && dice_.one_in(2)
-                     ? other_case(dice_, *grammar_.unicode, node.value, alphabet_.wide)
+                     ? other_case(dice_, *dialects_.unicode, node.value, alphabet_.wide)
                      : node.value);
       case Shape::kMember:
         if (!node.is(kRange)) return member(node, out);
@@ -268,7 +269,7 @@ class TextMaker {
   }
 
   Dice& dice_;
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   const Query& query_;
   const Alphabet& alphabet_;
   bool folding_;
@@ -284,10 +285,10 @@ class TextMaker {
 
 }  // namespace
 
-std::vector<Text> make_texts(Dice& dice, const Grammar& grammar, const Query& query,
+std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Query& query,
                              const Alphabet& alphabet) {
-  TextMaker maker(dice, grammar, query, alphabet);
-  if (grammar.search()) {
+  TextMaker maker(dice, dialects, query, alphabet);
+  if (dialects.search()) {
     // A spawn costs far more than a line, so each one is given many.
     std::vector<Text> files{
         {"", std::string(kPlainFileName)}, {"", "b.txt"}, {"", "c.txt"}, {"", "d.txt"}};

@@ -12,7 +12,7 @@ namespace harness {
 constexpr size_t kSubjectsPerCase = 8;
 
 // Subjects for a regex engine, or a few small files for a search tool.
-std::vector<Text> make_texts(Dice& dice, const Grammar& grammar, const Query& query,
+std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Query& query,
                              const Alphabet& alphabet);
 
 }  // namespace harness

@@ -29,8 +29,8 @@ void PatternMaker::mutate(Node& root) {
     Node added = atom();
     node = kind == 2 ? make(kSequence, std::move(node), std::move(added))
                      : make(kSequence, std::move(added), std::move(node));
-  } else if (kind == 4 && node.is(kLiteral) && grammar_.has(kClass)) {
-    const char32_t other = other_case(dice_, *grammar_.unicode, node.value, alphabet_.wide);
+  } else if (kind == 4 && node.is(kLiteral) && dialects_.has(kClass)) {
+    const char32_t other = other_case(dice_, *dialects_.unicode, node.value, alphabet_.wide);
     node = make(kClass, std::move(node), character(other, true));
   } else if (kind == 5 && node.is(Shape::kRepeat)) {
     node = repetition(node.construct, std::move(node.body()));

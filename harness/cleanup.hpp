@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "oracles/process.hpp"
+#include "support/process.hpp"
 
 namespace harness {
 

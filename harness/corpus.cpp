@@ -1,7 +1,7 @@
 #include "harness/corpus.hpp"
 
-#include "model/error.hpp"
-#include "oracles/interrupt.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace harness {
 namespace {

@@ -5,9 +5,9 @@
 #include <exception>
 
 #include "harness/cleanup.hpp"
-#include "harness/cli.hpp"
-#include "model/text.hpp"
-#include "oracles/interrupt.hpp"
+#include "harness/cli/cli.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 int main(int argc, char** argv) {
   harness::catch_interrupts();

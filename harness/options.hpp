@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 

@@ -191,7 +191,8 @@ SuiteSpec Project::suite_for(const std::string& name, const std::string& engine,
 }
 
 const Engine& Project::engine(const std::string& label) {
-  if (!engines_.contains(label)) engines_.emplace(label, prepare_engine(catalog_, label, venue()));
+  if (!engines_.contains(label))
+    engines_.emplace(label, prepare_engine(catalog_, label, workspace()));
   return engines_.at(label);
 }
 

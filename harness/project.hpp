@@ -11,8 +11,8 @@
 
 #include "harness/ledger/entry.hpp"
 #include "harness/options.hpp"
-#include "oracles/adapter.hpp"
-#include "oracles/catalog.hpp"
+#include "oracles/adapters/adapter.hpp"
+#include "oracles/descriptions/catalog.hpp"
 
 namespace harness {
 
@@ -48,7 +48,7 @@ class Project {
   [[nodiscard]] const std::vector<Path>& ledger_folders() const { return ledger_folders_; }
   // All that are declared, without the command line's overrides.
   [[nodiscard]] const std::vector<SuiteSpec>& suites() const { return suites_; }
-  [[nodiscard]] Venue venue() const { return {scratch_.path()}; }
+  [[nodiscard]] Workspace workspace() const { return {scratch_.path()}; }
 
   // What the configuration says of engines, dialects and rules, without its comments and layout.
   [[nodiscard]] std::string descriptions() const;

@@ -2,7 +2,7 @@
 
 #include "generators/axes.hpp"
 #include "harness/search/query_set.hpp"
-#include "oracles/indexed/service.hpp"
+#include "oracles/adapters/indexed/service.hpp"
 
 namespace harness {
 namespace {
@@ -15,10 +15,10 @@ Sides sides_of(Project& project, const SuiteSpec& spec) {
 }
 
 // A tool that fails on everything is a broken set-up, not five hundred findings.
-void require_an_answer(Engine& engine, const Grammar& grammar, const Venue& venue) {
+void require_an_answer(Engine& engine, const DialectPair& dialects, const Workspace& workspace) {
   if (engine.served != nullptr) return;
-  const Case trivial = trivial_case(grammar);
-  Side side(engine, venue);
+  const Case trivial = trivial_case(dialects);
+  Side side(engine, workspace);
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
   if (answer.decided()) {
     // The first answer waited for the engine to start.
@@ -45,20 +45,20 @@ std::vector<Node> seeds_for(const Project& project, const Suite& suite) {
   // A project's few seeds should not be lost among the bundled ones.
   const size_t copies = own.empty() ? 0 : std::max<size_t>(1, seeds.size() / own.size());
   for (const std::string& pattern : own)
-    seeds.insert(seeds.end(), copies, parse(pattern, suite.grammar().engine.syntax));
+    seeds.insert(seeds.end(), copies, parse(pattern, suite.dialects().engine.syntax));
   return seeds;
 }
 
 void load_fixed(Suite& suite) {
-  const Grammar& grammar = suite.grammar();
-  if (grammar.search() || grammar.self) return;
+  const DialectPair& dialects = suite.dialects();
+  if (dialects.search() || dialects.self) return;
   if (suite.uses("axes")) {
     const AxisLists lists = axis_lists(suite.sides.engine.description.additions.axes);
     check_axis_shape(lists);
-    suite.fixed.push_back({"axes", axis_cases(grammar, lists)});
+    suite.fixed.push_back({"axes", axis_cases(dialects, lists)});
   }
   if (suite.uses("characters")) {
-    CharacterCases made = character_cases(grammar);
+    CharacterCases made = character_cases(dialects);
     suite.fixed.push_back({"characters", std::move(made.cases)});
     if (made.held_back > 0)
       suite.notes.push_back(counted(made.held_back, "character") +
@@ -93,7 +93,7 @@ void host_corpora(const Project& project, Suite& suite) {
   for (const Engine* side :
        {&sides.engine, &sides.reference, sides.base ? &*sides.base : nullptr}) {
     if (side == nullptr || !side->description.service) continue;
-    Adapter& host = *suite.hosts.emplace_back(open_adapter(*side, project.venue()));
+    Adapter& host = *suite.hosts.emplace_back(open_adapter(*side, project.workspace()));
     for (const Corpus* corpus : suite.corpora)
       std::ranges::move(host.host(*corpus), std::back_inserter(suite.notes));
   }
@@ -124,9 +124,9 @@ Suite::Suite(Project& project, SuiteSpec suite_spec)
   attach(project, spec, sides.reference);
   if (sides.base) attach(project, spec, *sides.base);
   choose_paging_checks(project.options(), *this);
-  require_an_answer(sides.engine, grammar(), project.venue());
-  require_an_answer(sides.reference, grammar(), project.venue());
-  if (sides.base) require_an_answer(*sides.base, grammar(), project.venue());
+  require_an_answer(sides.engine, dialects(), project.workspace());
+  require_an_answer(sides.reference, dialects(), project.workspace());
+  if (sides.base) require_an_answer(*sides.base, dialects(), project.workspace());
 }
 
 void Suite::load_sources(Project& project) {
@@ -135,7 +135,7 @@ void Suite::load_sources(Project& project) {
   if (uses("grammar")) origins.push_back(Origin::kGrammar);
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
   if (uses("corpus")) origins.push_back(Origin::kCorpus);
-  const bool queries = uses("queries") && grammar().search() && !grammar().self;
+  const bool queries = uses("queries") && dialects().search() && !dialects().self;
   if (uses("corpus") || queries) corpora = corpora_of(project, spec);
   for (const Corpus* corpus : corpora) {
     if (corpus->left_out > 0)
@@ -148,7 +148,7 @@ void Suite::load_sources(Project& project) {
     fixed.push_back(load_queries(files, project.catalog().notation(), *this));
   }
   host_corpora(project, *this);
-  generator.emplace(grammar(), origins,
+  generator.emplace(dialects(), origins,
                     uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora);
   if (generator->empty()) generator.reset();
 }

@@ -42,10 +42,10 @@ struct Suite {
   [[nodiscard]] bool uses(std::string_view source) const {
     return spec.sources.empty() || has(spec.sources, source);
   }
-  [[nodiscard]] const Grammar& grammar() const { return sides.grammar; }
+  [[nodiscard]] const DialectPair& dialects() const { return sides.dialects; }
   // The name that the ledger knows the reference by.
   [[nodiscard]] std::string reference_name() const {
-    return grammar().self ? std::string(kSelf) : sides.reference.name;
+    return dialects().self ? std::string(kSelf) : sides.reference.name;
   }
 
   SuiteSpec spec;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/process.hpp"
+
 namespace harness {
 
 enum class Outcome : uint8_t {
@@ -23,12 +25,6 @@ enum class Outcome : uint8_t {
   kLimit,        // the engine gave up
   kUnsupported,  // the question could not be put; `message` says why
 };
-
-// Which of its deadlines the request behind an answer missed.
-enum class Pace : uint8_t { kPrompt, kLate, kSlow, kTimedOut };
-
-// The type of a crash in which we stopped the engine, because it held too much.
-constexpr std::string_view kOutOfMemory = "out of memory";
 
 // The type of an invalid answer for a file that an engine has left out of its index.
 constexpr std::string_view kUnindexed = "unindexed";

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/files.hpp"
-#include "model/pattern.hpp"
+#include "model/pattern/pattern.hpp"
+#include "support/files.hpp"
 
 namespace harness {
 

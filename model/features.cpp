@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "model/quirks.hpp"
+#include "model/pattern/quirks.hpp"
 
 namespace harness {
 namespace {

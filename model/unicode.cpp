@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/files.hpp"
-#include "model/version.hpp"
+#include "support/files.hpp"
+#include "support/version.hpp"
 
 namespace harness {
 

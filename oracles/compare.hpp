@@ -5,7 +5,7 @@
 
 #include "model/answer.hpp"
 #include "model/case.hpp"
-#include "model/laws.hpp"
+#include "model/pattern/laws.hpp"
 
 namespace harness {
 
@@ -22,13 +22,6 @@ bool comparable(const Answer& engine, const Answer& reference);
 // For comparable answers. Gives nothing if they agree.
 std::optional<Kind> compare(const Answer& engine, const Answer& reference,
                             const Strictness& strictness);
-
-// Whether even a plain backtracking engine should manage the case, so that a hang or a limit is a
-// fault.
-bool is_small(const Query& query, const Text& text, Kind gave_up);
-
-// Whether plain backtracking may rightly miss a deadline on one of the case's texts.
-bool is_costly(const Case& question);
 
 // The lines that only one side reports.
 std::vector<int64_t> differing_lines(const Answer& engine, const Answer& reference);

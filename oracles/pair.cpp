@@ -1,7 +1,8 @@
 #include "oracles/pair.hpp"
 
-#include "model/error.hpp"
-#include "oracles/pack.hpp"
+#include "model/cost.hpp"
+#include "oracles/adapters/command/pack.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 namespace {
@@ -14,10 +15,10 @@ Version oldest_unicode(const Engine& engine, const Engine& reference) {
   return ours.empty() || theirs.empty() ? std::max(ours, theirs) : std::min(ours, theirs);
 }
 
-void skip(Verdict& verdict, std::string_view reason) {
-  if (verdict.skips.empty() || verdict.skips.back().reason != reason)
-    verdict.skips.push_back({std::string(reason), 0});
-  ++verdict.skips.back().count;
+void skip(Comparison& comparison, std::string_view reason) {
+  if (comparison.skips.empty() || comparison.skips.back().reason != reason)
+    comparison.skips.push_back({std::string(reason), 0});
+  ++comparison.skips.back().count;
 }
 
 std::string why_unanswered(const Answer& engine, const Answer& reference) {
@@ -32,9 +33,9 @@ std::string why_unanswered(const Answer& engine, const Answer& reference) {
 
 // A search tool is never asked about a file that its description leaves out, so only a regex engine
 // can decline a case.
-bool leaves_unanswered(const Answer& engine, const Answer& reference, const Grammar& grammar) {
+bool leaves_unanswered(const Answer& engine, const Answer& reference, const DialectPair& dialects) {
   return (reference.decided() || reference.outcome == Outcome::kRefused) &&
-         (engine.gave_up() || (engine.outcome == Outcome::kUnsupported && !grammar.search()));
+         (engine.gave_up() || (engine.outcome == Outcome::kUnsupported && !dialects.search()));
 }
 
 // Whether the base build is wrong in the same way. In a file that goes line by line, so that
@@ -51,12 +52,12 @@ bool is_inherited(const Difference& difference, const Answer& base) {
 }
 
 // Whether the rule with this reason asks nothing of the text, so that it holds for every line.
-bool excuses_any_line(const Grammar& grammar, const Query& query, const Text& text,
+bool excuses_any_line(const DialectPair& dialects, const Query& query, const Text& text,
                       std::string_view reason) {
-  const auto rule = std::ranges::find(grammar.rules, reason, &Rule::reason);
-  return rule != grammar.rules.end() && !rule->when.names("empty text") &&
+  const auto rule = std::ranges::find(dialects.rules, reason, &Rule::reason);
+  return rule != dialects.rules.end() && !rule->when.names("empty text") &&
          !has(split(join(rule->when.written(), " "), " "), "no") &&
-         rule->when.met_by(grammar.features(query, {"", text.name}));
+         rule->when.met_by(dialects.features(query, {"", text.name}));
 }
 
 }  // namespace
@@ -65,15 +66,15 @@ Sides::Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>&
              std::shared_ptr<const Unicode> unicode, bool self)
     : engine(std::move(engine_side)),
       reference(std::move(reference_side)),
-      grammar(engine.dialect, reference.dialect, rules, std::move(unicode),
-              oldest_unicode(engine, reference), self) {
+      dialects(engine.dialect, reference.dialect, rules, std::move(unicode),
+               oldest_unicode(engine, reference), self) {
   if (engine.dialect.search == reference.dialect.search) return;
   throw Error("`{}` and `{}` cannot be paired: one searches files, and the other matches subjects",
               engine.label, reference.label);
 }
 
-Case trivial_case(const Grammar& grammar) {
-  return grammar.restore({.patterns = {"b"}, .text = {"abc\n"}});
+Case trivial_case(const DialectPair& dialects) {
+  return dialects.restore({.patterns = {"b"}, .text = {"abc\n"}});
 }
 
 void Side::finish(Patience patience) {
@@ -103,28 +104,28 @@ const Reply& Side::ask(const Case& question, Strings patterns, Patience patience
   return reply(0);
 }
 
-Pair::Pair(const Sides& sides, const Venue& venue)
-    : sides_(sides), engine_(sides.engine, venue), reference_(sides.reference, venue) {
-  if (sides.base) base_.emplace(*sides.base, venue);
+Pair::Pair(const Sides& sides, const Workspace& workspace)
+    : sides_(sides), engine_(sides.engine, workspace), reference_(sides.reference, workspace) {
+  if (sides.base) base_.emplace(*sides.base, workspace);
   const bool captures =
       sides.engine.build.answers == "captures" && sides.reference.build.answers == "captures";
-  promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.grammar.same_dialect};
+  promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.dialects.same_dialect};
 }
 
 Strictness Pair::strictness(const Query& query) const {
   Strictness result = promised_;
   result.all_matches = query.flags.has("all");
-  if (!query.law.empty()) result.keeps = std::min(result.keeps, kept_by(query.law, grammar()));
+  if (!query.law.empty()) result.keeps = std::min(result.keeps, kept_by(query.law, dialects()));
   return result;
 }
 
-std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
+std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) {
   patience_ = patience;
   const auto ours = engine_.prepare(cases);
   const auto theirs = reference_.prepare(cases);
   for (size_t i = 0; i < cases.size(); ++i) {
-    grammar().spell_for_engine(cases[i].query, ours[i].patterns);
-    grammar().spell_for_reference(cases[i].query, ours[i].patterns, theirs[i].patterns);
+    dialects().spell_for_engine(cases[i].query, ours[i].patterns);
+    dialects().spell_for_reference(cases[i].query, ours[i].patterns, theirs[i].patterns);
     theirs[i].packed = cases[i].corpus != nullptr &&
                        sides_.reference.description.command_line.packs && can_pack(cases[i].query);
     theirs[i].again.clear();
@@ -133,63 +134,64 @@ std::span<Verdict> Pair::run(std::span<const Case> cases, Patience patience) {
   reference_.start();
   engine_.finish(patience);
   reference_.finish(patience);
-  verdicts_.resize(std::max(verdicts_.size(), cases.size()));
+  comparisons_.resize(std::max(comparisons_.size(), cases.size()));
   for (size_t i = 0; i < cases.size(); ++i) {
-    judge(cases[i], i, verdicts_[i]);
-    if (theirs[i].packed && !verdicts_[i].differences.empty()) {
+    judge(cases[i], i, comparisons_[i]);
+    if (theirs[i].packed && !comparisons_[i].differences.empty()) {
       theirs[i].packed = false;
-      for (const Difference& difference : verdicts_[i].differences)
+      for (const Difference& difference : comparisons_[i].differences)
         theirs[i].again.push_back(difference.text);
       reference_.redo(i, patience);
-      judge(cases[i], i, verdicts_[i]);
+      judge(cases[i], i, comparisons_[i]);
     }
     if (cases[i].corpus != nullptr) {
-      add_remarks(i, verdicts_[i]);
+      add_paging_faults(i, comparisons_[i]);
     } else if (engine_.reply(i).front().pace == Pace::kSlow) {
-      judge_pace(cases[i], i, verdicts_[i]);
+      judge_pace(cases[i], i, comparisons_[i]);
     }
-    if (base_ && !verdicts_[i].differences.empty())
-      drop_inherited(cases[i], i, ours[i].patterns, verdicts_[i]);
+    if (base_ && !comparisons_[i].differences.empty())
+      drop_inherited(cases[i], i, ours[i].patterns, comparisons_[i]);
   }
-  return {verdicts_.data(), cases.size()};
+  return {comparisons_.data(), cases.size()};
 }
 
-void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
-  verdict.checks = 0;
-  verdict.skips.clear();
-  verdict.differences.clear();
-  verdict.compiled = verdict.matched = verdict.stalled = false;
-  verdict.base_differs = verdict.walked = false;
-  verdict.lines = {};
+void Pair::judge(const Case& question, size_t number, Comparison& comparison) const {
+  comparison.checks = 0;
+  comparison.skips.clear();
+  comparison.differences.clear();
+  comparison.compiled = comparison.matched = comparison.stalled = comparison.ran_away = false;
+  comparison.base_differs = comparison.walked = false;
+  comparison.lines = {};
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
   const Strictness strict = strictness(question.query);
   std::optional<std::string_view> refusal_excuse;
   for (size_t text = 0; text < ours.size(); ++text) {
     const bool decided = ours[text].decided() && theirs[text].decided();
-    verdict.compiled |= decided;
-    verdict.matched |= decided && theirs[text].matched();
-    verdict.stalled |= !decided && (ours[text].gave_up() || theirs[text].gave_up());
+    comparison.compiled |= decided;
+    comparison.matched |= decided && theirs[text].matched();
+    comparison.ran_away |= !decided && (ours[text].ran_away() || theirs[text].ran_away());
+    comparison.stalled |= !decided && (ours[text].gave_up() || theirs[text].gave_up());
     if (!decided && question.must_answer &&
-        leaves_unanswered(ours[text], theirs[text], grammar())) {
-      verdict.differences.push_back(
+        leaves_unanswered(ours[text], theirs[text], dialects())) {
+      comparison.differences.push_back(
           {text, ours[text].outcome == Outcome::kHang ? Kind::kHang : Kind::kLimit, ours[text],
            theirs[text]});
-      skip(verdict, kFailed);
+      skip(comparison, kFailed);
       continue;
     }
     // An engine that is compared with itself is to blame for what both sides do.
     if (!decided && !comparable(ours[text], theirs[text]) &&
-        !(grammar().self && ours[text].ran_away())) {
-      skip(verdict, why_unanswered(ours[text], theirs[text]));
+        !(dialects().self && ours[text].ran_away())) {
+      skip(comparison, why_unanswered(ours[text], theirs[text]));
       continue;
     }
     if (question.corpus != nullptr) {
-      verdict.lines.engine += ours[text].places.size();
-      verdict.lines.reference += theirs[text].places.size();
+      comparison.lines.engine += ours[text].places.size();
+      comparison.lines.reference += theirs[text].places.size();
     }
     if (decided && std::min(ours[text].through, theirs[text].through) != kWholeFile) {
-      judge_cut(question, text, ours[text], theirs[text], verdict);
+      judge_cut(question, text, ours[text], theirs[text], comparison);
       continue;
     }
     if (const auto kind = compare(ours[text], theirs[text], strict)) {
@@ -198,28 +200,28 @@ void Pair::judge(const Case& question, size_t number, Verdict& verdict) const {
       const bool refusal = *kind == Kind::kRefused || *kind == Kind::kAccepted;
       if (refusal && !refusal_excuse)
         refusal_excuse =
-            excuse(grammar(), question.query, {"", question.texts()[text].name}, difference);
+            excuse(dialects(), question.query, {"", question.texts()[text].name}, difference);
       if (const std::string_view reason = refusal && !refusal_excuse->empty()
                                               ? *refusal_excuse
                                               : dismissal(question, difference);
           !reason.empty()) {
-        skip(verdict, reason);
+        skip(comparison, reason);
         continue;
       }
-      verdict.differences.push_back(std::move(difference));
+      comparison.differences.push_back(std::move(difference));
       if (*kind >= Kind::kCrash) {
-        skip(verdict, kFailed);
+        skip(comparison, kFailed);
         continue;
       }
     }
-    ++verdict.checks;
+    ++comparison.checks;
   }
 }
 
 // All that lies within a cut is compared, and so is each line that a side gives beyond its own cut.
 // If that agrees, the file still does not count as checked.
 void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
-                     Verdict& verdict) const {
+                     Comparison& comparison) const {
   const auto as_far_as = [](Answer answer, const Answer& other) {
     std::erase_if(answer.places, [&](int64_t line) {
       return line > other.through && !std::ranges::binary_search(other.places, line);
@@ -228,18 +230,18 @@ void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, cons
     return answer;
   };
   Difference difference{text, Kind::kMiss, as_far_as(ours, theirs), as_far_as(theirs, ours)};
-  verdict.lines.unchecked += theirs.places.size() - difference.reference.places.size();
+  comparison.lines.unchecked += theirs.places.size() - difference.reference.places.size();
   const auto kind = compare(difference.engine, difference.reference, {});
   difference.kind = kind.value_or(Kind::kMiss);
   const std::string_view reason =
       kind ? dismissal(question, difference) : "a declared limit cut the answer short";
-  if (!reason.empty()) return skip(verdict, reason);
-  verdict.differences.push_back(std::move(difference));
-  ++verdict.checks;
+  if (!reason.empty()) return skip(comparison, reason);
+  comparison.differences.push_back(std::move(difference));
+  ++comparison.checks;
 }
 
 // The two sides work at once, so the reference may only have seemed quick. It is asked again alone.
-void Pair::judge_pace(const Case& question, size_t number, Verdict& verdict) {
+void Pair::judge_pace(const Case& question, size_t number, Comparison& comparison) {
   const Reply& ours = engine_.reply(number);
   const Reply& theirs = reference_.reply(number);
   for (size_t text = 0; text < ours.size(); ++text) {
@@ -247,19 +249,19 @@ void Pair::judge_pace(const Case& question, size_t number, Verdict& verdict) {
       continue;
     reference_.redo(number, patience_);
     if (theirs[text].pace != Pace::kPrompt) return;
-    verdict.differences.push_back({text, Kind::kSlow, ours[text], theirs[text]});
-    verdict.differences.back().engine.message =
+    comparison.differences.push_back({text, Kind::kSlow, ours[text], theirs[text]});
+    comparison.differences.back().engine.message =
         fmt::format("after more than {} s", kSlowAnswer.count());
     return;
   }
 }
 
-void Pair::add_remarks(size_t number, Verdict& verdict) const {
-  const Remarks* remarks = engine_.remarks(number);
-  if (remarks == nullptr) return;
-  verdict.walked = remarks->walked;
-  std::ranges::copy(remarks->faults, std::back_inserter(verdict.differences));
-  for (const std::string& reason : remarks->unchecked) skip(verdict, reason);
+void Pair::add_paging_faults(size_t number, Comparison& comparison) const {
+  const PagingResult* paging_result = engine_.paging_result(number);
+  if (paging_result == nullptr) return;
+  comparison.walked = paging_result->walked;
+  std::ranges::copy(paging_result->faults, std::back_inserter(comparison.differences));
+  for (const std::string& reason : paging_result->unchecked) skip(comparison, reason);
 }
 
 // Why the difference does not count; empty if it does. In a file, each line is judged by itself, so
@@ -274,24 +276,24 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
                ? ""
                : "one side gave up on a costly case";
   }
-  const bool by_line = grammar().search() && family(difference.kind) == Kind::kMiss;
+  const bool by_line = dialects().search() && family(difference.kind) == Kind::kMiss;
   const auto numbers = by_line && difference.engine.outcome != Outcome::kMatch &&
                                difference.reference.outcome != Outcome::kMatch
                            ? differing_lines(difference.engine, difference.reference)
                            : std::vector<int64_t>();
   // Whether a pattern compiles has nothing to do with a file's content.
   if (numbers.empty())
-    return excuse(grammar(), question.query,
-                  by_line || !grammar().search() ? text : Text{"", text.name}, difference);
+    return excuse(dialects(), question.query,
+                  by_line || !dialects().search() ? text : Text{"", text.name}, difference);
   const auto lines = lines_of(text.content);
   std::string_view reason;
   for (const int64_t number : numbers) {
     difference.line = static_cast<size_t>(number);
     const bool exists = number >= 1 && difference.line <= lines.size();
-    reason = excuse(grammar(), question.query,
+    reason = excuse(dialects(), question.query,
                     {std::string(exists ? lines[difference.line - 1] : ""), text.name}, difference);
     // A broad query can differ by design on a million lines.
-    if (number == numbers.front() && excuses_any_line(grammar(), question.query, text, reason))
+    if (number == numbers.front() && excuses_any_line(dialects(), question.query, text, reason))
       break;
     if (!reason.empty()) continue;
     Answer& giver =
@@ -303,22 +305,22 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
 }
 
 void Pair::drop_inherited(const Case& question, size_t number, const Strings& patterns,
-                          Verdict& verdict) {
+                          Comparison& comparison) {
   const Reply& old = base_->ask(question, patterns, patience_);
   const Reply& theirs = reference_.reply(number);
   for (size_t text = 0; text < old.size(); ++text)
-    verdict.base_differs |= comparable(old[text], theirs[text]) &&
-                            compare(old[text], theirs[text], strictness(question.query));
-  std::erase_if(verdict.differences, [&](const Difference& difference) {
-    const Remarks* pages = base_->remarks(0);
+    comparison.base_differs |= comparable(old[text], theirs[text]) &&
+                               compare(old[text], theirs[text], strictness(question.query));
+  std::erase_if(comparison.differences, [&](const Difference& difference) {
+    const PagingResult* pages = base_->paging_result(0);
     const bool inherited =
         is_paging_fault(difference.kind)
             ? pages != nullptr &&
                   std::ranges::count(pages->faults, difference.kind, &Difference::kind) > 0
             : is_inherited(difference, old[difference.text]);
-    if (inherited && difference.kind < Kind::kCrash) --verdict.checks;
+    if (inherited && difference.kind < Kind::kCrash) --comparison.checks;
     if (inherited && (difference.kind < Kind::kCrash || is_paging_fault(difference.kind)))
-      skip(verdict, kInBase);
+      skip(comparison, kInBase);
     return inherited;
   });
 }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "model/grammar.hpp"
-#include "oracles/adapter.hpp"
+#include "model/dialect/dialect_pair.hpp"
+#include "oracles/adapters/adapter.hpp"
 #include "oracles/compare.hpp"
 
 namespace harness {
@@ -21,39 +21,19 @@ struct Sides {
   Engine engine;
   Engine reference;
   std::optional<Engine> base;  // an older build of the engine, whose differences do not count
-  Grammar grammar;
-};
-
-struct Verdict {
-  struct Skip {
-    std::string reason;
-    uint64_t count;
-  };
-  uint64_t checks = 0;
-  std::vector<Skip> skips;
-  std::vector<Difference> differences;
-  bool compiled = false;  // both sides decided some text
-  bool matched = false;
-  bool stalled = false;       // a side hung, or met a limit
-  bool base_differs = false;  // the base build gives some wrong answer too
-  bool walked = false;        // through all the pages of a query on a corpus
-                              // Of a corpus: the matching lines in the files that were compared.
-  struct Lines {
-    uint64_t engine = 0;
-    uint64_t reference = 0;
-    uint64_t unchecked = 0;  // the reference's, past where the engine's answer was cut short
-  } lines{};
+  DialectPair dialects;
 };
 
 constexpr std::string_view kInBase = "the base build differs in the same way";
 
 // A search that every engine can answer at once.
-Case trivial_case(const Grammar& grammar);
+Case trivial_case(const DialectPair& dialects);
 
 // One adapter with its buffers, which are reused from batch to batch.
 class Side {
  public:
-  Side(const Engine& engine, const Venue& venue) : adapter_(open_adapter(engine, venue)) {}
+  Side(const Engine& engine, const Workspace& workspace)
+      : adapter_(open_adapter(engine, workspace)) {}
 
   [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
   // Gives the requests, for their patterns to be filled in.
@@ -64,7 +44,9 @@ class Side {
   [[nodiscard]] uint64_t crashes() const { return crashes_; }
   [[nodiscard]] uint64_t hangs() const { return hangs_; }
   [[nodiscard]] const Reply& reply(size_t number) const { return replies_[number]; }
-  [[nodiscard]] const Remarks* remarks(size_t number) const { return adapter_->remarks(number); }
+  [[nodiscard]] const PagingResult* paging_result(size_t number) const {
+    return adapter_->paging_result(number);
+  }
   // Puts one request of the batch again.
   void redo(size_t number, Patience patience) {
     adapter_->start({&requests_[number], 1});
@@ -84,19 +66,23 @@ class Side {
 
 class Pair {
  public:
-  Pair(const Sides& sides, const Venue& venue);
+  Pair(const Sides& sides, const Workspace& workspace);
 
-  [[nodiscard]] const Grammar& grammar() const { return sides_.grammar; }
+  [[nodiscard]] const DialectPair& dialects() const { return sides_.dialects; }
   [[nodiscard]] size_t batch_size() const {
     return std::max(engine_.batch_size(), reference_.batch_size());
   }
 
   // One verdict for each case, valid until the next call.
-  std::span<Verdict> run(std::span<const Case> cases, Patience patience = Patience::kShort);
-  Verdict& run(const Case& single, Patience patience = Patience::kShort) {
+  std::span<Comparison> run(std::span<const Case> cases, Patience patience = Patience::kShort);
+  Comparison& run(const Case& single, Patience patience = Patience::kShort) {
     return run({&single, 1}, patience).front();
   }
 
+  // `run`, for code that does not know of engines. The pair must outlive it.
+  RunCases runner() {
+    return [this](std::span<const Case> cases, Patience patience) { return run(cases, patience); };
+  }
   // Of all sides so far.
   [[nodiscard]] uint64_t crashes() const {
     return engine_.crashes() + reference_.crashes() + (base_ ? base_->crashes() : 0);
@@ -114,20 +100,20 @@ class Pair {
  private:
   [[nodiscard]] Strictness strictness(const Query& query) const;
   void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
-                 Verdict& verdict) const;
-  void judge_pace(const Case& question, size_t number, Verdict& verdict);
-  void add_remarks(size_t number, Verdict& verdict) const;
-  void judge(const Case& question, size_t number, Verdict& verdict) const;
+                 Comparison& comparison) const;
+  void judge_pace(const Case& question, size_t number, Comparison& comparison);
+  void add_paging_faults(size_t number, Comparison& comparison) const;
+  void judge(const Case& question, size_t number, Comparison& comparison) const;
   [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
   void drop_inherited(const Case& question, size_t number, const Strings& patterns,
-                      Verdict& verdict);
+                      Comparison& comparison);
 
   const Sides& sides_;
   Side engine_;
   Side reference_;
   std::optional<Side> base_;
   Strictness promised_;
-  std::vector<Verdict> verdicts_;
+  std::vector<Comparison> comparisons_;
   Patience patience_ = Patience::kShort;  // of the last run
 };
 

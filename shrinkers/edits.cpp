@@ -72,13 +72,13 @@ class PlaceFinder {
 
 }  // namespace
 
-Body::Body(const Case& single, const Grammar& grammar) : name_(single.text().name) {
+Body::Body(const Case& single, const DialectPair& dialects) : name_(single.text().name) {
   std::string_view rest = single.text().content;
   prefix_ = rest.substr(0, single.query.offset);
   rest.remove_prefix(prefix_.size());
-  if (grammar.search() && rest.ends_with('\n')) suffix_ = "\n";
+  if (dialects.search() && rest.ends_with('\n')) suffix_ = "\n";
   rest.remove_suffix(suffix_.size());
-  characters_ = characters_of(rest, grammar.wide(single.query));
+  characters_ = characters_of(rest, dialects.wide(single.query));
 }
 
 Text Body::with(std::u32string_view characters) const {
@@ -112,12 +112,12 @@ std::u32string characters_of(std::string_view bytes, bool wide) {
   return characters;
 }
 
-std::u32string alphabet_of(const Case& single, const Grammar& grammar) {
+std::u32string alphabet_of(const Case& single, const DialectPair& dialects) {
   std::u32string alphabet;
   const auto add = [&](char32_t character) {
     if (!has(alphabet, character)) alphabet += character;
   };
-  const bool wide = grammar.wide(single.query);
+  const bool wide = dialects.wide(single.query);
   for (const Node& pattern : single.query.patterns) {
     walk(pattern, [&](const Node& node) {
       if (node.is(Shape::kCharacter)) add(meaning_of(node, wide));
@@ -125,16 +125,16 @@ std::u32string alphabet_of(const Case& single, const Grammar& grammar) {
   }
   std::ranges::for_each(characters_of(single.text().content.substr(0, single.query.offset), wide),
                         add);
-  std::ranges::for_each(Body(single, grammar).characters(), add);
+  std::ranges::for_each(Body(single, dialects).characters(), add);
   return alphabet;
 }
 
-Case renamed(const Case& single, const Grammar& grammar, const Renaming& renaming) {
+Case renamed(const Case& single, const DialectPair& dialects, const Renaming& renaming) {
   const auto rename = [&](char32_t character) {
     const auto found = renaming.find(character);
     return found == renaming.end() ? character : found->second;
   };
-  const bool wide = grammar.wide(single.query);
+  const bool wide = dialects.wide(single.query);
   const auto rename_all = [&](std::u32string characters) {
     std::ranges::transform(characters, characters.begin(), rename);
     return characters;
@@ -147,7 +147,7 @@ Case renamed(const Case& single, const Grammar& grammar, const Renaming& renamin
       node.value = is_stray(value) && !node.is(kLiteral) ? value - kFirstStray : value;
     });
   }
-  const Body body(single, grammar);
+  const Body body(single, dialects);
   const size_t offset = std::min<size_t>(single.query.offset, single.text().content.size());
   const std::string prefix =
       encode(rename_all(characters_of(single.text().content.substr(0, offset), wide)));

@@ -14,7 +14,7 @@ namespace harness {
 // last line feed.
 class Body {
  public:
-  Body(const Case& single, const Grammar& grammar);
+  Body(const Case& single, const DialectPair& dialects);
 
   [[nodiscard]] const std::u32string& characters() const { return characters_; }
   [[nodiscard]] Text with(std::u32string_view characters) const;
@@ -32,10 +32,10 @@ class Body {
 std::u32string characters_of(std::string_view bytes, bool wide);
 
 // The distinct characters of pattern and text, in order of appearance.
-std::u32string alphabet_of(const Case& single, const Grammar& grammar);
+std::u32string alphabet_of(const Case& single, const DialectPair& dialects);
 
 using Renaming = std::map<char32_t, char32_t>;
-Case renamed(const Case& single, const Grammar& grammar, const Renaming& renaming);
+Case renamed(const Case& single, const DialectPair& dialects, const Renaming& renaming);
 // Takes `from` to `to`, and the other cases of one to the other case of the other.
 Renaming keeping_case(char32_t from, char32_t to, std::u32string_view alphabet,
                       const Unicode& unicode);

@@ -1,6 +1,6 @@
 #include "shrinkers/order.hpp"
 
-#include "model/laws.hpp"
+#include "model/pattern/laws.hpp"
 
 namespace harness {
 namespace {

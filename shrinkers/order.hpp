@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/grammar.hpp"
+#include "model/dialect/dialect_pair.hpp"
 
 namespace harness {
 

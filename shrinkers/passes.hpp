@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/grammar.hpp"
+#include "model/dialect/dialect_pair.hpp"
 
 namespace harness {
 
@@ -19,7 +19,7 @@ struct Failure {
 
 // Returns true once a candidate has been taken, and the pass must then return true at once.
 using Offer = std::function<bool(Case)>;
-using Pass = bool(const Failure& current, const Grammar& grammar, const Offer& offer);
+using Pass = bool(const Failure& current, const DialectPair& dialects, const Offer& offer);
 
 // text_passes.cpp. None of them changes the pattern's shape.
 Pass keep_differing_line;

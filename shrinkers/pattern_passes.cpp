@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "model/quirks.hpp"
-#include "model/reading.hpp"
+#include "model/pattern/quirks.hpp"
+#include "model/pattern/reading.hpp"
 #include "shrinkers/edits.hpp"
 #include "shrinkers/order.hpp"
 
@@ -52,9 +52,9 @@ std::u32string with_spare_letter(std::u32string alphabet) {
   return alphabet;
 }
 
-bool delete_with(const Failure& current, const Grammar& grammar, const std::vector<Text>& texts,
-                 const Offer& offer) {
-  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
+bool delete_with(const Failure& current, const DialectPair& dialects,
+                 const std::vector<Text>& texts, const Offer& offer) {
+  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));
   // In a very long pattern, runs go first; single nodes are tried once few are left.
   const bool vast = std::ranges::any_of(current.single.query.patterns, is_vast);
   int visited = 0;
@@ -70,8 +70,8 @@ bool delete_with(const Failure& current, const Grammar& grammar, const std::vect
 
 // A flag may be needed only to make a carriage return end a line, to skip blanks, or to bring two
 // cases together.
-std::vector<Case> with_a_flags_work_done(const Case& single, const Grammar& grammar) {
-  std::vector<Case> cases{renamed(single, grammar, {{'\r', '\n'}})};
+std::vector<Case> with_a_flags_work_done(const Case& single, const DialectPair& dialects) {
+  std::vector<Case> cases{renamed(single, dialects, {{'\r', '\n'}})};
   if (may_be_extended(single.query, single.query.patterns.front())) {
     for (Node& pattern : cases.emplace_back(single).query.patterns)
       pattern = without_blanks(std::move(pattern));
@@ -86,7 +86,7 @@ std::vector<Case> with_a_flags_work_done(const Case& single, const Grammar& gram
 
 }  // namespace
 
-bool drop_options(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool drop_options(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const Query& query = current.single.query;
   const auto offer_edit = [&](const auto& edit) {
     Case copy = current.single;
@@ -97,14 +97,14 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   // there.
   if (!query.native.empty()) return offer_edit([](Query& copy) { copy.native.clear(); });
   // Without `utf` a character past ASCII would fall apart into bytes, so it is renamed first.
-  Flags kept = grammar.forced;
+  Flags kept = dialects.forced;
   if (query.flags.has("utf") && std::ranges::any_of(query.patterns, has_wide_character))
     kept.add("utf");
   if (offer_edit([&](Query& copy) { copy.flags = kept; })) return true;
   for (const std::string& flag : query.flags.names()) {
     if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;
   }
-  for (Case& copy : with_a_flags_work_done(current.single, grammar)) {
+  for (Case& copy : with_a_flags_work_done(current.single, dialects)) {
     for (const std::string& flag : copy == current.single ? Strings() : query.flags.names()) {
       Case without = copy;
       without.query.flags.remove(flag);
@@ -122,7 +122,7 @@ bool drop_options(const Failure& current, const Grammar& grammar, const Offer& o
   return offer_edit([](Query& copy) { copy.globs.clear(); });
 }
 
-bool hoist_subtree(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool hoist_subtree(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   if (current.single.query.patterns.size() != 1) return false;
   std::vector<const Node*> subtrees;
   any_place(current.single.query, [&](const Place& place) {
@@ -133,7 +133,7 @@ bool hoist_subtree(const Failure& current, const Grammar& grammar, const Offer& 
     return subtrees.size() >= 16;
   });
   std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });
-  const std::vector<Text> texts = Body(current.single, grammar).with_parts();
+  const std::vector<Text> texts = Body(current.single, dialects).with_parts();
   // A bug that needs only a long text shows with any pattern that reaches the far end.
   const std::array far_reaching{make(kEnd), repeat(kRepeat, make(kDot), 0, kUnbounded)};
   for (size_t i = 0; i < far_reaching.size() && texts.front().content.size() >= kLongText; ++i)
@@ -145,17 +145,18 @@ bool hoist_subtree(const Failure& current, const Grammar& grammar, const Offer& 
   });
 }
 
-bool delete_nodes(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  return delete_with(current, grammar, Body(current.single, grammar).with_parts(), offer);
+bool delete_nodes(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+  return delete_with(current, dialects, Body(current.single, dialects).with_parts(), offer);
 }
 
 // A smaller pattern often shows the same bug, but on a text that is no part of this one.
-bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  const Body body(current.single, grammar);
+bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialects,
+                              const Offer& offer) {
+  const Body body(current.single, dialects);
   if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText ||
       std::ranges::any_of(current.single.query.patterns, is_vast))
     return false;
-  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, grammar));
+  const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));
   // Much longer texts would let it land on a bug that needs them.
   const size_t longest = std::min<size_t>(std::max<size_t>(body.characters().size(), 1) + 1,
                                           alphabet.size() == 3 ? 3 : 4);
@@ -165,24 +166,24 @@ bool delete_nodes_on_any_text(const Failure& current, const Grammar& grammar, co
   }
   std::vector<Text> texts;
   for (const std::u32string& word : std::span(words).subspan(1)) texts.push_back(body.with(word));
-  if (offer({current.single.query, texts}) || delete_with(current, grammar, texts, offer))
+  if (offer({current.single.query, texts}) || delete_with(current, dialects, texts, offer))
     return true;
   // What has to wrap one part may not be needed once the parts have changed places.
   Failure turned = current;
   Node& root = turned.single.query.patterns.front();
   if (root.is(Shape::kList) && root.children.size() <= 3) {
     std::ranges::reverse(root.children);
-    if (delete_with(turned, grammar, texts, offer)) return true;
+    if (delete_with(turned, dialects, texts, offer)) return true;
   }
   const Offer on_any_text = [&](Case candidate) {
     return offer({std::move(candidate.query), texts});
   };
-  return spell_out_flags(current, grammar, on_any_text) ||
-         lower_counts(current, grammar, on_any_text) || unnest(current, grammar, on_any_text);
+  return spell_out_flags(current, dialects, on_any_text) ||
+         lower_counts(current, dialects, on_any_text) || unnest(current, dialects, on_any_text);
 }
 
-bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  const Body body(current.single, grammar);
+bool lower_counts(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+  const Body body(current.single, dialects);
   return any_place(current.single.query, [&](const Place& place) {
     const Node& node = place.node;
     if (!node.is(Shape::kRepeat)) return false;
@@ -218,9 +219,9 @@ bool lower_counts(const Failure& current, const Grammar& grammar, const Offer& o
 
 // Where a pattern is malformed, or has parts that are skipped, its tree means little. So it is cut
 // as text and parsed again.
-bool cut_raw_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool cut_raw_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const Query& query = current.single.query;
-  const Syntax& syntax = grammar.engine.syntax;
+  const Syntax& syntax = dialects.engine.syntax;
   for (size_t i = 0; i < query.patterns.size(); ++i) {
     const auto misleads = [&](const Node& node) {
       const bool blank = node.is(Shape::kRepeat) && width(without_blanks(node.body())).most == 0;
@@ -228,7 +229,7 @@ bool cut_raw_text(const Failure& current, const Grammar& grammar, const Offer& o
     };
     if (!any_node(query.patterns[i], misleads)) continue;
     const std::u32string text = decode(print(query.patterns[i], syntax));
-    const std::vector<Text> texts = Body(current.single, grammar).with_parts();
+    const std::vector<Text> texts = Body(current.single, dialects).with_parts();
     const auto offer_text = [&](const std::u32string& changed) {
       Query copy = query;
       copy.patterns[i] = parse(encode(changed), syntax);

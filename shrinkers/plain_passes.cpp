@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "model/laws.hpp"
+#include "model/pattern/laws.hpp"
 #include "shrinkers/edits.hpp"
 
 namespace harness {
@@ -91,9 +91,9 @@ Query with_short_names(Query query) {
 
 }  // namespace
 
-bool plain_constructs(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool plain_constructs(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const Case& single = current.single;
-  const std::u32string alphabet = alphabet_of(single, grammar) + U'a';
+  const std::u32string alphabet = alphabet_of(single, dialects) + U'a';
   int visited = 0;
   return offer({with_numbers_for_names(single.query), single.own_texts}) ||
          offer({with_short_names(single.query), single.own_texts}) ||
@@ -107,9 +107,9 @@ bool plain_constructs(const Failure& current, const Grammar& grammar, const Offe
 
 // Another set needs another character to match, of the same width so that the answers can stay the
 // same.
-bool plain_sets(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool plain_sets(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   constexpr std::u32string_view kStandIns = U"a0 -é×\xa0٣あ€";
-  const Body body(current.single, grammar);
+  const Body body(current.single, dialects);
   std::vector<Text> texts{current.single.text()};
   for (size_t i = 0; i < body.characters().size() && body.characters().size() <= 4; ++i) {
     for (const char32_t& other : kStandIns) {
@@ -129,15 +129,16 @@ bool plain_sets(const Failure& current, const Grammar& grammar, const Offer& off
       plainer.emplace_back(place.node).text = kCategories.front();
     if (positive(place.node.construct) == kPosix)
       plainer.emplace_back(place.node).text = kPosixClasses.front();
-    if (positive(place.node.construct) == kProperty && !grammar.properties.empty())
-      plainer.emplace_back(place.node).text = grammar.properties.front();
+    if (positive(place.node.construct) == kProperty && !dialects.properties.empty())
+      plainer.emplace_back(place.node).text = dialects.properties.front();
     return std::ranges::any_of(plainer, [&](const Node& other) {
       return offer({place.replaced(other), texts});
     });
   });
 }
 
-bool lift_inline_flags(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+bool lift_inline_flags(const Failure& current, const DialectPair& /*dialects*/,
+                       const Offer& offer) {
   return any_place(current.single.query, [&](const Place& place) {
     if (!place.node.sets_flags()) return false;
     Query query = place.replaced(place.node.children.empty() ? Node() : place.node.body());
@@ -156,14 +157,14 @@ bool lift_inline_flags(const Failure& current, const Grammar& /*grammar*/, const
   });
 }
 
-bool spell_out_flags(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool spell_out_flags(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const Case& single = current.single;
   const auto offer_without = [&](std::string_view flag, const auto& edit) {
     if (!single.query.flags.has(flag) || single.query.flags.has("fixed")) return false;
     Query query = single.query;
     query.flags.remove(flag);
     for (Node& pattern : query.patterns) edit(pattern);
-    return offer({std::move(query), Body(single, grammar).with_parts()});
+    return offer({std::move(query), Body(single, dialects).with_parts()});
   };
   const auto between = [](const Node& before, const Node& after) {
     return [=](Node& pattern) { pattern = make(kSequence, before, std::move(pattern), after); };
@@ -194,7 +195,7 @@ bool spell_out_flags(const Failure& current, const Grammar& grammar, const Offer
 }
 
 // If the bug stays with a construct moved out of its group, the nesting was no part of it.
-bool unnest(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+bool unnest(const Failure& current, const DialectPair& /*dialects*/, const Offer& offer) {
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
     const Node& outer = place.node;
@@ -213,12 +214,12 @@ bool unnest(const Failure& current, const Grammar& /*grammar*/, const Offer& off
   });
 }
 
-bool first_law(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool first_law(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   return !current.single.query.law.empty() && std::ranges::any_of(laws(), [&](const Law& law) {
     Case copy = current.single;
     Query rewritten = copy.query;
     copy.query.law = law.name;
-    return rewrite(rewritten, law.name, grammar) && offer(std::move(copy));
+    return rewrite(rewritten, law.name, dialects) && offer(std::move(copy));
   });
 }
 

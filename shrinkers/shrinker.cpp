@@ -5,8 +5,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include "model/error.hpp"
 #include "shrinkers/order.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 namespace {
@@ -51,9 +51,9 @@ bool is_per_text(Kind kind) { return family(kind) == Kind::kMiss; }
 
 class Shrinker {
  public:
-  Shrinker(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+  Shrinker(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
            const ShrinkOptions& options)
-      : grammar_(grammar),
+      : dialects_(dialects),
         evaluate_(evaluate),
         options_(options),
         result_{std::move(start)},
@@ -90,8 +90,8 @@ class Shrinker {
   }
 
   [[nodiscard]] bool brings_in_something(const Case& single) const {
-    const Features before = grammar_.features(result_.best.single);
-    const Features after = grammar_.features(single);
+    const Features before = dialects_.features(result_.best.single);
+    const Features after = dialects_.features(single);
     if (is_per_text(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
         !before.has(kCanMatchEmpty))
       return true;
@@ -110,7 +110,7 @@ class Shrinker {
     keep_ = step.keep;
     failures_ = 0;
     pending_.clear();
-    return step.pass(current, grammar_, [this](Case candidate) {
+    return step.pass(current, dialects_, [this](Case candidate) {
       return offer(std::move(candidate));
     }) || flush();
   }
@@ -131,7 +131,7 @@ class Shrinker {
     // A stored or typed pattern may lie outside the grammar, and its text can still shrink.
     const bool same_query = candidate.query == query;
     if (!same_query && !candidate.query.native.empty()) return false;
-    if (!same_query && !make_runnable(candidate.query, grammar_)) return false;
+    if (!same_query && !make_runnable(candidate.query, dialects_)) return false;
     drop_useless_texts(candidate);
     if (candidate.own_texts.empty()) return false;
     pending_.push_back(std::move(candidate));
@@ -142,12 +142,12 @@ class Shrinker {
   void drop_useless_texts(Case& candidate) {
     const Size query_size = size_of(candidate.query, {});
     if (query_size[0] > size_[0]) return candidate.own_texts.clear();
-    const uint64_t query_digest =
-        digest(grammar_.store({candidate.query, {Text()}}).key(), static_cast<uint64_t>(keep_) + 1);
+    const uint64_t query_digest = digest(dialects_.store({candidate.query, {Text()}}).key(),
+                                         static_cast<uint64_t>(keep_) + 1);
     std::erase_if(candidate.own_texts, [&](const Text& text) {
       const uint64_t offset = candidate.query.offset;
       if (text.content.size() < offset ||
-          (offset > 0 && grammar_.wide(candidate.query) && is_continuation(text.content[offset])))
+          (offset > 0 && dialects_.wide(candidate.query) && is_continuation(text.content[offset])))
         return true;
       if (query_size[0] == size_[0] && !(size_of(candidate.query, text) < size_)) return true;
       const uint64_t key = digest(text.content, digest(text.name, query_digest));
@@ -217,7 +217,7 @@ class Shrinker {
     return smaller.empty() ? Taken::kNo : Taken::kLater;
   }
 
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   const Evaluate& evaluate_;
   const ShrinkOptions& options_;
   Shrunk result_;
@@ -233,16 +233,16 @@ class Shrinker {
 
 }  // namespace
 
-Failure Sighting::alone() const {
+Failure RawDifference::alone() const {
   Failure failure{question.only(difference.text), difference};
   failure.difference.text = 0;
   return failure;
 }
 
 void note_other_families(const Case& question, const Differences& differences, Kind kind,
-                         std::vector<Sighting>& met) {
+                         std::vector<RawDifference>& met) {
   for (const Difference& difference : differences) {
-    const auto same = [&](const Sighting& other) {
+    const auto same = [&](const RawDifference& other) {
       return family(other.difference.kind) == family(difference.kind);
     };
     if (family(difference.kind) != family(kind) && std::ranges::none_of(met, same))
@@ -274,36 +274,36 @@ void name_files_apart(Case& candidate) {
         plain ? fmt::format("a{:03}.txt", i) : fmt::format("{:03}/{}", i, texts[i].name);
 }
 
-bool make_runnable(Query& query, const Grammar& grammar) {
+bool make_runnable(Query& query, const DialectPair& dialects) {
   query.reference_patterns.clear();
   for (Node& pattern : query.patterns) {
-    tidy(pattern, grammar.wrapper);
+    tidy(pattern, dialects.wrapper);
     // Next to raw text, a node may no longer be read as what it was.
     if (!any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); })) continue;
     try {
-      pattern = parse(print(pattern, grammar.engine.syntax), grammar.engine.syntax);
+      pattern = parse(print(pattern, dialects.engine.syntax), dialects.engine.syntax);
     } catch (const Error&) {
       return false;  // the edit took it past a limit
     }
   }
-  return grammar.admits(query);
+  return dialects.admits(query);
 }
 
-std::optional<Failure> isolate(const Sighting& sighting, const Evaluate& evaluate) {
-  const Kind kind = sighting.difference.kind;
+std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluate) {
+  const Kind kind = raw.difference.kind;
   const auto repeats = [&](const Case& candidate) -> std::optional<Difference> {
     const Differences differences = std::move(evaluate({&candidate, 1}).front());
     const Difference* found = find_family(differences, kind);
     return found == nullptr ? std::nullopt : std::optional(*found);
   };
-  Case single = sighting.question.only(sighting.difference.text);
+  Case single = raw.question.only(raw.difference.text);
   if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
   if (is_per_text(kind)) return std::nullopt;
   // The whole request failed, so the text to blame is found by halving.
-  std::span<const Text> suspects = sighting.question.texts();
+  std::span<const Text> suspects = raw.question.texts();
   while (suspects.size() > 1) {
     const auto half = suspects.first(suspects.size() / 2);
-    suspects = repeats({sighting.question.query, {half.begin(), half.end()}})
+    suspects = repeats({raw.question.query, {half.begin(), half.end()}})
                    ? half
                    : suspects.subspan(half.size());
   }
@@ -312,9 +312,9 @@ std::optional<Failure> isolate(const Sighting& sighting, const Evaluate& evaluat
   return std::nullopt;
 }
 
-Shrunk shrink(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+Shrunk shrink(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options) {
-  return Shrinker(std::move(start), grammar, evaluate, options).run();
+  return Shrinker(std::move(start), dialects, evaluate, options).run();
 }
 
 }  // namespace harness

@@ -26,7 +26,7 @@ struct ShrinkOptions {
 };
 
 // A difference on some text of a case that may have many.
-struct Sighting {
+struct RawDifference {
   Case question;
   Difference difference;
 
@@ -37,7 +37,7 @@ struct Sighting {
 // Adds to `met` the first difference of each family that is not that of `kind`, and is not yet
 // there.
 void note_other_families(const Case& question, const Differences& differences, Kind kind,
-                         std::vector<Sighting>& met);
+                         std::vector<RawDifference>& met);
 
 struct Shrunk {
   Failure best;
@@ -48,17 +48,17 @@ struct Shrunk {
   // Between the two: on any short text of its own characters, but with no new construct.
   std::optional<Failure> halfway{};
   uint64_t evaluations = 0;
-  std::vector<Sighting> met{};  // the first of each other family that showed on the way
+  std::vector<RawDifference> met{};  // the first of each other family that showed on the way
 };
 
 // Narrows a sighting to one text. Gives nothing if it does not repeat on any text alone.
-std::optional<Failure> isolate(const Sighting& sighting, const Evaluate& evaluate);
+std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluate);
 
-Shrunk shrink(Failure start, const Grammar& grammar, const Evaluate& evaluate,
+Shrunk shrink(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options);
 
 // Makes an edited query tidy again. False if it lies outside the grammar.
-bool make_runnable(Query& query, const Grammar& grammar);
+bool make_runnable(Query& query, const DialectPair& dialects);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);
 

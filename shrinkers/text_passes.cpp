@@ -55,7 +55,8 @@ bool fits(char32_t character, bool wide) { return wide || character < 0x80 || is
 
 }  // namespace
 
-bool keep_differing_line(const Failure& current, const Grammar& /*grammar*/, const Offer& offer) {
+bool keep_differing_line(const Failure& current, const DialectPair& /*dialects*/,
+                         const Offer& offer) {
   const auto lines = lines_of(current.single.text().content);
   const size_t number = std::min(current.difference.line, lines.size());
   if (number == 0 || lines.size() < 2) return false;
@@ -67,8 +68,8 @@ bool keep_differing_line(const Failure& current, const Grammar& /*grammar*/, con
   return offer_texts(current.single, std::move(texts), offer);
 }
 
-bool cut_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  const Body body(current.single, grammar);
+bool cut_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+  const Body body(current.single, dialects);
   const std::u32string& characters = body.characters();
   if (characters.size() < 2) return false;
   std::vector<size_t> bounds{0};
@@ -83,12 +84,12 @@ bool cut_text(const Failure& current, const Grammar& grammar, const Offer& offer
   return characters.size() > 3 && delete_runs(current.single, body, bounds, offer);
 }
 
-bool empty_text(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  return offer({current.single.query, {Body(current.single, grammar).with(U"")}});
+bool empty_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+  return offer({current.single.query, {Body(current.single, dialects).with(U"")}});
 }
 
-bool plain_file(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  if (!grammar.search()) return false;
+bool plain_file(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+  if (!dialects.search()) return false;
   const Text& text = current.single.text();
   const std::string base = Path(text.name).filename();
   for (const Text& plainer : {Text{text.content, std::string(kPlainFileName)},
@@ -98,7 +99,7 @@ bool plain_file(const Failure& current, const Grammar& grammar, const Offer& off
   return false;
 }
 
-bool drop_offset(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool drop_offset(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const size_t offset =
       std::min<size_t>(current.single.query.offset, current.single.text().content.size());
   if (offset == 0) return false;
@@ -106,7 +107,7 @@ bool drop_offset(const Failure& current, const Grammar& grammar, const Offer& of
   const std::string& content = current.single.text().content;
   query.offset = 0;
   if (offer({query, {{content.substr(offset)}, {content}}})) return true;
-  const std::u32string prefix = characters_of(content.substr(0, offset), grammar.wide(query));
+  const std::u32string prefix = characters_of(content.substr(0, offset), dialects.wide(query));
   for (const char32_t kept : {U'a', prefix.back(), prefix.front()}) {
     const std::string shorter = encode({&kept, 1});
     query.offset = shorter.size();
@@ -115,25 +116,25 @@ bool drop_offset(const Failure& current, const Grammar& grammar, const Offer& of
   return false;
 }
 
-bool rename_characters(const Failure& current, const Grammar& grammar, const Offer& offer) {
+bool rename_characters(const Failure& current, const DialectPair& dialects, const Offer& offer) {
   const Case& single = current.single;
-  const std::u32string alphabet = alphabet_of(single, grammar);
-  const bool wide = grammar.wide(single.query);
+  const std::u32string alphabet = alphabet_of(single, dialects);
+  const bool wide = dialects.wide(single.query);
   // In bytes, a wide character in the pattern is several, and goes as a whole or not at all.
   for (const char32_t from : wide ? U"" : alphabet) {
     if (from < 0x80 || is_stray(from)) continue;
     Case as_wide = single;
     as_wide.query.flags.add("utf");
     for (const char32_t to : U"abé"sv) {
-      Case copy = renamed(as_wide, grammar, {{from, to}});
+      Case copy = renamed(as_wide, dialects, {{from, to}});
       copy.query.flags = single.query.flags;
       if (offer(std::move(copy))) return true;
     }
   }
   Renaming all_alike;
   for (const char32_t character : alphabet) all_alike[character] = 'a';
-  if (offer(renamed(single, grammar, all_alike)) ||
-      offer(renamed(single, grammar, alphabetical(alphabet))))
+  if (offer(renamed(single, dialects, all_alike)) ||
+      offer(renamed(single, dialects, alphabetical(alphabet))))
     return true;
   for (const char32_t from : std::u32string_view(alphabet).substr(0, 12)) {
     std::u32string targets = alphabet.substr(0, 6).append(kPlainCharacters);
@@ -144,18 +145,19 @@ bool rename_characters(const Failure& current, const Grammar& grammar, const Off
       // Two unused letters are as good as three, and keep a bug that spares `a` in view.
       if (to == 'c' && fresh_letter) continue;
       fresh_letter |= to == 'b' && !has(alphabet, to);
-      const Renaming together = keeping_case(from, to, alphabet, *grammar.unicode);
-      if (offer(renamed(single, grammar, together))) return true;
-      if (together.size() > 1 && offer(renamed(single, grammar, {{from, to}}))) return true;
-      if (has(alphabet, to) && offer(renamed(single, grammar, {{from, to}, {to, from}})))
+      const Renaming together = keeping_case(from, to, alphabet, *dialects.unicode);
+      if (offer(renamed(single, dialects, together))) return true;
+      if (together.size() > 1 && offer(renamed(single, dialects, {{from, to}}))) return true;
+      if (has(alphabet, to) && offer(renamed(single, dialects, {{from, to}, {to, from}})))
         return true;
     }
   }
   return false;
 }
 
-bool plain_text_characters(const Failure& current, const Grammar& grammar, const Offer& offer) {
-  const Body body(current.single, grammar);
+bool plain_text_characters(const Failure& current, const DialectPair& dialects,
+                           const Offer& offer) {
+  const Body body(current.single, dialects);
   const std::u32string& characters = body.characters();
   std::vector<Text> texts;
   // Where length is what matters, a wide character gives way to as many bytes of a plain one.

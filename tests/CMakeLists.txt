@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(harness_tests ${test_sources})
 target_link_libraries(harness_tests PRIVATE harness_layer GTest::gtest_main)
 # Tests spend their time in the program and the engines, so optimising them only slows the build.

@@ -1,6 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
-#include "oracles/draft.hpp"
+#include "oracles/detection/draft.hpp"
 
 namespace harness {
 namespace {
@@ -16,9 +16,8 @@ Presence presence_of(const Project& project, const std::string& label) {
   const Engine described = project.catalog().engine(label);
   const Description& description = described.description;
   try {
-    return {
-        true,
-        prepare_engine(project.catalog(), label, project.venue(), Building::kNever).build.version};
+    return {true, prepare_engine(project.catalog(), label, project.workspace(), Building::kNever)
+                      .build.version};
   } catch (const Error& error) {
     if (!description.build.empty() && missing_tool(described).empty())
       return {true, "not built yet"};
@@ -58,12 +57,12 @@ struct Likeness {
 };
 
 Likeness likeness(const Project& project, const Dialect& ours, const Engine& other) {
-  const Grammar grammar(ours, other.dialect, project.catalog().rules(), nullptr, {});
+  const DialectPair dialects(ours, other.dialect, project.catalog().rules(), nullptr, {});
   Likeness found{other.name, other.dialect.name,
-                 static_cast<int>(grammar.constructs.count() + grammar.flags.size() +
-                                  grammar.constant.names().size())};
+                 static_cast<int>(dialects.constructs.count() + dialects.flags.size() +
+                                  dialects.constant.names().size())};
   Flags topics;
-  for (const Rule& rule : grammar.rules) topics.add(rule.topic);
+  for (const Rule& rule : dialects.rules) topics.add(rule.topic);
   found.apart = static_cast<int>(topics.names().size());
   for (const auto& [set, members] : ours.sets) {
     const auto theirs = other.dialect.sets.find(set);
@@ -95,7 +94,7 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
 
 void describe_engine(Project& project, const std::string& label) {
   const Engine& engine = project.engine(label);
-  const Survey found = survey(project.catalog(), engine, project.venue());
+  const Survey found = detect_dialect(project.catalog(), engine, project.workspace());
   std::string text =
       fmt::format("\n# Drafted from the answers of {} {}. docs/dialects.md explains each key.\n",
                   visible(engine.name), visible(engine.build.version));

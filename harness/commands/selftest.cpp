@@ -1,4 +1,4 @@
-#include "harness/selftest.hpp"
+#include "harness/selftest/selftest.hpp"
 
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
@@ -6,7 +6,7 @@
 namespace harness {
 
 int selftest_command(const Options& options) {
-  std::vector<Checked> checks;
+  std::vector<CheckResult> checks;
   if (options.engine.empty()) {
     checks = quick_checks();
     std::ranges::move(pipeline_checks(), std::back_inserter(checks));

@@ -5,11 +5,11 @@ namespace harness {
 namespace {
 
 // Why the checks were skipped, with the topic of each rule that excused one.
-std::string grounds_for_skipping(const Grammar& grammar, const Tally& tally) {
+std::string grounds_for_skipping(const DialectPair& dialects, const Tally& tally) {
   Strings grounds;
   for (const auto& [reason, count] : tally.skips) {
-    const auto rule = std::ranges::find(grammar.rules, reason, &Rule::reason);
-    grounds.push_back(rule == grammar.rules.end()
+    const auto rule = std::ranges::find(dialects.rules, reason, &Rule::reason);
+    grounds.push_back(rule == dialects.rules.end()
                           ? reason
                           : fmt::format("by the rule on `{}`, {}", rule->topic, reason));
   }
@@ -18,8 +18,9 @@ std::string grounds_for_skipping(const Grammar& grammar, const Tally& tally) {
 
 // Says why a case gave no finding. An excused difference leaves nothing compared, which in any
 // other run is an error; here it is the answer that was asked for.
-std::string explain_no_finding(const Suite& suite, const Venue& venue, SuiteReport& report) {
-  Pair pair(suite.sides, venue);
+std::string explain_no_finding(const Suite& suite, const Workspace& workspace,
+                               SuiteReport& report) {
+  Pair pair(suite.sides, workspace);
   const std::vector<Case>& cases = suite.fixed.back().cases;
   const auto skipped = std::ranges::find_if(
       cases, [&](const Case& single) { return !pair.run(single, Patience::kLong).skips.empty(); });
@@ -30,14 +31,14 @@ std::string explain_no_finding(const Suite& suite, const Venue& venue, SuiteRepo
       "{} answers {}, and {} answers {}", alike ? "the engine" : suite.sides.engine.name,
       show(ours), alike ? "the reference" : suite.reference_name(), show(theirs));
   if (report.tally.skips.empty()) return "there is no difference to shrink: " + answers;
-  const std::string grounds = grounds_for_skipping(suite.grammar(), report.tally);
+  const std::string grounds = grounds_for_skipping(suite.dialects(), report.tally);
   const auto answered = [](const Answer& answer) {
     return answer.decided() || answer.outcome == Outcome::kRefused ||
            answer.outcome == Outcome::kError;
   };
   if (skipped == cases.end() || !answered(ours) || !answered(theirs))
     return fmt::format("the check was skipped: {}. {}", grounds, answers);
-  std::erase(report.problems, blindness(report));
+  std::erase(report.problems, why_inconclusive(report));
   return fmt::format("the difference is excused: {}. {}", grounds, answers);
 }
 
@@ -51,18 +52,18 @@ int shrink_command(const Options& options) {
   if (specs.size() != 1)
     throw Error("shrink needs one pair: name it with --engine and --reference, or with --suite");
   Suite suite(project, specs.front());
-  const Grammar& grammar = suite.grammar();
-  Case given = grammar.restore(
+  const DialectPair& dialects = suite.dialects();
+  Case given = dialects.restore(
       {.patterns = options.patterns,
        .flags = Flags(options.flags),
        .text = {options.subject ? *options.subject : read_input(options.subject_file)}});
-  if (const std::string_view flag = grammar.missing_flag(given.query); !flag.empty()) {
-    throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, grammar.flags));
+  if (const std::string_view flag = dialects.missing_flag(given.query); !flag.empty()) {
+    throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, dialects.flags));
   }
 
   FixedSource source{"given", {}, false};
-  for (const Law& law : grammar.self ? laws() : std::span<const Law>()) {
-    if (Query rewritten = given.query; rewrite(rewritten, law.name, grammar))
+  for (const Law& law : dialects.self ? laws() : std::span<const Law>()) {
+    if (Query rewritten = given.query; rewrite(rewritten, law.name, dialects))
       source.cases.emplace_back(given).query.law = law.name;
   }
   if (source.cases.empty()) source.cases.push_back(given);
@@ -71,7 +72,7 @@ int shrink_command(const Options& options) {
   Results results(project, 0);
   SuiteRun run = run_suite(project, suite, {}, 0);
   if (run.report.findings.empty())
-    results.note(explain_no_finding(suite, project.venue(), run.report));
+    results.note(explain_no_finding(suite, project.workspace(), run.report));
   results.add(std::move(run));
   return results.finish();
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "oracles/adapter.hpp"
+#include "oracles/adapters/adapter.hpp"
 
 namespace harness {
 

@@ -1,7 +1,7 @@
 #include "harness/fuzz/codec.hpp"
 
-#include "model/error.hpp"
-#include "model/laws.hpp"
+#include "model/pattern/laws.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 namespace {
@@ -44,27 +44,27 @@ bool is_coherent(const Node& pattern, bool wide) {
   });
 }
 
-bool can_ask(const Query& query, const Grammar& grammar) {
-  if (!grammar.missing_flag(query).empty() || (query.offset > 0 && !grammar.offsets) ||
-      (query.patterns.size() > 1 && !grammar.several_patterns))
+bool can_ask(const Query& query, const DialectPair& dialects) {
+  if (!dialects.missing_flag(query).empty() || (query.offset > 0 && !dialects.offsets) ||
+      (query.patterns.size() > 1 && !dialects.several_patterns))
     return false;
-  if (!grammar.self && grammar.same_dialect && grammar.same_spelling && !grammar.search())
+  if (!dialects.self && dialects.same_dialect && dialects.same_spelling && !dialects.search())
     return query.law.empty();
   const auto coherent = [&](const Node& pattern) {
-    return is_coherent(pattern, grammar.wide(query));
+    return is_coherent(pattern, dialects.wide(query));
   };
-  if (!grammar.admits(query) || !std::ranges::all_of(query.patterns, coherent)) return false;
-  if (!grammar.self) return query.law.empty();
+  if (!dialects.admits(query) || !std::ranges::all_of(query.patterns, coherent)) return false;
+  if (!dialects.self) return query.law.empty();
   Query rewritten = query;
-  return rewrite(rewritten, query.law, grammar);
+  return rewrite(rewritten, query.law, dialects);
 }
 
 }  // namespace
 
-std::string serialise(const Case& question, const Grammar& grammar) {
+std::string serialise(const Case& question, const DialectPair& dialects) {
   const Query& query = question.query;
   Strings patterns;
-  grammar.spell_for_engine(query, patterns);
+  dialects.spell_for_engine(query, patterns);
   std::string bytes;
   bytes.reserve(256);
   put_field(bytes, join(query.flags.names(), ","));
@@ -76,7 +76,7 @@ std::string serialise(const Case& question, const Grammar& grammar) {
   return bytes;
 }
 
-std::optional<Case> deserialise(std::string_view bytes, const Grammar& grammar) {
+std::optional<Case> deserialise(std::string_view bytes, const DialectPair& dialects) {
   const auto fields = fields_in(bytes);
   if (fields.size() <= kHeadFields) return std::nullopt;
   const auto rest = std::span(fields).subspan(kHeadFields);
@@ -90,16 +90,16 @@ std::optional<Case> deserialise(std::string_view bytes, const Grammar& grammar) 
     if (!flag.empty()) stored.flags.add(flag);
   }
   try {
-    Case question = grammar.restore(stored);
+    Case question = dialects.restore(stored);
     question.own_texts.clear();
     question.own_texts.reserve(rest.size() - patterns);
     for (const std::string_view content : rest.subspan(patterns)) {
       if (*offset > content.size()) return std::nullopt;
       const auto letter = static_cast<char>('a' + question.own_texts.size());
       question.own_texts.push_back(
-          {std::string(content), grammar.search() ? letter + std::string(".txt") : ""});
+          {std::string(content), dialects.search() ? letter + std::string(".txt") : ""});
     }
-    return can_ask(question.query, grammar) ? std::optional(std::move(question)) : std::nullopt;
+    return can_ask(question.query, dialects) ? std::optional(std::move(question)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;  // past the parser's limits, or by a law that there is not
   }

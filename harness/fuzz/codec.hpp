@@ -8,14 +8,14 @@
 #include <string>
 #include <string_view>
 
-#include "model/grammar.hpp"
+#include "model/dialect/dialect_pair.hpp"
 
 namespace harness {
 
-std::string serialise(const Case& question, const Grammar& grammar);
+std::string serialise(const Case& question, const DialectPair& dialects);
 
 // Takes any bytes, and gives nothing unless they are a case that both sides can be asked. A corpus
 // outlives changes to the dialects, so some of it may no longer be.
-std::optional<Case> deserialise(std::string_view bytes, const Grammar& grammar);
+std::optional<Case> deserialise(std::string_view bytes, const DialectPair& dialects);
 
 }  // namespace harness

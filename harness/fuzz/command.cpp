@@ -24,7 +24,7 @@ int fuzz_command(const Options& options) {
     const Path corpus = folder / ("corpus-" + place);
     require_writable(corpus / "case");
     suite.fixed.clear();
-    suite.guide = make_fuzz_guide(suite, corpus, project.venue().scratch, seed);
+    suite.guide = make_fuzz_guide(suite, corpus, project.workspace().scratch, seed);
   });
 }
 

@@ -28,8 +28,8 @@ uint64_t instrumented_edges(const std::string& log) { return greatest_after(log,
 class FuzzGuide : public Guide {
  public:
   FuzzGuide(const Suite& suite, Path corpus, const Path& scratch, uint64_t seed)
-      : grammar_(suite.grammar()),
-        mutator_(grammar_, *suite.generator),
+      : dialects_(suite.dialects()),
+        mutator_(dialects_, *suite.generator),
         corpus_(std::move(corpus)),
         shared_(scratch),
         seed_(seed) {}
@@ -51,7 +51,7 @@ class FuzzGuide : public Guide {
     const Strings inputs = Journal::take(shared_.path(), begin);
     std::vector<Case> cases;
     for (const std::string& input : inputs) {
-      if (auto question = deserialise(input, grammar_)) cases.push_back(std::move(*question));
+      if (auto question = deserialise(input, dialects_)) cases.push_back(std::move(*question));
     }
     // It may be in the corpus, from a build that survived it.
     if (!inputs.empty())
@@ -99,7 +99,7 @@ class FuzzGuide : public Guide {
 
   // An input that has just been run is usually the next to be mutated.
   const std::optional<Case>& read(std::string_view input) {
-    if (input != last_input_) last_case_ = deserialise(last_input_ = input, grammar_);
+    if (input != last_input_) last_case_ = deserialise(last_input_ = input, dialects_);
     return last_case_;
   }
 
@@ -110,13 +110,13 @@ class FuzzGuide : public Guide {
     ++next_;
     if (!batch_->wanted(*question)) return;
     journal_->hold(input);
-    Verdict& verdict = batch_->pair.run(*question, Patience::kExploring);
-    batch_->tally.count(question->query, verdict);
+    Comparison& comparison = batch_->pair.run(*question, Patience::kExploring);
+    batch_->tally.count(question->query, comparison);
     if (*black_box_)
       record_behaviour(question->query, batch_->pair.engine_reply(0), LibFuzzer::extra_counters());
-    if (verdict.differences.empty()) return;
+    if (comparison.differences.empty()) return;
     journal_->keep();
-    lead_.emplace(*question, std::move(verdict.differences));
+    lead_.emplace(*question, std::move(comparison.differences));
   }
 
   std::string mutate(std::string_view input, std::string_view donor, unsigned lot) {
@@ -124,14 +124,14 @@ class FuzzGuide : public Guide {
     const std::optional<Case>& original = read(input);
     // libFuzzer asks for a cross every other time, which is more than pays.
     const std::optional<Case> other =
-        donor.empty() || dice.one_in(2) ? std::nullopt : deserialise(donor, grammar_);
+        donor.empty() || dice.one_in(2) ? std::nullopt : deserialise(donor, dialects_);
     return serialise(!original ? mutator_.fresh(dice)
                      : other   ? mutator_.cross(dice, *original, *other)
                                : mutator_.mutate(dice, *original),
-                     grammar_);
+                     dialects_);
   }
 
-  const Grammar& grammar_;
+  const DialectPair& dialects_;
   Mutator mutator_;
   Path corpus_;
   Scratch shared_;  // the workers' journals and logs, and the inputs that killed any

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstring>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string_view>
 
-#include "model/files.hpp"
+#include "support/files.hpp"
 
 namespace harness {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-#include "model/files.hpp"
+#include "support/files.hpp"
 
 namespace harness {
 

@@ -1,8 +1,8 @@
 #include "harness/ledger/entry.hpp"
 
-#include "model/laws.hpp"
-#include "oracles/catalog.hpp"
-#include "shrinkers/mistakes.hpp"
+#include "causes/mistakes.hpp"
+#include "model/pattern/laws.hpp"
+#include "oracles/descriptions/catalog.hpp"
 
 namespace harness {
 namespace {

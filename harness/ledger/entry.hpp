@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/finding.hpp"
-#include "model/fields.hpp"
+#include "causes/finding.hpp"
+#include "support/fields.hpp"
 
 namespace harness {
 

@@ -1,5 +1,7 @@
 #include "harness/ledger/ledger.hpp"
 
+#include "causes/grouping.hpp"
+
 namespace harness {
 namespace {
 
@@ -106,11 +108,8 @@ bool takes_in(const EntryResult& result, const Form& form) {
   const auto lists = [&](const EntryCase& listed) {
     return !listed.agrees && listed.evidence.stored.query_key() == query;
   };
-  const auto covers = [&](const Cause& cause) {
-    return is_selective(cause.cover.needs) && cause.cover.needs.met_by(form.features);
-  };
   return std::ranges::any_of(entry.cases, lists) ||
-         (form.source != "queries" && std::ranges::any_of(entry.causes, covers));
+         (form.source != "queries" && covers_unshrunk(entry.causes, form));
 }
 
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,

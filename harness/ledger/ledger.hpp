@@ -25,7 +25,7 @@ struct Replayed {
   State state = State::kNoAnswer;
   Evidence evidence{};
   std::string why_no_answer{};
-  std::optional<Verdict> verdict{};  // for the counts, if it was run
+  std::optional<Comparison> comparison{};  // for the counts, if it was run
 };
 
 // Whether an answer is the recorded one. Any is, if none was recorded.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/ledger/ledger.hpp"
-#include "harness/ledger/toml_editor.hpp"
+#include "support/toml_editor.hpp"
 
 namespace harness {
 

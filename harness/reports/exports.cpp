@@ -2,8 +2,8 @@
 
 #include "harness/reports/markdown.hpp"
 #include "harness/reports/report.hpp"
-#include "oracles/command.hpp"
-#include "oracles/probe_protocol.hpp"
+#include "oracles/adapters/command/command.hpp"
+#include "oracles/adapters/probe/probe_protocol.hpp"
 
 namespace harness {
 namespace {

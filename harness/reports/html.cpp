@@ -94,7 +94,7 @@ std::string tally_tables(const Tally& tally) {
     skips += fmt::format("<tr><td>{}<td>{}\n", markup_text(reason), number);
   std::string constructs;
   for (const ConstructInfo& info : kConstructs) {
-    const Exercise& row = tally.constructs[index(info.construct)];
+    const CaseCounts& row = tally.constructs[index(info.construct)];
     if (row.generated > 0)
       constructs += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", info.name, row.generated,
                                 row.compiled, row.matched);

@@ -26,7 +26,7 @@ Strings get_bytes(const Json& json, const std::string& key) {
   return values;
 }
 
-Json exercise_json(const Exercise& row) {
+Json counts_json(const CaseCounts& row) {
   return {{"generated", row.generated}, {"compiled", row.compiled}, {"matched", row.matched}};
 }
 
@@ -168,8 +168,8 @@ void to_json(Json& json, const Tally& tally) {
   for (const auto& [source, counts] : tally.sources)
     json["sources"][source] = {{"cases", counts.cases}, {"checks", counts.checks}};
   for (const ConstructInfo& info : kConstructs) {
-    const Exercise& row = tally.constructs[index(info.construct)];
-    if (row.generated > 0) json["constructs"][std::string(info.name)] = exercise_json(row);
+    const CaseCounts& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0) json["constructs"][std::string(info.name)] = counts_json(row);
   }
 }
 

@@ -54,7 +54,7 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
     skips += fmt::format("| {} | {} |\n", number, markdown_text(reason));
   std::string constructs;
   for (const ConstructInfo& info : kConstructs) {
-    const Exercise& row = tally.constructs[index(info.construct)];
+    const CaseCounts& row = tally.constructs[index(info.construct)];
     if (row.generated > 0)
       constructs += fmt::format("| {} | {} | {} | {} |\n", info.name, row.generated, row.compiled,
                                 row.matched);

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {

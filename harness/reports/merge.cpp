@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "causes/grouping.hpp"
+
 namespace harness {
 namespace {
 
@@ -96,7 +98,7 @@ SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
       }
     }
   }
-  fold_into_entries(whole, forms, of_entries);
+  fold_into_entries(whole.failing_entries, forms, of_entries);
   whole.findings = group_by_cause(std::move(forms), whole.engine.name(), whole.reference.name());
   for (Finding& finding : whole.findings) {
     finding.replay = numbered_replay(whole, finding.form());
@@ -106,7 +108,7 @@ SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
   }
   whole.findings.insert(whole.findings.end(), of_entries.begin(), of_entries.end());
   // A fault may show only in the sum: each of many small shards can be excused for finding nothing.
-  if (std::string problem = blindness(whole); whole.problems.empty() && !problem.empty())
+  if (std::string problem = why_inconclusive(whole); whole.problems.empty() && !problem.empty())
     whole.problems.push_back(std::move(problem));
   return whole;
 }

@@ -1,31 +1,9 @@
 #include "harness/reports/report.hpp"
 
-#include "oracles/hits.hpp"
+#include "causes/grouping.hpp"
+#include "oracles/adapters/hits.hpp"
 
 namespace harness {
-
-namespace {
-
-// The telling features that all the forms of a finding have.
-Condition shared_features(const Finding& finding) {
-  Strings shared = finding.form().features.telling;
-  for (const Form& form : finding.forms)
-    std::erase_if(shared, [&](const std::string& feature) { return !form.features.has(feature); });
-  return Condition(shared);
-}
-
-// With no experiment to go by, the entry lists what was seen, and covers only what all of that
-// shares.
-void list_unshrunk(const Finding& finding, Entry& entry) {
-  constexpr size_t kMostListed = 200;
-  for (size_t i = 1; i < std::min(finding.forms.size(), kMostListed); ++i)
-    entry.cases.push_back({finding.forms[i].evidence});
-  if (const Condition shared = shared_features(finding); is_selective(shared))
-    entry.causes.push_back(
-        {{family(finding.form().evidence.kind), shared, {std::string(kAnything)}}});
-}
-
-}  // namespace
 
 std::string describe_cause(const Finding& finding) {
   const Evidence& evidence = finding.form().evidence;
@@ -71,23 +49,7 @@ std::string numbered_replay(const SuiteReport& suite, const Form& form) {
                   : "";
 }
 
-void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
-                       std::vector<Finding>& of_entries) {
-  for (Finding& finding : of_entries) {
-    const auto causes = suite.failing_entries.find(finding.id);
-    if (causes == suite.failing_entries.end()) continue;
-    std::erase_if(forms, [&](const Form& form) {
-      const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
-      if (!form.fixed.empty() || form.evidence.is_unshrinkable() ||
-          std::ranges::none_of(causes->second, covers))
-        return false;
-      finding.forms.front().hits += form.hits;
-      return true;
-    });
-  }
-}
-
-std::string blindness(const SuiteReport& suite) {
+std::string why_inconclusive(const SuiteReport& suite) {
   const Tally& tally = suite.tally;
   const bool found = !suite.findings.empty();
   const bool many = tally.cases.generated >= 50;
@@ -119,18 +81,9 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
   Entry entry{finding.id, side(suite.engine), side(suite.reference), {{finding.form().evidence}}};
   entry.why = finding.note.empty() ? describe_cause(finding) : finding.note;
   if (finding.form().source == "generated") entry.seed = std::to_string(report.seed);
-  if (finding.form().evidence.is_unshrinkable()) {
-    if (finding.entry.empty()) list_unshrunk(finding, entry);
-    return entry;
-  }
-  for (const Form& form : finding.forms) {
-    const auto covers = [&](const Cause& cause) { return form.is_covered_by(cause.cover); };
-    if (finding.entry.empty() && std::ranges::none_of(entry.causes, covers))
-      entry.causes.push_back(form.cause);
-    for (const Evidence& fixed : form.fixed) {
-      if (fixed.stored != finding.form().evidence.stored) entry.cases.push_back({fixed});
-    }
-  }
+  if (!finding.entry.empty()) return entry;
+  entry.causes = causes_of(finding);
+  for (Evidence& listed : cases_to_list(finding)) entry.cases.push_back({std::move(listed)});
   return entry;
 }
 

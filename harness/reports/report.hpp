@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/finding.hpp"
+#include "causes/finding.hpp"
 #include "harness/ledger/entry.hpp"
 #include "harness/options.hpp"
-#include "harness/ranges.hpp"
-#include "harness/tally.hpp"
-#include "oracles/description.hpp"
+#include "harness/run/ranges.hpp"
+#include "harness/run/tally.hpp"
+#include "oracles/descriptions/description.hpp"
 
 namespace harness {
 
@@ -80,13 +80,9 @@ inline bool is_drawn(std::string_view source) { return source == "generated" || 
 // numbers.
 std::string numbered_replay(const SuiteReport& suite, const Form& form);
 
-// A form that a failing entry already stands for is not reported twice: its hits go to the entry.
-void fold_into_entries(const SuiteReport& suite, std::vector<Form>& forms,
-                       std::vector<Finding>& of_entries);
-
 // Silence has two explanations: the engines agree, or nothing was really asked. If the counts point
 // to the second, this says how.
-std::string blindness(const SuiteReport& suite);
+std::string why_inconclusive(const SuiteReport& suite);
 
 // What the finding needs in order to show, as far as that is known.
 std::string describe_cause(const Finding& finding);

@@ -1,7 +1,7 @@
 #include "harness/reports/template.hpp"
 
 #include "harness/reports/filters.hpp"
-#include "model/respell.hpp"
+#include "model/pattern/respell.hpp"
 
 namespace harness {
 namespace {

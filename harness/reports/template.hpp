@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/ledger/entry.hpp"
-#include "oracles/catalog.hpp"
+#include "oracles/descriptions/catalog.hpp"
 
 namespace harness {
 

@@ -17,11 +17,11 @@ std::string headline(const Finding& finding) {
                      name(finding.form().evidence.kind), counted(finding.hits(), "hit"));
 }
 
-std::string exercise_table(const Tally& tally) {
+std::string construct_table(const Tally& tally) {
   std::string text =
       fmt::format("  {:22}{:>12}{:>12}{:>12}\n", "construct", "generated", "compiled", "matched");
   for (const ConstructInfo& info : kConstructs) {
-    const Exercise& row = tally.constructs[index(info.construct)];
+    const CaseCounts& row = tally.constructs[index(info.construct)];
     if (row.generated > 0)
       text += fmt::format("  {:22}{:>12}{:>12}{:>12}\n", info.name, row.generated, row.compiled,
                           row.matched);
@@ -65,7 +65,7 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
     text += fmt::format("  skipped {}: {}\n", number, visible(reason));
   for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";
   for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
-  if (style.verbose) text += exercise_table(tally);
+  if (style.verbose) text += construct_table(tally);
   size_t listed = 0;
   for (const Finding& finding : suite.findings) {
     if (finding.fails() || style.known || finding.hits() < 2 || ++listed > kKnownListed) continue;

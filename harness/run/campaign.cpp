@@ -2,10 +2,11 @@
 
 #include <unistd.h>
 
+#include "causes/grouping.hpp"
+#include "harness/run/confirm.hpp"
 #include "harness/run/guide.hpp"
 #include "harness/run/opinions.hpp"
 #include "harness/run/provenance.hpp"
-#include "harness/run/review.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/search/query_report.hpp"
 
@@ -29,11 +30,11 @@ void add_generated(Plan& plan, double seconds_spent) {
   // at the end of every run, only because it had not yet been recognised.
   const double left = *spec.time - seconds_spent;
   plan.last_start = after(Seconds(left - std::min(0.05 * *spec.time, 0.5)));
-  plan.last_step = after(Seconds(left + (plan.suite.grammar().search() ? 2 : 1)));
+  plan.last_step = after(Seconds(left + (plan.suite.dialects().search() ? 2 : 1)));
 }
 
 Plan plan_for(const Project& project, const Suite& suite, uint64_t seed, double seconds_spent) {
-  Plan plan{suite, project.options(), project.venue(), seed};
+  Plan plan{suite, project.options(), project.workspace(), seed};
   const auto number = plan.options.one_case;
   for (const FixedSource& source : suite.fixed) {
     if (number && suite.generator) continue;
@@ -58,13 +59,13 @@ class ProgressLine {
 
   [[nodiscard]] double seconds() const { return Seconds(Clock::now() - started_).count(); }
 
-  void show(const Harvest& harvest) {
+  void show(const RunResults& gathered) {
     if (!terminal_ || Clock::now() < next_) return;
     next_ = after(Seconds(0.25));
     shown_ = true;
     fmt::print(stderr, "\r\x1b[K{}: {:.0f} s, {}, {}, {} to report", visible(suite_), seconds(),
-               counted(harvest.tally.cases.generated, "case"),
-               counted(harvest.tally.checks, "check"), counted(harvest.forms.size(), "form"));
+               counted(gathered.tally.cases.generated, "case"),
+               counted(gathered.tally.checks, "check"), counted(gathered.forms.size(), "form"));
   }
 
  private:
@@ -100,17 +101,17 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
          (selects ? " --only " + shell_word(pattern) : "");
 }
 
-std::vector<Form> forms_of(const Harvest& harvest) {
+std::vector<Form> forms_of(const RunResults& gathered) {
   std::vector<Form> forms;
-  for (const auto& [key, form] : harvest.forms) {
+  for (const auto& [key, form] : gathered.forms) {
     if (form.hits > 0) forms.push_back(form);
   }
   return forms;
 }
 
-std::vector<Finding> entry_findings(const Harvest& harvest, SuiteReport& report) {
+std::vector<Finding> entry_findings(const RunResults& gathered, SuiteReport& report) {
   std::vector<Finding> findings;
-  for (const EntryResult& result : harvest.entries) {
+  for (const EntryResult& result : gathered.entries) {
     auto finding = finding_for(result);
     if (!finding) continue;
     if (result.entry.known.empty() && finding->fails())
@@ -128,37 +129,37 @@ void set_findings(std::vector<Form> forms, std::vector<Finding> of_entries, cons
 }
 
 // Its forms are neither confirmed nor folded, so that a resumed run gets them back as they were.
-SuiteReport snapshot(SuiteReport report, const Harvest& harvest, const Options& options,
+SuiteReport snapshot(SuiteReport report, const RunResults& gathered, const Options& options,
                      double seconds) {
-  report.tally = harvest.tally;
+  report.tally = gathered.tally;
   report.seconds += seconds;
-  set_findings(forms_of(harvest), entry_findings(harvest, report), options, report);
-  Progress& progress = report.progress.emplace(Progress{harvest.done, {}});
-  for (const EntryResult& result : harvest.entries) progress.entry_hits.push_back(result.hits);
+  set_findings(forms_of(gathered), entry_findings(gathered, report), options, report);
+  Progress& progress = report.progress.emplace(Progress{gathered.done, {}});
+  for (const EntryResult& result : gathered.entries) progress.entry_hits.push_back(result.hits);
   return report;
 }
 
 // What a run starts from: its entries, and all that a checkpoint holds.
-Harvest first_harvest(std::vector<Entry> entries, const std::optional<SuiteReport>& earlier) {
-  Harvest harvest;
-  for (Entry& entry : entries) harvest.entries.push_back({std::move(entry), {}});
-  if (!earlier) return harvest;
-  harvest.tally = earlier->tally;
-  harvest.done = earlier->progress->done;
-  for (size_t i = 0; i < harvest.entries.size(); ++i)
-    harvest.entries[i].hits = earlier->progress->entry_hits.at(i);
+RunResults starting_results(std::vector<Entry> entries, const std::optional<SuiteReport>& earlier) {
+  RunResults gathered;
+  for (Entry& entry : entries) gathered.entries.push_back({std::move(entry), {}});
+  if (!earlier) return gathered;
+  gathered.tally = earlier->tally;
+  gathered.done = earlier->progress->done;
+  for (size_t i = 0; i < gathered.entries.size(); ++i)
+    gathered.entries[i].hits = earlier->progress->entry_hits.at(i);
   for (const Finding& finding : earlier->findings) {
     for (const Form& form : finding.entry.empty() ? finding.forms : std::vector<Form>())
-      harvest.forms.emplace(form.key(), form);
+      gathered.forms.emplace(form.key(), form);
   }
-  return harvest;
+  return gathered;
 }
 
 // An entry's covers hold against a base build only if the entry was written for this very change:
 // its own case differs as recorded, and not as in the base. No one run can tell that of a flaky
 // entry.
 void check_against_base(const Plan& plan, std::vector<EntryResult>& entries) {
-  Pair pair(plan.suite.sides, plan.venue);
+  Pair pair(plan.suite.sides, plan.workspace);
   for (EntryResult& result : entries) {
     const EntryCase& own = result.entry.cases.front();
     if (result.entry.known.empty() || own.evidence.flaky) continue;
@@ -211,10 +212,10 @@ void check_that_it_looked(const Options& options, const Suite& suite, SuiteRepor
                                                           ? "its sources have none"
                                                           : "--only selects none"));
   }
-  if (std::string problem = blindness(report); !problem.empty())
+  if (std::string problem = why_inconclusive(report); !problem.empty())
     report.problems.push_back(std::move(problem));
   if (suite.sides.engine.build == suite.sides.reference.build &&
-      suite.sides.engine.name == suite.sides.reference.name && !suite.grammar().self) {
+      suite.sides.engine.name == suite.sides.reference.name && !suite.dialects().self) {
     report.notes.emplace_back("both sides are the same build");
   }
 }
@@ -242,36 +243,36 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   };
   if (std::ranges::any_of(entries, on_corpus))
     plan.ledger_corpora = corpora_of(project, suite.spec);
-  Harvest start = first_harvest(std::move(entries), earlier);
+  RunResults start = starting_results(std::move(entries), earlier);
   if (suite.sides.base) check_against_base(plan, start.entries);
   ProgressLine progress(suite.spec.name);
-  const auto save = [&](const Harvest& so_far) {
+  const auto save = [&](const RunResults& so_far) {
     // An interrupted task does not say how far it got, so the last checkpoint has to stand.
     if (!interrupted())
       checkpoint->save([&] { return snapshot(report, so_far, options, progress.seconds()); });
   };
-  Harvest harvest = Supervisor(plan, std::move(start), [&](const Harvest& so_far) {
-                      progress.show(so_far);
-                      if (checkpoint != nullptr && checkpoint->due()) save(so_far);
-                    }).run();
-  if (checkpoint != nullptr) save(harvest);
-  report.tally = harvest.tally;
+  RunResults gathered = Supervisor(plan, std::move(start), [&](const RunResults& so_far) {
+                          progress.show(so_far);
+                          if (checkpoint != nullptr && checkpoint->due()) save(so_far);
+                        }).run();
+  if (checkpoint != nullptr) save(gathered);
+  report.tally = gathered.tally;
   report.seconds += progress.seconds();
   if (earlier)
     report.notes.push_back("resumed after " + counted(earlier->tally.cases.generated, "case"));
-  if (!harvest.odds.empty()) report.notes.push_back(describe(harvest.odds));
+  if (!gathered.odds.empty()) report.notes.push_back(describe(gathered.odds));
   if (suite.guide) report.notes.push_back(suite.guide->summary());
 
-  std::vector<Form> forms = forms_of(harvest);
+  std::vector<Form> forms = forms_of(gathered);
   try {
     throw_if_interrupted();
-    confirm(suite, project.venue(), forms);
+    confirm(suite, project.workspace(), forms);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }
-  credit_known_entries(forms, harvest.entries);
-  std::vector<Finding> of_entries = entry_findings(harvest, report);
-  fold_into_entries(report, forms, of_entries);
+  credit_known_entries(forms, gathered.entries);
+  std::vector<Finding> of_entries = entry_findings(gathered, report);
+  fold_into_entries(report.failing_entries, forms, of_entries);
   set_findings(std::move(forms), std::move(of_entries), options, report);
   try {
     if (!options.no_opinions && !interrupted()) gather_opinions(project, suite, report.findings);
@@ -279,9 +280,9 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
     report.notes.emplace_back("interrupted before every other engine was asked");
   }
   account_for_queries(suite, options.shard, report);
-  note_entries(harvest.entries, report);
+  note_entries(gathered.entries, report);
   check_that_it_looked(options, suite, report);
-  return {std::move(report), std::move(harvest.entries)};
+  return {std::move(report), std::move(gathered.entries)};
 }
 
 }  // namespace harness

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "harness/reports/report.hpp"
-#include "oracles/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 namespace harness {
 

@@ -12,7 +12,7 @@ constexpr uint64_t kSearchSample = kIndexedBatch;
 std::string hex_digest(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
 
 std::vector<Case> sample_cases(const Suite& suite, uint64_t seed) {
-  const uint64_t size = suite.grammar().search() ? kSearchSample : kRegexSample;
+  const uint64_t size = suite.dialects().search() ? kSearchSample : kRegexSample;
   std::vector<Case> sample;
   for (uint64_t i = 0; suite.generator && i < size; ++i)
     sample.push_back(suite.generator->at(seed, i));
@@ -35,16 +35,16 @@ std::string reply_digest(const Reply& reply) {
   return hex_digest(text);
 }
 
-Strings ask_sample(Side& side, const Grammar& grammar, bool is_reference,
+Strings ask_sample(Side& side, const DialectPair& dialects, bool is_reference,
                    std::span<const Case> sample) {
   Strings digests;
   while (!sample.empty()) {
     const auto batch = sample.first(std::min(sample.size(), side.batch_size()));
     for (Request& request : side.prepare(batch)) {
       const Query& query = request.question->query;
-      grammar.spell_for_engine(query, request.patterns);
+      dialects.spell_for_engine(query, request.patterns);
       if (is_reference)
-        grammar.spell_for_reference(query, Strings(request.patterns), request.patterns);
+        dialects.spell_for_reference(query, Strings(request.patterns), request.patterns);
     }
     side.start();
     side.finish(Patience::kShort);
@@ -129,10 +129,10 @@ Fingerprint fingerprint_of(const Project& project, const Suite& suite, const Eng
       hex_digest(project.descriptions() + description.url + (is_file ? "" : description.path))};
 
   // An answer that does not repeat says nothing of the build.
-  Side side(engine, project.venue());
+  Side side(engine, project.workspace());
   const bool is_reference = &engine == &suite.sides.reference;
-  fingerprint.answers = ask_sample(side, suite.grammar(), is_reference, sample);
-  const Strings again = ask_sample(side, suite.grammar(), is_reference, sample);
+  fingerprint.answers = ask_sample(side, suite.dialects(), is_reference, sample);
+  const Strings again = ask_sample(side, suite.dialects(), is_reference, sample);
   for (size_t i = 0; i < again.size(); ++i) {
     if (again[i] != fingerprint.answers[i]) fingerprint.answers[i].clear();
   }
@@ -174,7 +174,7 @@ Fingerprints take_fingerprints(const Project& project, const Suite& suite, uint6
   const std::vector<Case> sample = sample_cases(suite, seed);
   const Sides& sides = suite.sides;
   Fingerprints builds{{"engine", fingerprint_of(project, suite, sides.engine, sample)}};
-  if (!suite.grammar().self)
+  if (!suite.dialects().self)
     builds["reference"] = fingerprint_of(project, suite, sides.reference, sample);
   if (sides.base) builds["base"] = fingerprint_of(project, suite, *sides.base, sample);
   return builds;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "harness/tally.hpp"
+#include "harness/run/tally.hpp"
 #include "shrinkers/shrinker.hpp"
 
 namespace harness {

@@ -13,7 +13,7 @@ struct Question {
 };
 
 // The same query for another pair; nothing if that pair cannot be asked it.
-std::optional<Case> translated(Case single, const Grammar& from, const Grammar& to) {
+std::optional<Case> translated(Case single, const DialectPair& from, const DialectPair& to) {
   Query& query = single.query;
   query.law.clear();
   query.reference_patterns.clear();
@@ -43,34 +43,34 @@ bool mode_matters(const std::string& flag, const Features& features,
 
 // Whether `other`, given `asked`, would run in a mode that neither side ran in, and that matters.
 // An engine that is always in `utf` has nothing to say on `.` against one byte of "é".
-bool in_another_mode(const Grammar& grammar, const Case& original, const Dialect& other,
+bool in_another_mode(const DialectPair& dialects, const Case& original, const Dialect& other,
                      const Query& asked, const std::vector<Rule>& rules) {
-  const Features features = grammar.features(original);
+  const Features features = dialects.features(original);
   const auto departs = [&](const std::string& flag) {
     const auto is_on = [&](const Dialect& dialect, const Query& query) {
       return has(dialect.always, flag) || (has(dialect.flags, flag) && query.flags.has(flag));
     };
     const bool theirs = is_on(other, asked);
-    return theirs != is_on(grammar.engine, original.query) &&
-           theirs != is_on(grammar.reference, original.query) &&
+    return theirs != is_on(dialects.engine, original.query) &&
+           theirs != is_on(dialects.reference, original.query) &&
            mode_matters(flag, features, rules);
   };
   return std::ranges::any_of(other.always, departs) ||
-         std::ranges::any_of(grammar.constant.names(), departs);
+         std::ranges::any_of(dialects.constant.names(), departs);
 }
 
 void ask(Project& project, const Suite& suite, const Engine& other,
          const std::vector<Question>& questions) {
-  const Sides sides(other, suite.sides.engine, project.catalog().rules(), suite.grammar().unicode);
-  const Grammar& grammar = sides.grammar;
-  Side side(sides.engine, project.venue());
+  const Sides sides(other, suite.sides.engine, project.catalog().rules(), suite.dialects().unicode);
+  const DialectPair& dialects = sides.dialects;
+  Side side(sides.engine, project.workspace());
   for (const auto& [finding, original, difference] : questions) {
-    const auto single = translated(original, suite.grammar(), grammar);
-    if (!single || in_another_mode(suite.grammar(), original, other.dialect, single->query,
+    const auto single = translated(original, suite.dialects(), dialects);
+    if (!single || in_another_mode(suite.dialects(), original, other.dialect, single->query,
                                    project.catalog().rules()))
       continue;
     Strings patterns;
-    grammar.spell_for_engine(single->query, patterns);
+    dialects.spell_for_engine(single->query, patterns);
     const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
     if (!answer.decided() && answer.outcome != Outcome::kRefused) continue;
     const Strictness strictness{other.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
@@ -81,7 +81,7 @@ void ask(Project& project, const Suite& suite, const Engine& other,
     const Difference apart{0, against_engine.value_or(against_reference.value_or(Kind::kMiss)),
                            answer, against_engine ? difference.engine : difference.reference};
     if ((!against_engine && !against_reference) ||
-        !excuse(grammar, single->query, single->text(), apart).empty())
+        !excuse(dialects, single->query, single->text(), apart).empty())
       continue;
     finding->opinions.push_back({other.name, show(answer),
                                  !against_engine      ? "engine"
@@ -94,13 +94,13 @@ void ask(Project& project, const Suite& suite, const Engine& other,
 
 void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>& findings) {
   std::vector<Question> questions;
-  Pair pair(suite.sides, project.venue());
+  Pair pair(suite.sides, project.workspace());
   for (Finding& finding : findings) {
     const Evidence& evidence = finding.form().evidence;
     if (finding.status != Status::kNew || evidence.kind > Kind::kAccepted ||
         questions.size() == kMostOpinions)
       continue;
-    Case single = suite.grammar().restore(evidence.stored);
+    Case single = suite.dialects().restore(evidence.stored);
     const Differences& differences = pair.run(single).differences;
     if (!differences.empty())
       questions.push_back({&finding, std::move(single), differences.front()});
@@ -111,7 +111,7 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
     const bool taken = other == suite.sides.engine.name || other == suite.sides.reference.name;
     // Nobody asked for these engines, so none is built or indexed for it.
     const bool costly = !described.description.build.empty() || described.description.service;
-    if (taken || costly || described.dialect.search != suite.grammar().search()) continue;
+    if (taken || costly || described.dialect.search != suite.dialects().search()) continue;
     try {
       ask(project, suite, project.engine(other), questions);
     } catch (const Error&) {

@@ -14,7 +14,7 @@
 #include <thread>
 #include <utility>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 namespace {
@@ -50,8 +50,8 @@ void answer_tasks(const Descriptor& channel, const Pool::Perform& perform) {
 
 }  // namespace
 
-StuckWorker::StuckWorker(pid_t pid, std::shared_ptr<Post> post, uint64_t beats)
-    : pid_(pid), post_(std::move(post)), beats_(beats) {
+StuckWorker::StuckWorker(pid_t pid, std::shared_ptr<WorkerState> state, uint64_t beats)
+    : pid_(pid), state_(std::move(state)), beats_(beats) {
   ::kill(-pid_, SIGSTOP);
 }
 
@@ -61,17 +61,18 @@ bool StuckWorker::stays_stuck(Seconds timeout) const {
   ::kill(-pid_, SIGCONT);
   for (Timer timer(timeout); !timer.expired(pid_) && !is_bloated(pid_);
        std::this_thread::sleep_for(Timer::kTick / 4)) {
-    if (post_->pulse.beats != beats_ || interrupted()) return false;
+    if (state_->heartbeat.beats != beats_ || interrupted()) return false;
   }
   return true;
 }
 
 Pool::Worker::Worker() {
-  void* shared =
-      ::mmap(nullptr, sizeof(Post), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* shared = ::mmap(nullptr, sizeof(WorkerState), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED)
     throw Error("cannot share memory with workers: {}", std::strerror(errno));
-  post.reset(new (shared) Post, [](Post* old) { ::munmap(old, sizeof(Post)); });
+  state.reset(new (shared) WorkerState,
+              [](WorkerState* old) { ::munmap(old, sizeof(WorkerState)); });
 }
 
 Pool::Pool(size_t jobs, Setup setup) : setup_(std::move(setup)), workers_(jobs) {}
@@ -115,14 +116,14 @@ void Pool::spawn(size_t number) {
   (void)std::fflush(nullptr);
   const pid_t pid = ::fork();
   if (pid < 0) throw Error("cannot start a worker: {}", std::strerror(errno));
-  if (pid == 0) serve(theirs, post(number));
+  if (pid == 0) serve(theirs, state(number));
   workers_[number].pid = pid;
   workers_[number].channel = std::move(ours);
 }
 
 // A worker runs no destructors as it leaves: all that it inherited, the scratch folder included, is
 // the supervisor's. It leads a process group, so that whatever a plugin starts ends with it.
-void Pool::serve(const Descriptor& channel, Post& own) const {
+void Pool::serve(const Descriptor& channel, WorkerState& own) const {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{0, 0};
@@ -141,7 +142,7 @@ void Pool::serve(const Descriptor& channel, Post& own) const {
 
 bool Pool::is_stuck(size_t number) {
   Worker& worker = workers_[number];
-  const uint64_t beats = worker.post->pulse.beats.load(std::memory_order_relaxed);
+  const uint64_t beats = worker.state->heartbeat.beats.load(std::memory_order_relaxed);
   if (beats % 2 == 0 || beats != std::exchange(worker.beats, beats)) {
     worker.last_beat = Clock::now();
     return false;
@@ -155,13 +156,13 @@ bool Pool::is_stuck(size_t number) {
 Pool::Event Pool::end_worker(size_t number, const std::optional<std::string>& death) {
   const Worker worker = std::exchange(workers_[number], Worker());
   const int status = kill_group(worker.pid);
-  return {number, std::nullopt, death.value_or(describe_status(status)), worker.post};
+  return {number, std::nullopt, death.value_or(describe_status(status)), worker.state};
 }
 
 Pool::Event Pool::stop_worker(size_t number) {
   const Worker worker = std::exchange(workers_[number], Worker());
-  return {number, std::nullopt, "", worker.post,
-          std::make_shared<StuckWorker>(worker.pid, worker.post, worker.beats)};
+  return {number, std::nullopt, "", worker.state,
+          std::make_shared<StuckWorker>(worker.pid, worker.state, worker.beats)};
 }
 
 std::optional<Pool::Event> Pool::wait() {
@@ -175,7 +176,7 @@ std::optional<Pool::Event> Pool::wait() {
     Worker& worker = workers_[number];
     if (worker.busy && is_stuck(number)) return stop_worker(number);
     // A plugin that leaks a little on each call is never stuck.
-    if (worker.busy && worker.post->pulse.beats > 0 && is_bloated(worker.pid))
+    if (worker.busy && worker.state->heartbeat.beats > 0 && is_bloated(worker.pid))
       return end_worker(number, std::string(kOutOfMemory));
     if (watched[number].revents == 0) continue;
     if (!worker.channel.read_into(worker.received)) return end_worker(number);

@@ -9,13 +9,13 @@
 #include <string>
 #include <vector>
 
-#include "oracles/adapter.hpp"
+#include "oracles/adapters/adapter.hpp"
 
 namespace harness {
 
 // Shared with one worker, and on a cache line of its own.
-struct alignas(128) Post {
-  Pulse pulse;
+struct alignas(128) WorkerState {
+  Heartbeat heartbeat;
   // The cases in hand, which have to be run again if the worker dies.
   std::atomic<uint64_t> begin{0};
   std::atomic<uint64_t> end{0};
@@ -28,7 +28,7 @@ struct alignas(128) Post {
 // from a busy machine.
 class StuckWorker {
  public:
-  StuckWorker(pid_t pid, std::shared_ptr<Post> post, uint64_t beats);
+  StuckWorker(pid_t pid, std::shared_ptr<WorkerState> state, uint64_t beats);
   StuckWorker(const StuckWorker&) = delete;
   StuckWorker& operator=(const StuckWorker&) = delete;
   ~StuckWorker();
@@ -38,7 +38,7 @@ class StuckWorker {
 
  private:
   pid_t pid_;
-  std::shared_ptr<Post> post_;
+  std::shared_ptr<WorkerState> state_;
   uint64_t beats_;
 };
 
@@ -46,7 +46,7 @@ class Pool {
  public:
   using Perform = std::function<std::string(const std::string& task)>;
   // Called once in each new worker.
-  using Setup = std::function<Perform(Post&)>;
+  using Setup = std::function<Perform(WorkerState&)>;
 
   Pool(size_t jobs, Setup setup);
   Pool(const Pool&) = delete;
@@ -57,14 +57,14 @@ class Pool {
   [[nodiscard]] bool busy() const;
   // False until its first task, and again after it dies.
   [[nodiscard]] bool alive(size_t worker) const { return workers_[worker].pid != 0; }
-  [[nodiscard]] Post& post(size_t worker) const { return *workers_[worker].post; }
+  [[nodiscard]] WorkerState& state(size_t worker) const { return *workers_[worker].state; }
   void assign(size_t worker, const std::string& task);
 
   struct Event {
     size_t worker;
-    std::optional<std::string> result;   // nothing if the worker died
-    std::string death{};                 // how, unless it stuck
-    std::shared_ptr<const Post> post{};  // as it was then
+    std::optional<std::string> result;           // nothing if the worker died
+    std::string death{};                         // how, unless it stuck
+    std::shared_ptr<const WorkerState> state{};  // as it was then
     std::shared_ptr<StuckWorker> stuck{};
   };
   // Returns within a few hundredths of a second. Throws Error if a task did.
@@ -74,7 +74,7 @@ class Pool {
   struct Worker {
     Worker();
 
-    std::shared_ptr<Post> post;
+    std::shared_ptr<WorkerState> state;
     pid_t pid = 0;
     Descriptor channel;
     std::string received;
@@ -83,7 +83,7 @@ class Pool {
     Clock::time_point last_beat;
   };
   void spawn(size_t number);
-  [[noreturn]] void serve(const Descriptor& channel, Post& own) const;
+  [[noreturn]] void serve(const Descriptor& channel, WorkerState& own) const;
   bool is_stuck(size_t number);
   // Without a `death`, its wait status says how it died.
   Event end_worker(size_t number, const std::optional<std::string>& death = {});

@@ -7,7 +7,7 @@ using enum Replayed::State;
 
 Replayed replay_pages(Pair& pair, const Evidence& recorded,
                       std::span<const Corpus* const> corpora) {
-  Case question = pair.grammar().restore(recorded.stored);
+  Case question = pair.dialects().restore(recorded.stored);
   question.checks_all_pages = true;
   const std::string& folder = recorded.stored.corpus;
   Replayed now{
@@ -15,36 +15,37 @@ Replayed replay_pages(Pair& pair, const Evidence& recorded,
       .why_no_answer = "its pages could not all be checked on the corpus that it was found on"};
   for (const Corpus* corpus : corpora) {
     question.corpus = corpus;
-    const Verdict& verdict = pair.run(question, Patience::kLong);
-    const auto found = std::ranges::find_if(verdict.differences, [&](const Difference& difference) {
-      return difference.kind == recorded.kind || difference.kind == Kind::kCrash;
-    });
-    if (found != verdict.differences.end()) {
-      now.evidence = evidence_of(pair.grammar(), question, *found);
+    const Comparison& comparison = pair.run(question, Patience::kLong);
+    const auto found =
+        std::ranges::find_if(comparison.differences, [&](const Difference& difference) {
+          return difference.kind == recorded.kind || difference.kind == Kind::kCrash;
+        });
+    if (found != comparison.differences.end()) {
+      now.evidence = evidence_of(pair.dialects(), question, *found);
       now.evidence.stored = recorded.stored;
-      return {kDiffers, now.evidence, {}, verdict};
+      return {kDiffers, now.evidence, {}, comparison};
     }
-    if (std::ranges::count(verdict.skips, kInBase, &Verdict::Skip::reason) > 0)
-      return {kNoAnswer, now.evidence, std::string(kInBase), verdict};
+    if (std::ranges::count(comparison.skips, kInBase, &Comparison::Skip::reason) > 0)
+      return {kNoAnswer, now.evidence, std::string(kInBase), comparison};
     const bool checked =
-        recorded.kind == Kind::kUnstable ? verdict.lines.engine > 1 : verdict.walked;
+        recorded.kind == Kind::kUnstable ? comparison.lines.engine > 1 : comparison.walked;
     if (checked && (folder.empty() || folder == corpus->root.filename()))
-      now = {kAgrees, now.evidence, {}, verdict};
+      now = {kAgrees, now.evidence, {}, comparison};
   }
   return now;
 }
 
-Replayed read_verdict(const Pair& pair, const Case& single, size_t number, const Verdict& verdict,
-                      Kind recorded) {
+Replayed read_comparison(const Pair& pair, const Case& single, size_t number,
+                         const Comparison& comparison, Kind recorded) {
   const Difference answers{0, Kind::kMiss, pair.engine_reply(number)[0],
                            pair.reference_reply(number)[0]};
-  const bool differs = !verdict.differences.empty();
+  const bool differs = !comparison.differences.empty();
   Replayed now{differs ? kDiffers : kAgrees,
-               evidence_of(pair.grammar(), single, differs ? verdict.differences[0] : answers),
+               evidence_of(pair.dialects(), single, differs ? comparison.differences[0] : answers),
                {},
-               verdict};
+               comparison};
   if (differs) return now;
-  if (verdict.checks == 0) now.why_no_answer = verdict.skips.front().reason;
+  if (comparison.checks == 0) now.why_no_answer = comparison.skips.front().reason;
   // Otherwise a case near the threshold would be new on one machine and gone on the next.
   if (recorded == Kind::kSlow && answers.engine.pace != Pace::kPrompt)
     now.why_no_answer = "it is still late, if no longer slow";
@@ -56,15 +57,15 @@ Replayed read_verdict(const Pair& pair, const Case& single, size_t number, const
 
 std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
                              std::span<const Corpus* const> corpora) {
-  const Grammar& grammar = pair.grammar();
+  const DialectPair& dialects = pair.dialects();
   std::vector<Replayed> results(cases.size());
   std::vector<Case> batch;
   std::vector<size_t> places;
   for (size_t i = 0; i < cases.size(); ++i) {
     const Evidence& recorded = cases[i].recorded;
-    Case single = grammar.restore(recorded.stored);
+    Case single = dialects.restore(recorded.stored);
     single.must_answer = cases[i].must_agree;
-    if (const std::string_view flag = grammar.missing_flag(single.query); !flag.empty()) {
+    if (const std::string_view flag = dialects.missing_flag(single.query); !flag.empty()) {
       results[i] = {kNoAnswer, {recorded.stored}, fmt::format("a side lacks the flag `{}`", flag)};
     } else if (is_paging_fault(recorded.kind)) {
       results[i] = replay_pages(pair, recorded, corpora);
@@ -75,16 +76,16 @@ std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
   }
   if (batch.empty()) return results;
 
-  const auto verdicts = pair.run(batch, Patience::kLong);
+  const auto comparisons = pair.run(batch, Patience::kLong);
   for (size_t i = 0; i < batch.size(); ++i)
     results[places[i]] =
-        read_verdict(pair, batch[i], i, verdicts[i], cases[places[i]].recorded.kind);
+        read_comparison(pair, batch[i], i, comparisons[i], cases[places[i]].recorded.kind);
   // One slow answer may be the machine's fault.
   for (size_t i = 0; i < batch.size(); ++i) {
     Replayed& now = results[places[i]];
     const Kind recorded = cases[places[i]].recorded.kind;
     if (now.state == kDiffers && now.evidence.kind == Kind::kSlow && recorded != Kind::kSlow)
-      now = read_verdict(pair, batch[i], 0, pair.run(batch[i], Patience::kLong), recorded);
+      now = read_comparison(pair, batch[i], 0, pair.run(batch[i], Patience::kLong), recorded);
   }
   return results;
 }

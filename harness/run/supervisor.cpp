@@ -29,17 +29,17 @@ uint64_t least_task(const Suite& suite) {
 
 }  // namespace
 
-Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harvest&)> observe)
+Supervisor::Supervisor(Plan& plan, RunResults start, std::function<void(const RunResults&)> observe)
     : plan_(plan),
       observe_(std::move(observe)),
-      harvest_(std::move(start)),
+      gathered_(std::move(start)),
       assignments_(jobs_for(plan.options)),
-      pool_(assignments_.size(), [this](Post& post) -> Pool::Perform {
-        return [worker = std::make_shared<Worker>(plan_, seen_, post)](const std::string& task) {
+      pool_(assignments_.size(), [this](WorkerState& state) -> Pool::Perform {
+        return [worker = std::make_shared<Worker>(plan_, seen_, state)](const std::string& task) {
           return write_result(worker->perform(read_task(task)));
         };
       }) {
-  for (size_t number = 0; number < harvest_.entries.size(); ++number) take_entry(number);
+  for (size_t number = 0; number < gathered_.entries.size(); ++number) take_entry(number);
   seen_.end_ledger();
   if (!plan_.ledger_cases.empty())
     plan_.phases.insert(plan_.phases.begin(),
@@ -47,15 +47,15 @@ Supervisor::Supervisor(Plan& plan, Harvest start, std::function<void(const Harve
 }
 
 void Supervisor::take_causes(size_t number) {
-  EntryResult& result = harvest_.entries[number];
+  EntryResult& result = gathered_.entries[number];
   Entry& entry = result.entry;
-  const Grammar& grammar = plan_.suite.grammar();
+  const DialectPair& dialects = plan_.suite.dialects();
   const Evidence& first = entry.cases.front().evidence;
   try {
     // An entry written by hand covers what is just like it.
     if (entry.causes.empty() && !first.is_unshrinkable())
       entry.causes.push_back(
-          plain_cause(first.kind, grammar.features(grammar.restore(first.stored))));
+          plain_cause(first.kind, dialects.features(dialects.restore(first.stored))));
   } catch (const Error& error) {
     throw Error("{}: {}", entry.place(), error.what());
   }
@@ -81,7 +81,7 @@ void Supervisor::take_causes(size_t number) {
 
 void Supervisor::take_entry(size_t number) {
   take_causes(number);
-  EntryResult& result = harvest_.entries[number];
+  EntryResult& result = gathered_.entries[number];
   const Entry& entry = result.entry;
   const Suite& suite = plan_.suite;
   const Options& options = plan_.options;
@@ -105,7 +105,7 @@ void Supervisor::take_entry(size_t number) {
   }
 }
 
-Harvest Supervisor::run() {
+RunResults Supervisor::run() {
   for (size_t phase = 0; phase < plan_.phases.size(); ++phase) {
     task_size_ = 1;
     if (plan_.phases[phase].role == Phase::Role::kGenerated) {
@@ -115,24 +115,24 @@ Harvest Supervisor::run() {
     }
   }
   // A shard has the forms that all shards learn from, whether or not its own cases met them.
-  std::erase_if(harvest_.forms, [](const auto& item) { return item.second.hits == 0; });
-  return std::move(harvest_);
+  std::erase_if(gathered_.forms, [](const auto& item) { return item.second.hits == 0; });
+  return std::move(gathered_);
 }
 
 void Supervisor::run_generated(size_t phase) {
-  thinning_.emplace(plan_.suite.grammar(), *plan_.suite.generator);
+  slow_case_filter_.emplace(plan_.suite.dialects(), *plan_.suite.generator);
   uint64_t begin = plan_.phases[phase].begin;
-  for (uint64_t lesson = 16; begin < plan_.shared_cases; lesson *= 2) {
-    run_range(phase, begin, std::min(lesson, plan_.shared_cases));
-    begin = std::min(lesson, plan_.shared_cases);
-    teach();
+  for (uint64_t boundary = 16; begin < plan_.shared_cases; boundary *= 2) {
+    run_range(phase, begin, std::min(boundary, plan_.shared_cases));
+    begin = std::min(boundary, plan_.shared_cases);
+    share_causes();
   }
   run_range(phase, begin, plan_.phases[phase].end);
 }
 
 void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
   const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
-  const Ranges& done = harvest_.done[plan_.phases[phase].name];
+  const Ranges& done = gathered_.done[plan_.phases[phase].name];
   // What a checkpoint has counted is run again only for what it teaches, or says of the ledger.
   const bool again =
       plan_.phases[phase].role == Phase::Role::kLedger || (generated && begin < plan_.shared_cases);
@@ -157,9 +157,9 @@ void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
     }
     if (auto event = pool_.wait()) {
       event->result ? collect(event->worker, read_result(*event->result)) : redo(*event);
-      if (generated && plan_.against_the_clock()) teach();
+      if (generated && plan_.against_the_clock()) share_causes();
     }
-    observe_(harvest_);
+    observe_(gathered_);
   }
 }
 
@@ -169,12 +169,12 @@ void Supervisor::assign(size_t worker, Task task) {
   assignment.task = task;
   assignment.started = Clock::now();
   for (; assignment.told < seen_.size(); ++assignment.told)
-    task.learned.push_back(seen_[assignment.told]);
+    task.new_causes.push_back(seen_[assignment.told]);
   task.common = common_;
-  task.odds = harvest_.odds;
+  task.odds = gathered_.odds;
   task.examines_hangs = has_time_for_hangs();
-  pool_.post(worker).begin = task.begin;
-  pool_.post(worker).end = task.end;
+  pool_.state(worker).begin = task.begin;
+  pool_.state(worker).end = task.end;
   pool_.assign(worker, write_task(task));
 }
 
@@ -188,14 +188,14 @@ bool Supervisor::has_time_for_hangs() const {
 void Supervisor::redo(const Pool::Event& event) {
   if (interrupted()) return;
   const Task& task = assignments_[event.worker].task;
-  const uint64_t begin = event.post->begin;
-  const uint64_t end = event.post->end;
+  const uint64_t begin = event.state->begin;
+  const uint64_t end = event.state->end;
   if (task.careful)
     throw Error("a worker died ({}) outside any engine, on cases {} to {} of {}", event.death,
                 begin, end - 1, plan_.phases[task.phase].name);
   // The dead worker's results went with it, so the cases before the fatal ones are run again too.
-  again_.push_back({task.phase, begin, end, true, true, event.death, event.post->exploring});
-  if (event.stuck && event.post->exploring > 0) stuck_[begin] = event.stuck;
+  again_.push_back({task.phase, begin, end, true, true, event.death, event.state->exploring});
+  if (event.stuck && event.state->exploring > 0) stuck_[begin] = event.stuck;
   if (task.begin < begin) again_.push_back({task.phase, task.begin, begin, true});
   if (end < task.end) again_.push_back({task.phase, end, task.end});
   task_size_ = std::max<uint64_t>(task_size_ / 4, 1);
@@ -208,22 +208,22 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   if (taken > kTaskTime * 3 && !task.careful) task_size_ = std::max<uint64_t>(task_size_ / 2, 1);
 
   const bool generated = plan_.phases[task.phase].role == Phase::Role::kGenerated;
-  Ranges& done = harvest_.done[plan_.phases[task.phase].name];
+  Ranges& done = gathered_.done[plan_.phases[task.phase].name];
   const bool counts = !done.holds(task.begin) && (!generated || task.begin >= plan_.shared_cases ||
                                                   plan_.options.shard.number == 1);
   done.add(task.begin, task.end);
-  if (counts) harvest_.tally.add(result.tally);
+  if (counts) gathered_.tally.add(result.tally);
   on_hangs_ += result.on_hangs;
-  if (thinning_) {
-    thinning_->add(std::move(result.stalls), result.exploring);
-    harvest_.odds = thinning_->odds();
+  if (slow_case_filter_) {
+    slow_case_filter_->add(std::move(result.slow_cases), result.exploring);
+    gathered_.odds = slow_case_filter_->odds();
   }
 
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
-  for (const auto& [entry, hits] : result.listed) harvest_.entries[entry].hits += hits;
+  for (const auto& [entry, hits] : result.listed) gathered_.entries[entry].hits += hits;
   for (size_t i = 0; i < result.replayed.size(); ++i) {
     const auto [entry, number] = ledger_places_[task.begin + i];
-    harvest_.entries[entry].cases[number] = std::move(result.replayed[i]);
+    gathered_.entries[entry].cases[number] = std::move(result.replayed[i]);
   }
   const auto stuck = task.careful ? stuck_.extract(task.begin) : decltype(stuck_)::node_type();
   const Seconds timeout(plan_.suite.sides.engine.description.timeout);
@@ -234,7 +234,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     const bool repeatable = !form.evidence.is_unshrinkable();
     const bool hang = repeatable && form.cause.cover.family == Kind::kHang;
     // A shard runs only some of the fixed cases, so those teach nothing.
-    if (generated && form.shrunk && repeatable) untaught_[key] += form.hits;
+    if (generated && form.shrunk && repeatable) unshared_[key] += form.hits;
     // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
     // timing.
     const bool urgent = hang && form.shrunk && !seen_.covering(Kind::kHang, form.features);
@@ -244,7 +244,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
       owners_.push_back({key});
     }
     if (!counts) form.hits = 0;
-    add_form(harvest_.forms, std::move(form));
+    add_form(gathered_.forms, std::move(form));
   }
 }
 
@@ -253,21 +253,21 @@ void Supervisor::credit(size_t cause, uint64_t hits, bool counts) {
   owner.hits += hits;
   if (!counts) return;
   const size_t* entry = std::get_if<size_t>(&owner.place);
-  (entry != nullptr ? harvest_.entries[*entry].hits
-                    : harvest_.forms.at(std::get<std::string>(owner.place)).hits) += hits;
+  (entry != nullptr ? gathered_.entries[*entry].hits
+                    : gathered_.forms.at(std::get<std::string>(owner.place)).hits) += hits;
 }
 
-void Supervisor::teach() {
+void Supervisor::share_causes() {
   std::vector<const Form*> fresh;
-  fresh.reserve(untaught_.size());
-  for (const auto& [key, hits] : untaught_) fresh.push_back(&harvest_.forms.at(key));
+  fresh.reserve(unshared_.size());
+  for (const auto& [key, hits] : unshared_) fresh.push_back(&gathered_.forms.at(key));
   std::ranges::stable_sort(fresh, {}, &Form::size);
   for (const Form* form : fresh) {
     if (seen_.covering(form->evidence.kind, form->features)) continue;
     seen_.add(form->cause);
-    owners_.push_back({form->key(), untaught_.at(form->key())});
+    owners_.push_back({form->key(), unshared_.at(form->key())});
   }
-  untaught_.clear();
+  unshared_.clear();
   common_.clear();
   for (size_t cause = 0; cause < owners_.size(); ++cause) {
     if (owners_[cause].hits >= kCommonHits) common_.push_back(cause);

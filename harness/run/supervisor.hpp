@@ -13,14 +13,14 @@
 #include <variant>
 #include <vector>
 
-#include "harness/ranges.hpp"
+#include "causes/seen_causes.hpp"
 #include "harness/run/pool.hpp"
-#include "harness/run/seen.hpp"
+#include "harness/run/ranges.hpp"
 #include "harness/run/task.hpp"
 
 namespace harness {
 
-struct Harvest {
+struct RunResults {
   Tally tally;
   std::map<std::string, Form> forms;  // by key
   std::vector<EntryResult> entries;
@@ -32,9 +32,9 @@ class Supervisor {
  public:
   // `start` holds the entries, and whatever a checkpoint had gathered.
   // `observe` is called many times a second with all that has been gathered.
-  Supervisor(Plan& plan, Harvest start, std::function<void(const Harvest&)> observe);
+  Supervisor(Plan& plan, RunResults start, std::function<void(const RunResults&)> observe);
 
-  Harvest run();
+  RunResults run();
 
  private:
   void take_entry(size_t number);
@@ -46,7 +46,7 @@ class Supervisor {
   void redo(const Pool::Event& event);
   void collect(size_t worker, TaskResult result);
   void credit(size_t cause, uint64_t hits, bool counts);
-  void teach();
+  void share_causes();
 
   struct Assignment {
     Task task;
@@ -60,16 +60,16 @@ class Supervisor {
   };
 
   Plan& plan_;
-  std::function<void(const Harvest&)> observe_;
-  Harvest harvest_;
+  std::function<void(const RunResults&)> observe_;
+  RunResults gathered_;
   SeenCauses seen_;
   std::vector<Owner> owners_;
   std::vector<size_t> common_;
-  std::map<std::string, uint64_t> untaught_;  // hits, by the form's key
+  std::map<std::string, uint64_t> unshared_;  // hits, by the form's key
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
   bool any_new_hang_ = false;
-  std::optional<Thinning> thinning_;
+  std::optional<SlowCaseFilter> slow_case_filter_;
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;

@@ -4,15 +4,15 @@
 
 namespace harness {
 
-void to_json(Json& json, const Stall& stall) {
-  json = Json::array({stall.features, stall.seconds});
+void to_json(Json& json, const SlowCase& slow_case) {
+  json = Json::array({slow_case.features, slow_case.seconds});
 }
-void from_json(const Json& json, Stall& stall) { stall = {json[0], json[1]}; }
+void from_json(const Json& json, SlowCase& slow_case) { slow_case = {json[0], json[1]}; }
 
 std::string write_task(const Task& task) {
   return dump(
       Json::array({task.phase, task.begin, task.end, task.again, task.careful, task.death,
-                   task.exploring, task.learned, task.common, task.examines_hangs, task.odds}));
+                   task.exploring, task.new_causes, task.common, task.examines_hangs, task.odds}));
 }
 
 Task read_task(const std::string& text) {
@@ -26,7 +26,7 @@ std::string write_result(const TaskResult& result) {
   for (const Replayed& each : result.replayed)
     replayed.push_back(Json::array({each.state, each.evidence, each.why_no_answer}));
   return dump(Json::array({result.tally, result.forms, result.repeats, result.listed, replayed,
-                           result.on_hangs.count(), result.exploring.count(), result.stalls,
+                           result.on_hangs.count(), result.exploring.count(), result.slow_cases,
                            result.unexplained}));
 }
 

@@ -7,12 +7,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "causes/seen_causes.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "harness/run/replay.hpp"
-#include "harness/run/seen.hpp"
-#include "harness/run/thinning.hpp"
+#include "harness/run/slow_case_filter.hpp"
+#include "harness/run/tally.hpp"
 #include "harness/suite.hpp"
-#include "harness/tally.hpp"
 
 namespace harness {
 
@@ -39,7 +39,7 @@ struct ListedCause {
 struct Plan {
   const Suite& suite;
   const Options& options;
-  Venue venue;
+  Workspace workspace;
   uint64_t seed = 0;
   std::vector<Phase> phases{};
   std::vector<LedgerCase> ledger_cases{};
@@ -67,7 +67,7 @@ struct Task {
   bool careful = false;    // it died on these very cases, so plugins get processes of their own
   std::string death{};     // how, as an answer's type; empty if it stuck
   uint64_t exploring = 0;  // how many cases it was exploring; zero if it was doing something else
-  std::vector<Cause> learned{};  // since this worker's last task
+  std::vector<Cause> new_causes{};  // since this worker's last task
   std::vector<size_t> common{};
   bool examines_hangs = true;  // otherwise they are only counted
   Odds odds{};
@@ -81,7 +81,7 @@ struct TaskResult {
   std::vector<Replayed> replayed;
   Seconds on_hangs{};
   Seconds exploring{};  // without triage
-  std::vector<Stall> stalls{};
+  std::vector<SlowCase> slow_cases{};
   std::vector<Form>
       unexplained{};  // for a worker's death, if running its cases again showed nothing
 };

@@ -10,23 +10,24 @@ constexpr uint64_t kMostListedQueries = 5000;
 
 }  // namespace
 
-Worker::Bench::Bench(const Plan& plan, const Venue& venue, const SeenCauses& seen)
-    : pair(plan.suite.sides, venue),
-      triage(pair, seen, [&plan] { return interrupted() || Clock::now() > plan.last_step; }),
-      fixed_triage(pair, none, interrupted) {}
+Worker::Checker::Checker(const Plan& plan, const Workspace& workspace, const SeenCauses& seen)
+    : pair(plan.suite.sides, workspace),
+      triage(pair.dialects(), pair.runner(), pair.batch_size(), seen,
+             [&plan] { return interrupted() || Clock::now() > plan.last_step; }),
+      fixed_triage(pair.dialects(), pair.runner(), pair.batch_size(), none, interrupted) {}
 
-Worker::Bench& Worker::bench(bool careful) {
-  std::unique_ptr<Bench>& chosen = careful ? careful_ : fast_;
+Worker::Checker& Worker::checker(bool careful) {
+  std::unique_ptr<Checker>& chosen = careful ? careful_ : fast_;
   if (!chosen)
-    chosen = std::make_unique<Bench>(
-        plan_, Venue{plan_.venue.scratch, careful ? nullptr : &post_.pulse}, seen_);
+    chosen = std::make_unique<Checker>(
+        plan_, Workspace{plan_.workspace.scratch, careful ? nullptr : &state_.heartbeat}, seen_);
   return *chosen;
 }
 
 TaskResult Worker::perform(const Task& task) {
-  for (const Cause& cause : task.learned) seen_.add(cause);
+  for (const Cause& cause : task.new_causes) seen_.add(cause);
   const Phase& phase = plan_.phases[task.phase];
-  const Pair& pair = bench(task.careful).pair;
+  const Pair& pair = checker(task.careful).pair;
   const auto failures = [&] { return task.death.empty() ? pair.hangs() : pair.crashes(); };
   const uint64_t failures_before = failures();
   try {
@@ -37,8 +38,8 @@ TaskResult Worker::perform(const Task& task) {
       end = begin + std::min<uint64_t>(
                         task.end - begin,
                         batch * (begin < plan_.shared_cases ? 1 : plan_.options.shard.count));
-      post_.begin.store(begin, std::memory_order_relaxed);
-      post_.end.store(end, std::memory_order_relaxed);
+      state_.begin.store(begin, std::memory_order_relaxed);
+      state_.end.store(end, std::memory_order_relaxed);
       phase.role == Phase::Role::kLedger ? replay_ledger(task, begin, end)
                                          : explore(task, begin, end);
     }
@@ -62,7 +63,7 @@ void Worker::report_death(const Task& task) {
                   fmt::format("on one of the {} from this one on{}", counted(cases_.size(), "case"),
                               stuck ? "" : ", or on a smaller form of one"));
   Form& form = result_.unexplained.emplace_back(
-      as_flaky(unshrunk_form(plan_.suite.grammar(), {cases_.front().only(0), died})));
+      as_flaky(unshrunk_form(plan_.suite.dialects(), {cases_.front().only(0), died})));
   form.source = plan_.phases[task.phase].name;
   form.number = numbers_.front();
   form.hits = 1;
@@ -73,31 +74,31 @@ void Worker::replay_ledger(const Task& task, uint64_t begin, uint64_t end) {
   cases_.clear();
   numbers_ = {begin};
   for (const LedgerCase& each : stored)
-    cases_.push_back(plan_.suite.grammar().restore(each.recorded.stored));
+    cases_.push_back(plan_.suite.dialects().restore(each.recorded.stored));
   // Only a plugin in a process of its own can be timed.
   const bool timed = std::ranges::any_of(
       stored, [](const LedgerCase& each) { return family(each.recorded.kind) == Kind::kHang; });
-  post_.exploring = cases_.size();
+  state_.exploring = cases_.size();
   std::vector<Replayed> results =
-      replay(bench(task.careful || timed).pair, stored, plan_.ledger_corpora);
-  post_.exploring = 0;
+      replay(checker(task.careful || timed).pair, stored, plan_.ledger_corpora);
+  state_.exploring = 0;
   for (size_t i = 0; i < results.size(); ++i) {
-    if (results[i].verdict) result_.tally.count(cases_[i].query, *results[i].verdict);
+    if (results[i].comparison) result_.tally.count(cases_[i].query, *results[i].comparison);
     result_.replayed.push_back(std::move(results[i]));
   }
 }
 
 bool Worker::expects(Kind kind, const Query& query, const Text& text) const {
   if (!seen_.has_any(kind) && !plan_.avoided.has_any(kind)) return false;
-  const Features features = plan_.suite.grammar().features(query, text);
+  const Features features = plan_.suite.dialects().features(query, text);
   return !seen_.suspects(kind, features).empty() || !plan_.avoided.suspects(kind, features).empty();
 }
 
 bool Worker::wanted(const Case& question) {
-  const Grammar& grammar = plan_.suite.grammar();
+  const DialectPair& dialects = plan_.suite.dialects();
   if (!plan_.options.only.empty()) {
     Strings patterns;
-    grammar.spell_for_engine(question.query, patterns);
+    dialects.spell_for_engine(question.query, patterns);
     if ((join(patterns, "\n") + question.query.native).find(plan_.options.only) ==
         std::string::npos)
       return false;
@@ -127,25 +128,26 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
     if (!plan_.options.shard.owns(number) && !(generated && number < plan_.shared_cases)) continue;
     Case question =
         generated ? plan_.suite.generator->at(plan_.seed, number) : phase.fixed->cases[number];
-    if (!wanted(question) || is_thinned_out(task, number, question)) continue;
+    if (!wanted(question) || is_filtered_out(task, number, question)) continue;
     cases_.push_back(std::move(question));
     numbers_.push_back(number);
   }
   if (cases_.empty()) return;
   const auto started = Clock::now();
-  post_.exploring.store(cases_.size(), std::memory_order_relaxed);
-  const auto verdicts =
-      bench(task.careful)
+  state_.exploring.store(cases_.size(), std::memory_order_relaxed);
+  const auto comparisons =
+      checker(task.careful)
           .pair.run(cases_, task.examines_hangs ? Patience::kExploring : Patience::kShort);
-  post_.exploring.store(0, std::memory_order_relaxed);
-  if (generated && plan_.against_the_clock()) note_stalls(task, verdicts, Clock::now() - started);
+  state_.exploring.store(0, std::memory_order_relaxed);
+  if (generated && plan_.against_the_clock())
+    note_slow_cases(task, comparisons, Clock::now() - started);
   // Triage reuses the pair, so the verdicts are all read first.
   std::vector<std::pair<size_t, Differences>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
-    result_.tally.count(cases_[i].query, verdicts[i]);
-    if (cases_[i].corpus != nullptr) list_query(phase, numbers_[i], cases_[i], verdicts[i]);
-    if (!verdicts[i].differences.empty())
-      differing.emplace_back(i, std::move(verdicts[i].differences));
+    result_.tally.count(cases_[i].query, comparisons[i]);
+    if (cases_[i].corpus != nullptr) list_query(phase, numbers_[i], cases_[i], comparisons[i]);
+    if (!comparisons[i].differences.empty())
+      differing.emplace_back(i, std::move(comparisons[i].differences));
   }
   const auto hangs = [](const auto& item) {
     return find_family(item.second, Kind::kHang) != nullptr;
@@ -154,46 +156,48 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   for (const auto& [i, differences] : differing) examine(task, numbers_[i], cases_[i], differences);
 }
 
-bool Worker::is_thinned_out(const Task& task, uint64_t number, const Case& question) const {
+bool Worker::is_filtered_out(const Task& task, uint64_t number, const Case& question) const {
   return !task.odds.empty() && question.corpus == nullptr &&
          digest(std::to_string(number)) / 64 %
-                 odds_against(task.odds, stall_features(plan_.suite.grammar(), question)) !=
+                 odds_against(task.odds, slow_case_features(plan_.suite.dialects(), question)) !=
              0;
 }
 
 // What a batch took beyond the usual is put down to those of its cases on which a side gave up.
-void Worker::note_stalls(const Task& task, std::span<const Verdict> verdicts, Seconds taken) {
+void Worker::note_slow_cases(const Task& task, std::span<const Comparison> comparisons,
+                             Seconds taken) {
   // The worker that stuck on these took as long again.
   if (task.careful) taken *= 2;
   result_.exploring += taken;
-  const auto stalled = static_cast<double>(std::ranges::count(verdicts, true, &Verdict::stalled));
-  const auto size = static_cast<double>(verdicts.size());
+  const auto stalled =
+      static_cast<double>(std::ranges::count(comparisons, true, &Comparison::stalled));
+  const auto size = static_cast<double>(comparisons.size());
   if (stalled == 0) return void(pace_ = taken / size);
-  for (size_t i = 0; i < verdicts.size(); ++i) {
-    if (!verdicts[i].stalled || cases_[i].corpus != nullptr) continue;
-    result_.stalls.push_back({stall_features(plan_.suite.grammar(), cases_[i]),
-                              std::max((taken - pace_ * size).count(), 0.0) / stalled});
+  for (size_t i = 0; i < comparisons.size(); ++i) {
+    if (!comparisons[i].stalled || cases_[i].corpus != nullptr) continue;
+    result_.slow_cases.push_back({slow_case_features(plan_.suite.dialects(), cases_[i]),
+                                  std::max((taken - pace_ * size).count(), 0.0) / stalled});
   }
 }
 
 void Worker::list_query(const Phase& phase, uint64_t number, const Case& question,
-                        Verdict& verdict) {
+                        Comparison& comparison) {
   if (phase.fixed == nullptr && number >= kMostListedQueries) return;
   Annotation annotation =
       phase.fixed != nullptr ? phase.fixed->annotations.at(number) : Annotation();
   // A query's own `known` records nothing. So it gives way to the ledger's record, to making one,
   // and to a base build that shows what was known.
   if (!annotation.known.empty() &&
-      (verdict.base_differs || !plan_.options.accept.empty() ||
+      (comparison.base_differs || !plan_.options.accept.empty() ||
        plan_.listed_queries.contains(
-           plan_.suite.grammar().store({question.query, {Text()}}).query_key())))
+           plan_.suite.dialects().store({question.query, {Text()}}).query_key())))
     annotation.known.clear();
   QueryRow& row = result_.tally.queries[{phase.name, number}];
-  row = row_for(plan_.suite.grammar(), question, verdict, annotation);
+  row = row_for(plan_.suite.dialects(), question, comparison, annotation);
   row.source = phase.name;
   row.number = number;
   if (annotation.known.empty()) return;
-  std::erase_if(verdict.differences,
+  std::erase_if(comparison.differences,
                 [](const Difference& difference) { return is_excusable(difference.kind); });
 }
 

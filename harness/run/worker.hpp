@@ -5,26 +5,25 @@
 #include <memory>
 #include <vector>
 
+#include "causes/grouping.hpp"
+#include "causes/triage.hpp"
 #include "harness/run/pool.hpp"
 #include "harness/run/task.hpp"
-#include "harness/run/triage.hpp"
+#include "oracles/pair.hpp"
 
 namespace harness {
 
-// Differences of one case that are likely to share a cause, so that only the first is shrunk.
-using Alike = std::vector<const Difference*>;
-
 class Worker {
  public:
-  Worker(const Plan& plan, SeenCauses seen, Post& post)
-      : plan_(plan), seen_(std::move(seen)), post_(post) {}
+  Worker(const Plan& plan, SeenCauses seen, WorkerState& state)
+      : plan_(plan), seen_(std::move(seen)), state_(state) {}
 
   TaskResult perform(const Task& task);
 
  private:
   // A pair, and the triage that uses it.
-  struct Bench {
-    Bench(const Plan& plan, const Venue& venue, const SeenCauses& seen);
+  struct Checker {
+    Checker(const Plan& plan, const Workspace& workspace, const SeenCauses& seen);
     Pair pair;
     Triage triage;
     // No cover absorbs a fixed case, so those are shrunk with no cause taken as seen.
@@ -32,7 +31,7 @@ class Worker {
     Triage fixed_triage;
   };
 
-  Bench& bench(bool careful);
+  Checker& checker(bool careful);
   void replay_ledger(const Task& task, uint64_t begin, uint64_t end);
   void report_death(const Task& task);
   void explore(const Task& task, uint64_t begin, uint64_t end);
@@ -40,9 +39,10 @@ class Worker {
   [[nodiscard]] bool wanted(const Case& question);
   // Whether the text and the query have all that a known difference of this kind needs.
   [[nodiscard]] bool expects(Kind kind, const Query& query, const Text& text) const;
-  [[nodiscard]] bool is_thinned_out(const Task& task, uint64_t number, const Case& question) const;
-  void note_stalls(const Task& task, std::span<const Verdict> verdicts, Seconds taken);
-  void list_query(const Phase& phase, uint64_t number, const Case& question, Verdict& verdict);
+  [[nodiscard]] bool is_filtered_out(const Task& task, uint64_t number, const Case& question) const;
+  void note_slow_cases(const Task& task, std::span<const Comparison> comparisons, Seconds taken);
+  void list_query(const Phase& phase, uint64_t number, const Case& question,
+                  Comparison& comparison);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Differences& differences);
   void examine_unlisted(const Task& task, uint64_t number, const Case& question,
@@ -58,9 +58,9 @@ class Worker {
 
   const Plan& plan_;
   SeenCauses seen_;
-  Post& post_;
-  std::unique_ptr<Bench> fast_;
-  std::unique_ptr<Bench> careful_;
+  WorkerState& state_;
+  std::unique_ptr<Checker> fast_;
+  std::unique_ptr<Checker> careful_;
   TaskResult result_;
   std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;

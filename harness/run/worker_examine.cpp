@@ -9,65 +9,18 @@
 namespace harness {
 namespace {
 
-// A query over a corpus can differ in thousands of files.
-constexpr size_t kMostGroupsPerQuery = 3;
 constexpr size_t kMostLinesShrunk = 3;
-
-// By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
-// goes on, and glances start once the common causes have been well examined.
-Effort effort_for(uint64_t number, uint64_t pace) {
-  const uint64_t lot = (number * 0x9e3779b97f4a7c15) >> 32U;
-  if (lot % (16 + std::min<uint64_t>(number * pace / 256, 240)) == 0) return Effort::kAudit;
-  return number * pace < 2048 || lot % 16 == 1 ? Effort::kUsual : Effort::kGlance;
-}
 
 // A hang takes every text of a request with it, though most often a costly one is to blame, which
 // does not count. Leaving those out saves a deadline for each step of the search for the text.
-Sighting sighting_of(const Case& question, const Alike& alike) {
+RawDifference raw_difference_of(const Case& question, const Alike& alike) {
   if (alike.front()->kind != Kind::kHang || question.corpus != nullptr)
     return {question, *alike.front()};
-  Sighting small{{question.query}, *alike.front()};
+  RawDifference small{{question.query}, *alike.front()};
   small.difference.text = 0;
   for (const Difference* difference : alike)
     small.question.own_texts.push_back(question.own_texts[difference->text]);
   return small;
-}
-
-std::vector<Alike> group_alike(const Grammar& grammar, const Case& question,
-                               const Differences& differences, bool by_text) {
-  std::vector<std::pair<Kind, Strings>> keys;
-  std::vector<Alike> groups;
-  for (const Difference& difference : differences) {
-    std::pair<Kind, Strings> key{family(difference.kind), {}};
-    if (by_text && key.first == Kind::kMiss &&
-        (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
-      const Text& text = question.texts()[difference.text];
-      const auto lines = lines_of(text.content);
-      const bool one_line = difference.line >= 1 && difference.line <= lines.size();
-      key.second =
-          grammar
-              .features({}, {one_line ? std::string(lines[difference.line - 1]) : text.content,
-                             text.name})
-              .telling;
-      // In real text, only what lies past ASCII or at a line's end sets one line apart from the
-      // rest.
-      if (question.corpus != nullptr)
-        std::erase_if(key.second, [](const std::string& feature) {
-          return !feature.starts_with("non-") && !feature.starts_with("invalid") &&
-                 !feature.starts_with("carriage") && !feature.starts_with("BOM");
-        });
-    }
-    auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
-    if (place == keys.size() && question.corpus != nullptr &&
-        groups.size() >= kMostGroupsPerQuery && key.first == keys[0].first)
-      place = 0;
-    if (place == keys.size()) {
-      keys.push_back(std::move(key));
-      groups.emplace_back();
-    }
-    groups[place].push_back(&difference);
-  }
-  return groups;
 }
 
 }  // namespace
@@ -76,7 +29,7 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
                      const Differences& differences) {
   const Phase& phase = plan_.phases[task.phase];
   const bool exact = phase.fixed != nullptr && phase.fixed->exact;
-  for (const auto& alike : group_alike(plan_.suite.grammar(), question, differences,
+  for (const auto& alike : group_alike(plan_.suite.dialects(), question, differences,
                                        exact || question.corpus != nullptr)) {
     if (alike.front()->engine.type == kUnindexed) {
       examine_lost_files(task, number, question, alike);
@@ -100,13 +53,14 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
     return;
   }
   // A search costs as much as many calls, so a run has far fewer cases.
-  const uint64_t pace = plan_.suite.grammar().search() ? 16 : 1;
+  const uint64_t pace = plan_.suite.dialects().search() ? 16 : 1;
   const bool given = plan_.options.one_case || plan_.phases[task.phase].fixed != nullptr;
   const Effort effort = given ? Effort::kAudit : effort_for(number, pace);
   const auto started = Clock::now();
-  record(task, number,
-         bench(task.careful).triage.examine(sighting_of(question, alike), effort, task.common),
-         alike.size());
+  record(
+      task, number,
+      checker(task.careful).triage.examine(raw_difference_of(question, alike), effort, task.common),
+      alike.size());
   if (hang) result_.on_hangs += Clock::now() - started;
 }
 
@@ -114,13 +68,13 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
 // once.
 void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& question,
                                 const Alike& alike) {
-  const Query trivial = trivial_case(plan_.suite.grammar()).query;
+  const Query trivial = trivial_case(plan_.suite.dialects()).query;
   for (const size_t i : std::set<size_t>{0, alike.size() / 2, alike.size() - 1}) {
-    Sighting lost{{trivial, {question.texts()[alike[i]->text]}}, *alike[i]};
+    RawDifference lost{{trivial, {question.texts()[alike[i]->text]}}, *alike[i]};
     lost.difference.text = 0;
     auto [known, fresh] = lost_files_.try_emplace(
         digest(lost.question.text().content, digest(lost.question.text().name)));
-    if (fresh) known->second = bench(task.careful).triage.examine(lost, Effort::kUsual);
+    if (fresh) known->second = checker(task.careful).triage.examine(lost, Effort::kUsual);
     record(task, number, known->second, 1);
   }
 }
@@ -129,26 +83,26 @@ void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& q
 // is not listed may still be covered, but only by an entry that lists this very query.
 void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
                              const Alike& alike) {
-  const Grammar& grammar = plan_.suite.grammar();
-  const StoredCase query = grammar.store({question.query, {Text()}});
-  Triage& triage = bench(task.careful).fixed_triage;
+  const DialectPair& dialects = plan_.suite.dialects();
+  const StoredCase query = dialects.store({question.query, {Text()}});
+  Triage& triage = checker(task.careful).fixed_triage;
   // Gives whether it was covered.
-  const auto shrink = [&](const Sighting& sighting, std::vector<Evidence> listing) {
-    std::vector<Resolution> resolutions = triage.examine(sighting, Effort::kUsual);
+  const auto shrink = [&](const RawDifference& raw, std::vector<Evidence> listing) {
+    std::vector<Resolution> resolutions = triage.examine(raw, Effort::kUsual);
     Form* form = std::get_if<Form>(&resolutions.front());
     if (form != nullptr && count_if_covered(query, *form)) return true;
     if (listing.empty() && triage.isolated())
-      listing = {evidence_of(grammar, triage.isolated()->single, triage.isolated()->difference)};
+      listing = {evidence_of(dialects, triage.isolated()->single, triage.isolated()->difference)};
     if (form != nullptr) form->fixed = std::move(listing);
     record(task, number, std::move(resolutions), alike.size());
     return false;
   };
 
-  const QueryLines lines = lines_that_differ(bench(task.careful).pair, question, alike);
-  std::vector<Sighting> unlisted;
+  const QueryLines lines = lines_that_differ(checker(task.careful).pair, question, alike);
+  std::vector<RawDifference> unlisted;
   std::vector<Evidence> listing;
   for (const auto& [single, difference] : lines.alone) {
-    Evidence evidence = evidence_of(grammar, single, difference);
+    Evidence evidence = evidence_of(dialects, single, difference);
     if (count_if_listed(task, evidence)) continue;
     unlisted.push_back({single, difference});
     listing.push_back(std::move(evidence));
@@ -174,8 +128,8 @@ bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
   const auto found = plan_.listed.find(evidence.stored.key());
   if (found == plan_.listed.end()) return false;
   if (found->second.engine_answer != evidence.engine_answer) {
-    Pair& pair = bench(task.careful).pair;
-    if (find_family(pair.run(pair.grammar().restore(evidence.stored), Patience::kLong).differences,
+    Pair& pair = checker(task.careful).pair;
+    if (find_family(pair.run(pair.dialects().restore(evidence.stored), Patience::kLong).differences,
                     evidence.kind) == nullptr)
       return false;
   }
@@ -186,12 +140,12 @@ bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
 // The ledger lists these case by case, so that one of 600 changing is still seen.
 void Worker::examine_fixed(const Task& task, uint64_t number, const Case& question,
                            const Alike& alike) {
-  const Grammar& grammar = plan_.suite.grammar();
+  const DialectPair& dialects = plan_.suite.dialects();
   const bool per_text = family(alike.front()->kind) == Kind::kMiss;
   std::vector<Evidence> unlisted;
   const Difference* first = nullptr;
   for (const Difference* difference : alike) {
-    Evidence evidence = evidence_of(grammar, question.only(difference->text), *difference);
+    Evidence evidence = evidence_of(dialects, question.only(difference->text), *difference);
     if (count_if_listed(task, evidence)) {
       // A refusal or a crash is of the whole case, so one subject stands for all.
       if (!per_text) return;
@@ -201,12 +155,12 @@ void Worker::examine_fixed(const Task& task, uint64_t number, const Case& questi
     unlisted.push_back(std::move(evidence));
   }
   if (first == nullptr) return;
-  Triage& triage = bench(task.careful).fixed_triage;
+  Triage& triage = checker(task.careful).fixed_triage;
   std::vector<Resolution> resolutions = triage.examine({question, *first}, Effort::kUsual);
   const uint64_t hits = unlisted.size();
   if (Form* form = std::get_if<Form>(&resolutions.front()); form != nullptr && triage.isolated()) {
     if (!per_text)
-      unlisted = {evidence_of(grammar, triage.isolated()->single, triage.isolated()->difference)};
+      unlisted = {evidence_of(dialects, triage.isolated()->single, triage.isolated()->difference)};
     form->fixed = std::move(unlisted);
   }
   record(task, number, std::move(resolutions), hits);

@@ -6,11 +6,11 @@ namespace harness {
 
 void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
   Guide& guide = *plan_.suite.guide;
-  Pair& pair = bench(task.careful).pair;
+  Pair& pair = checker(task.careful).pair;
   const auto triage = [&](uint64_t number, const Case& question, const Differences& differences) {
-    const uint64_t exploring = post_.exploring.exchange(0);
+    const uint64_t exploring = state_.exploring.exchange(0);
     examine(task, number, question, differences);
-    post_.exploring = exploring;
+    state_.exploring = exploring;
   };
   if (task.careful) {
     if (begin != task.begin) return;
@@ -18,9 +18,9 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
     if (cases_.empty()) throw Error("a fuzzing worker died ({}) outside any engine", task.death);
     numbers_.assign(cases_.size(), begin);
     for (const Case& question : cases_) {
-      const Verdict verdict = pair.run(question, Patience::kExploring);
-      result_.tally.count(question.query, verdict);
-      triage(begin, question, verdict.differences);
+      const Comparison comparison = pair.run(question, Patience::kExploring);
+      result_.tally.count(question.query, comparison);
+      triage(begin, question, comparison.differences);
     }
     return;
   }
@@ -36,10 +36,10 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
         {.skips = {{"the case has all that a known crash needs", question.own_texts.size()}}});
     return false;
   };
-  post_.exploring = 1;
+  state_.exploring = 1;
   guide.explore({begin, end, plan_.last_start, begin == task.begin, pair, result_.tally,
                  worth_running, triage});
-  post_.exploring = 0;
+  state_.exploring = 0;
 }
 
 }  // namespace harness

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "harness/reports/markdown.hpp"
-#include "oracles/indexed/json_reply.hpp"
-#include "oracles/indexed/templates.hpp"
+#include "oracles/adapters/indexed/json_reply.hpp"
+#include "oracles/adapters/indexed/templates.hpp"
 
 namespace harness {
 namespace {
@@ -28,8 +28,8 @@ struct Resolved {
 };
 
 Resolved resolve_imports(const Resolver& resolver, const Corpus& corpus, const Strings& files,
-                         const Venue& venue) {
-  const Scratch scratch(venue.scratch);
+                         const Workspace& workspace) {
+  const Scratch scratch(workspace.scratch);
   write_file(scratch.path() / "files.json", json_strings(files));
   // Run elsewhere, so that no module or version file in the corpus is picked up.
   Command command{resolver.command, {}, scratch.path()};
@@ -104,7 +104,7 @@ std::string compare_graphs(Project& project, const Engine& engine, const Corpus&
                {"node", scripts / "typescript_imports.js",
                 typescript.empty() ? "typescript" : std::filesystem::absolute(typescript)}}};
   const std::string title = "## Imports in " + markdown_code(corpus.root.string()) + "\n\n";
-  const auto adapter = open_adapter(engine, project.venue());
+  const auto adapter = open_adapter(engine, project.workspace());
   std::string text;
   for (const Resolver& resolver : resolvers) {
     Strings files;
@@ -120,7 +120,7 @@ std::string compare_graphs(Project& project, const Engine& engine, const Corpus&
       if (!graph)
         return title + "Not compared: " + markdown_text(engine.name) +
                " gives no import graph.\n\n";
-      const Resolved resolved = resolve_imports(resolver, corpus, files, project.venue());
+      const Resolved resolved = resolve_imports(resolver, corpus, files, project.workspace());
       const std::set<std::string> read(resolved.files.begin(), resolved.files.end());
       std::erase_if(*graph, [&](const auto& item) { return !read.contains(item.first); });
       text += edge_table(resolved, *graph);

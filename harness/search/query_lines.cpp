@@ -65,15 +65,15 @@ QueryLines lines_that_differ(Pair& pair, const Case& question,
   for (const auto& [key, line] : lines)
     cases.push_back({question.query,
                      {{std::string(line.content), question.texts()[line.difference->text].name}}});
-  const auto verdicts = pair.run(cases, Patience::kLong);
+  const auto comparisons = pair.run(cases, Patience::kLong);
 
   QueryLines found;
   const Line* agreeing = nullptr;
   size_t i = 0;
   for (const auto& [key, line] : lines) {
-    if (const Difference* again = find_family(verdicts[i].differences, kind)) {
+    if (const Difference* again = find_family(comparisons[i].differences, kind)) {
       found.alone.push_back({cases[i], *again});
-    } else if (agreeing == nullptr && verdicts[i].checks > 0) {
+    } else if (agreeing == nullptr && comparisons[i].checks > 0) {
       agreeing = &line;  // and not by design, nor as in the base build
     }
     ++i;

@@ -9,7 +9,7 @@ Finding known_finding(const Suite& suite, const QueryRow& row) {
   const auto source = std::ranges::find(suite.fixed, row.source, &FixedSource::name);
   const Case single{source->cases[row.number].query, {{"", std::string(kPlainFileName)}}};
   Form form{
-      .evidence = {suite.grammar().store(single), kind_named(row.difference).value_or(Kind::kMiss),
+      .evidence = {suite.dialects().store(single), kind_named(row.difference).value_or(Kind::kMiss),
                    counted(row.engine_lines, "line"), counted(row.reference_lines, "line"),
                    join(row.samples, "\n")},
       .source = row.source,

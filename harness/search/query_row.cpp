@@ -8,9 +8,9 @@ namespace {
 constexpr size_t kSamplesOfEach = 3;
 constexpr size_t kLongestSample = 120;
 
-void add_samples(const Case& question, const Verdict& verdict, Kind kind, Strings& samples) {
+void add_samples(const Case& question, const Comparison& comparison, Kind kind, Strings& samples) {
   const size_t most = samples.size() + kSamplesOfEach;
-  for (const Difference& difference : verdict.differences) {
+  for (const Difference& difference : comparison.differences) {
     if (samples.size() == most) return;
     if (difference.line == 0) continue;
     const Answer& holder = kind == Kind::kMiss ? difference.reference : difference.engine;
@@ -32,25 +32,25 @@ void add_samples(const Case& question, const Verdict& verdict, Kind kind, String
 
 }  // namespace
 
-QueryRow row_for(const Grammar& grammar, const Case& question, const Verdict& verdict,
+QueryRow row_for(const DialectPair& dialects, const Case& question, const Comparison& comparison,
                  const Annotation& annotation) {
   const Query& query = question.query;
   Strings patterns;
-  grammar.spell_for_engine(query, patterns);
+  dialects.spell_for_engine(query, patterns);
   QueryRow row{.corpus = question.corpus->root.filename(),
                .query = query.native.empty() ? join(patterns, "\n") : query.native,
                .flags = query.globs,
-               .engine_lines = verdict.lines.engine,
-               .reference_lines = verdict.lines.reference,
-               .unchecked_lines = verdict.lines.unchecked,
+               .engine_lines = comparison.lines.engine,
+               .reference_lines = comparison.lines.reference,
+               .unchecked_lines = comparison.lines.unchecked,
                .why = annotation.why,
                .known = annotation.known,
                .place = annotation.place};
   std::ranges::copy_if(query.flags.names(), std::back_inserter(row.flags),
-                       [&](const std::string& flag) { return !grammar.constant.has(flag); });
-  if (!verdict.differences.empty()) row.difference = name(verdict.differences.front().kind);
-  add_samples(question, verdict, Kind::kMiss, row.samples);
-  add_samples(question, verdict, Kind::kExtra, row.samples);
+                       [&](const std::string& flag) { return !dialects.constant.has(flag); });
+  if (!comparison.differences.empty()) row.difference = name(comparison.differences.front().kind);
+  add_samples(question, comparison, Kind::kMiss, row.samples);
+  add_samples(question, comparison, Kind::kExtra, row.samples);
   return row;
 }
 

@@ -31,7 +31,7 @@ struct QueryRow {
   std::string place;
 };
 
-QueryRow row_for(const Grammar& grammar, const Case& question, const Verdict& verdict,
+QueryRow row_for(const DialectPair& dialects, const Case& question, const Comparison& comparison,
                  const Annotation& annotation);
 
 // A `known` excuses wrong answers and refusals, and never a crash or a fault in paging.

@@ -1,6 +1,6 @@
 #include "harness/search/query_set.hpp"
 
-#include "oracles/indexed/service.hpp"
+#include "oracles/adapters/indexed/service.hpp"
 
 namespace harness {
 namespace {
@@ -98,13 +98,13 @@ bool takes_globs(const Engine& engine) {
 // Gives why the sides cannot be asked it; empty if they can.
 std::string to_query(const WrittenQuery& written, const Syntax& notation, const Sides& sides,
                      Query& query) {
-  const Grammar& grammar = sides.grammar;
+  const DialectPair& dialects = sides.dialects;
   const bool fixed = written.flags.has("fixed");
   if (written.scoped) return "the reference has no import graph";
   if (written.pattern.empty()) return "they have nothing to search for";
   query = {{fixed ? literals(written.pattern) : parse(written.pattern, notation)}, written.flags};
   query.globs = written.globs;
-  for (const std::string& flag : grammar.forced.names()) query.flags.add(flag);
+  for (const std::string& flag : dialects.forced.names()) query.flags.add(flag);
   const Service* service = sides.engine.description.service.get();
   if (service != nullptr && written.native.contains(service->syntax))
     query.native = written.native.at(service->syntax);
@@ -120,11 +120,11 @@ std::string to_query(const WrittenQuery& written, const Syntax& notation, const 
       query.flags.add(kAcrossLinesFlag);
     if (line_feed) node = literal('\t');
   });
-  if (const std::string_view flag = grammar.missing_flag(query); !flag.empty())
+  if (const std::string_view flag = dialects.missing_flag(query); !flag.empty())
     return fmt::format("a side lacks the flag `{}`", flag);
-  if (grammar.admits(on_one_line)) return {};
+  if (dialects.admits(on_one_line)) return {};
   if (!written.verbatim) return "a side lacks a construct";
-  query.patterns = {parse(written.pattern, grammar.engine.syntax)};
+  query.patterns = {parse(written.pattern, dialects.engine.syntax)};
   query.reference_patterns = {written.pattern};
   return {};
 }

@@ -6,9 +6,10 @@
 
 #include "harness/fuzz/codec.hpp"
 #include "harness/ledger/ledger.hpp"
-#include "oracles/catalog.hpp"
-#include "oracles/hits.hpp"
-#include "oracles/probe_protocol.hpp"
+#include "model/cost.hpp"
+#include "oracles/adapters/hits.hpp"
+#include "oracles/adapters/probe/probe_protocol.hpp"
+#include "oracles/descriptions/catalog.hpp"
 
 namespace harness {
 namespace {
@@ -23,10 +24,10 @@ const Catalog& catalog() {
 }
 
 // Every engine with itself, and a few pairs of dialects.
-const std::vector<Grammar>& grammars() {
+const std::vector<DialectPair>& grammars() {
   static const auto kGrammars = [] {
     const auto unicode = std::make_shared<const Unicode>(catalog().home() / "seeds/unicode.txt");
-    std::vector<Grammar> made;
+    std::vector<DialectPair> made;
     const auto add = [&](const std::string& engine, const std::string& reference, bool self) {
       made.emplace_back(catalog().engine(engine).dialect, catalog().engine(reference).dialect,
                         catalog().rules(), unicode, Version(), self);
@@ -42,21 +43,21 @@ const std::vector<Grammar>& grammars() {
 
 // Each target takes the input's first byte as a choice of dialect or format.
 void fuzz_pattern(size_t choice, std::string_view input) {
-  const Grammar& grammar = grammars()[choice % grammars().size()];
-  const Node tree = parse(input, grammar.engine.syntax);
-  require(print(tree, grammar.engine.syntax) == input);
+  const DialectPair& dialects = grammars()[choice % grammars().size()];
+  const Node tree = parse(input, dialects.engine.syntax);
+  require(print(tree, dialects.engine.syntax) == input);
   // All that looks at a parsed pattern must take any tree.
-  (void)grammar.features({{tree}}, {"a"});
-  (void)grammar.admits(tree);
+  (void)dialects.features({{tree}}, {"a"});
+  (void)dialects.admits(tree);
   (void)may_explode(tree);
 }
 
 void fuzz_case(size_t choice, std::string_view input) {
-  const Grammar& grammar = grammars()[choice % grammars().size()];
-  const auto question = deserialise(input, grammar);
+  const DialectPair& dialects = grammars()[choice % grammars().size()];
+  const auto question = deserialise(input, dialects);
   if (!question) return;
-  require(deserialise(serialise(*question, grammar), grammar) == question);
-  (void)grammar.store(*question);
+  require(deserialise(serialise(*question, dialects), dialects) == question);
+  (void)dialects.store(*question);
 }
 
 void fuzz_probe(size_t choice, std::string_view input) {

@@ -10,7 +10,8 @@
 #include <iostream>
 
 #include "harness/suite.hpp"
-#include "oracles/probe_protocol.hpp"
+#include "model/cost.hpp"
+#include "oracles/adapters/probe/probe_protocol.hpp"
 
 namespace harness {
 namespace {
@@ -71,8 +72,8 @@ class BareEngine {
 
 std::pair<Strings, Strings> spell(const Suite& suite, const Case& question) {
   std::pair<Strings, Strings> spelt;
-  suite.grammar().spell_for_engine(question.query, spelt.first);
-  suite.grammar().spell_for_reference(question.query, spelt.first, spelt.second);
+  suite.dialects().spell_for_engine(question.query, spelt.first);
+  suite.dialects().spell_for_reference(question.query, spelt.first, spelt.second);
   return spelt;
 }
 

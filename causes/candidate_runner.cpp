@@ -1,0 +1,91 @@
+#include "causes/candidate_runner.hpp"
+
+#include <utility>
+
+#include "support/interrupt.hpp"
+
+namespace harness {
+namespace {
+
+constexpr size_t kMostRememberedBytes = size_t{8} << 20U;
+
+std::string key_of(const DialectPair& dialects, const Case& candidate) {
+  std::string key = dialects.store({candidate.query, {Text()}}).key() + candidate.query.law;
+  for (const Text& text : candidate.own_texts)
+    key.append(std::to_string(text.content.size()))
+        .append(text.name)
+        .append(":")
+        .append(text.content);
+  return key;
+}
+
+}  // namespace
+
+std::vector<Differences> CandidateRunner::run(std::span<const Case> candidates) {
+  std::vector<Differences> outcomes(candidates.size());
+  std::vector<Case> unknown;
+  std::vector<std::pair<size_t, std::string>> places;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    std::string key = key_of(dialects_, candidates[i]);
+    if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
+      outcomes[i] = known->second;
+    } else {
+      unknown.push_back(candidates[i]);
+      places.emplace_back(i, std::move(key));
+    }
+  }
+  if (unknown.empty() || interrupted()) return outcomes;
+  try {
+    const auto comparisons = run_(unknown, Patience::kShort);
+    for (size_t i = 0; i < places.size(); ++i)
+      outcomes[places[i].first] = comparisons[i].differences;
+    for (auto& [place, key] : places) {
+      note_crash(candidates[place], outcomes[place]);
+      remembered_bytes_ += key.size() + 100 + 300 * outcomes[place].size();
+      if (remembered_bytes_ > kMostRememberedBytes) {
+        outcomes_.clear();
+        remembered_bytes_ = 0;
+      }
+      outcomes_.emplace(std::move(key), outcomes[place]);
+    }
+  } catch (const Interrupted&) {
+    return outcomes;
+  }
+  return outcomes;
+}
+
+std::optional<Difference> CandidateRunner::difference_on(const Case& single, Kind kind) {
+  const Differences differences = std::move(run({&single, 1}).front());
+  const Difference* found = find_family(differences, kind);
+  return found == nullptr ? std::nullopt : std::optional(*found);
+}
+
+std::optional<Difference> CandidateRunner::difference_within(Patience patience,
+                                                             const Case& single) {
+  const std::string key = key_of(dialects_, single);
+  if (const auto known = long_hangs_.find(key); known != long_hangs_.end()) return known->second;
+  if (interrupted()) return std::nullopt;
+  const Differences& differences = run_now(single, patience).differences;
+  if (differences.empty()) return std::nullopt;
+  if (patience == Patience::kLong) long_hangs_.emplace(key, differences.front());
+  return differences.front();
+}
+
+// Once one crash has repeated, the engine is taken to have such a bug, and the rest are not run
+// twice.
+void CandidateRunner::note_crash(const Case& candidate, Differences& differences) {
+  const Difference* crash = find_family(differences, Kind::kCrash);
+  if (crash == nullptr || crash_repeated_) return;
+  RawDifference seen{candidate, *crash};
+  differences = run_now(candidate).differences;
+  crash_repeated_ = find_family(differences, Kind::kCrash) != nullptr ||
+                    find_family(differences, Kind::kHang) != nullptr;
+  if (!crash_repeated_ && !flaky_crash_) flaky_crash_ = std::move(seen);
+}
+
+std::optional<RawDifference> CandidateRunner::take_flaky_crash() {
+  crash_repeated_ = false;
+  return std::exchange(flaky_crash_, {});
+}
+
+}  // namespace harness

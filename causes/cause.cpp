@@ -1,0 +1,87 @@
+#include "causes/cause.hpp"
+
+#include "causes/mistakes.hpp"
+#include "model/pattern/laws.hpp"
+#include "shrinkers/edits.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+
+Cause plain_cause(Kind kind, const Features& features) {
+  return {{family(kind), Condition(features.telling), {}}};
+}
+
+bool apply_cure(Query& query, std::string_view cure, const DialectPair& dialects) {
+  // An engine compared with itself is already being judged by a law.
+  if (cure.empty() || !query.law.empty()) return false;
+  return is_mistake(cure) ? imitate(query, cure, dialects) : step_around(query, cure, dialects);
+}
+
+bool cut_below_size(Case& single, const Cover& cover) {
+  for (const Need& need : cover.needs.needs()) {
+    if (!is_about_size(need[0]) || single.query.offset > 0) continue;
+    std::u32string characters = decode(single.text().content);
+    // Even if each takes four bytes, the two ends come to under three quarters of the size.
+    const size_t end = to_number(split(need[0], " ")[1]).value_or(0) / 12;
+    if (characters.size() <= 2 * end) return false;
+    single.text().content = encode(characters.erase(end, characters.size() - 2 * end));
+    return true;
+  }
+  return false;
+}
+
+bool is_cured(Case single, std::string_view cure, const DialectPair& dialects,
+              const Evaluate& evaluate) {
+  return apply_cure(single.query, cure, dialects) && evaluate({&single, 1}).front().empty();
+}
+
+bool was_brought_in(const Cause& cause, const Features& before) {
+  const bool had_line_end =
+      before.has("carriage return in text") || before.has("carriage return in pattern");
+  return std::ranges::any_of(cause.cover.needs.needs(), [&](const Need& need) {
+    return is_easily_made(need[0]) && !is_met(need, before) &&
+           !(had_line_end && need[0].starts_with("newline in "));
+  });
+}
+
+std::string describe(const Cause& cause) {
+  const std::vector<Need>& needs = cause.cover.needs.needs();
+  Strings shown;
+  for (const Need& need : needs) {
+    // "a inside b" says all that "a" and "b" do.
+    const bool implied = std::ranges::any_of(needs, [&](const Need& other) {
+      return other[0] != need[0] && has(split(other[0], " inside "), need[0]);
+    });
+    if (implied || is_least_length(need[0]) || need[0].starts_with(kAbsent)) continue;
+    shown.push_back(need.size() > 3 ? need[0] + " or the like" : join(need, " or "));
+  }
+  if (shown.empty()) shown.emplace_back("only plain characters");
+  if (!cause.varies.empty()) shown.push_back(cause.varies);
+  if (!cause.cover.acts_as.empty()) shown.push_back("it treats " + cause.cover.acts_as);
+  return "needs: " + join(shown, "; ");
+}
+
+std::optional<Case> project(const Case& single, const Cause& cause, const DialectPair& dialects) {
+  Case bare = single;
+  for (const std::string& flag : single.query.flags.names()) {
+    if (!dialects.forced.has(flag) && !cause.cover.needs.names("flag " + flag))
+      bare.query.flags.remove(flag);
+  }
+  const Node nothing;
+  std::vector<const Node*> subtrees{&nothing};
+  any_place(single.query, [&](const Place& place) {
+    if (!place.in_class) subtrees.push_back(&place.node);
+    return subtrees.size() >= 32;
+  });
+  std::ranges::stable_sort(subtrees, {}, [](const Node* node) { return weight_of(*node); });
+  for (const Node* subtree : subtrees) {
+    bare.query.patterns = {*subtree};
+    if (!cause.cover.needs.met_by(dialects.features(bare)) || !make_runnable(bare.query, dialects))
+      continue;
+    if (bare.query == single.query) break;
+    return bare;
+  }
+  return std::nullopt;
+}
+
+}  // namespace harness

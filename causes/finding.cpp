@@ -1,0 +1,77 @@
+#include "causes/finding.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <tuple>
+
+namespace harness {
+
+namespace {
+
+// An answer as it is shown, if it is a failure. Empty for spans, lines and "nomatch".
+std::string_view failure_in(std::string_view answer) {
+  constexpr std::array<std::string_view, 6> kFailures{"refused", "error", "invalid",
+                                                      "crash",   "hang",  "limit"};
+  return has(kFailures, answer.substr(0, answer.find(' '))) ? answer : "";
+}
+
+}  // namespace
+
+bool fail_alike(const Evidence& recorded, const Evidence& seen) {
+  if (is_paging_fault(recorded.kind) || is_paging_fault(seen.kind))
+    return recorded.kind == seen.kind;
+  // A person may have left the answers out.
+  if (recorded.engine_answer.empty() && recorded.kind != Kind::kFlaky)
+    return family(recorded.kind) == family(seen.kind);
+  return failure_in(recorded.engine_answer) == failure_in(seen.engine_answer) &&
+         failure_in(recorded.reference_answer) == failure_in(seen.reference_answer);
+}
+
+Evidence evidence_of(const DialectPair& dialects, const Case& single,
+                     const Difference& difference) {
+  return {dialects.store(single),     difference.kind,           show(difference.engine),
+          show(difference.reference), difference.engine.message, difference.reference.message};
+}
+
+bool Form::is_covered_by(const Cover& cover) const {
+  return cover.covers(cause.cover.family, features,
+                      [&](const std::string& cure) { return has(cause.cures, cure); });
+}
+
+void Form::absorb(Form other) {
+  if (std::tuple(!other.shrunk, other.source, other.number) < std::tuple(!shrunk, source, number))
+    std::swap(*this, other);
+  hits += other.hits;
+  std::ranges::move(other.fixed, std::back_inserter(fixed));
+}
+
+void add_form(std::map<std::string, Form>& forms, Form form) {
+  const auto [place, fresh] = forms.try_emplace(form.key());
+  fresh ? void(place->second = std::move(form)) : place->second.absorb(std::move(form));
+}
+
+Form as_flaky(Form form) {
+  form.evidence.flaky = true;
+  if (family(form.evidence.kind) == Kind::kMiss) form.evidence.kind = Kind::kFlaky;
+  form.shrunk = true;
+  return form;
+}
+
+uint64_t Finding::hits() const {
+  uint64_t total = 0;
+  for (const Form& each : forms) total += each.hits;
+  return total;
+}
+
+std::string finding_id(std::string_view engine, std::string_view reference,
+                       const Evidence& evidence) {
+  // One query can have several paging faults, and one case can be flaky in several ways.
+  const std::string how =
+      evidence.is_unshrinkable() ? fmt::format(" {} {}", name(evidence.kind), evidence.flaky) : "";
+  const uint64_t whole =
+      digest(fmt::format("{} {} {}{}", engine, reference, evidence.stored.key(), how));
+  return fmt::format("{:08x}", static_cast<uint32_t>(whole ^ (whole >> 32U)));
+}
+
+}  // namespace harness

@@ -1,0 +1,97 @@
+// From differences to findings. Shrinking takes each difference to a form, and the forms that share
+// a cause make one finding.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "causes/cause.hpp"
+#include "shrinkers/order.hpp"
+
+namespace harness {
+
+// An exact case, and what each side said of it.
+struct Evidence {
+  StoredCase stored;
+  Kind kind = Kind::kMiss;
+  std::string engine_answer{};
+  std::string reference_answer{};
+  std::string engine_message{};  // an error's wording, or a crash's stderr
+  std::string reference_message{};
+  bool flaky = false;  // it was seen, and did not repeat
+
+  // Such a case is stored as it was seen, and no experiment tells what it needs.
+  [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
+  bool operator==(const Evidence&) const = default;
+};
+
+Evidence evidence_of(const DialectPair& dialects, const Case& single, const Difference& difference);
+
+// Whether two cases that cannot be shrunk go wrong in one way: the same paging fault, the same
+// signal on the same side, or a wrong answer in both.
+bool fail_alike(const Evidence& recorded, const Evidence& seen);
+
+struct Form {
+  Evidence evidence;
+  Cause cause{};
+  Features features{};
+  Size size{};
+  std::string source{};  // with `number`, the first case that shrank to it
+  uint64_t number = 0;
+  uint64_t hits = 0;
+  uint64_t evaluations = 0;       // that shrinking that case took
+  bool shrunk = true;             // false if the budget or the time ran out first
+  std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
+
+  [[nodiscard]] std::string key() const {
+    return std::string(name(family(evidence.kind))) + (evidence.flaky ? "?" : "") +
+           evidence.stored.key();
+  }
+  [[nodiscard]] bool is_covered_by(const Cover& cover) const;
+  [[nodiscard]] bool is_covered_by(const std::vector<Cause>& causes) const {
+    return std::ranges::any_of(causes,
+                               [this](const Cause& other) { return is_covered_by(other.cover); });
+  }
+  // Takes in another sighting of the same form. The order of arrival does not matter.
+  void absorb(Form other);
+};
+
+// Puts it under its key, or adds it to the form that is there.
+void add_form(std::map<std::string, Form>& forms, Form form);
+
+// A wrong answer gets the kind `flaky`. Any other difference keeps its kind.
+Form as_flaky(Form form);
+
+enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };
+inline constexpr std::array<std::string_view, 4> kStatusNames{"new", "known", "changed", "gone"};
+constexpr std::string_view name(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
+
+// What another engine says of a finding.
+struct Opinion {
+  std::string engine;
+  std::string answer;
+  std::string sides_with;  // "engine", "reference" or "neither"
+};
+
+struct Finding {
+  std::string id;
+  Status status = Status::kNew;
+  std::vector<Form> forms{};  // the smallest first, which stands for them all
+  std::string entry{};        // "FILE:LINE", if the finding is about a ledger entry
+  std::string reason{};       // why it is known
+  std::string note{};
+  std::vector<Opinion> opinions{};
+  std::string replay{};
+
+  [[nodiscard]] const Form& form() const { return forms.front(); }
+  [[nodiscard]] uint64_t hits() const;
+  [[nodiscard]] bool fails() const { return status != Status::kKnown; }
+};
+
+// Short, and the same in every run that finds the case.
+std::string finding_id(std::string_view engine, std::string_view reference,
+                       const Evidence& evidence);
+
+}  // namespace harness

@@ -1,0 +1,79 @@
+#include "causes/mistakes.hpp"
+
+#include "shrinkers/edits.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::string_view kAs = " as ";
+constexpr std::string_view kNothing = "nothing";
+constexpr std::string_view kCaseSensitive = "case-sensitive";
+
+// Each thing that the node could be taken for, by name.
+std::vector<std::pair<std::string_view, Node>> mistakings_of(const Node& node, bool in_class) {
+  using enum Construct;
+  std::vector<std::pair<std::string_view, Node>> others;
+  if (node.is(Shape::kList)) return others;
+  if (!in_class && node.children.empty() && !node.is(kLiteral)) {
+    others.emplace_back(kNothing, Node());
+    others.emplace_back(name(kFail), make(kNotLookahead, Node()));
+  }
+  // Another spelling of a character means the same, and so is no mistake.
+  for (Node& sibling :
+       node.is(Shape::kCharacter) ? std::vector<Node>() : siblings_of(node, in_class))
+    others.emplace_back(name(sibling.construct), std::move(sibling));
+  if (!in_class && (node.children.empty() || node.is(Shape::kClass)))
+    others.emplace_back(kCaseSensitive,
+                        Node{.construct = kFlagGroup, .text = "-i", .children = {node}});
+  return others;
+}
+
+void mistake_below(Node& node, bool in_class, std::string_view from, std::string_view to) {
+  for (Node& child : node.children)
+    mistake_below(child, in_class || node.is(Shape::kClass), from, to);
+  if (name(node.construct) != from) return;
+  for (auto& [word, other] : mistakings_of(node, in_class)) {
+    if (word == to) return void(node = std::move(other));
+  }
+}
+
+}  // namespace
+
+Strings mistakes_in(const Query& query) {
+  Strings mistakes;
+  any_place(query, [&](const Place& place) {
+    for (const auto& [word, other] : mistakings_of(place.node, place.in_class)) {
+      std::string mistake = std::string(name(place.node.construct)).append(kAs).append(word);
+      const bool idle = word == kCaseSensitive && !query.flags.has("ignore-case");
+      if (!idle && !has(mistakes, mistake)) mistakes.push_back(std::move(mistake));
+    }
+    return false;
+  });
+  return mistakes;
+}
+
+bool is_mistake(std::string_view words) {
+  const auto is_construct = [](std::string_view word) {
+    return std::ranges::find(kConstructs, word, &ConstructInfo::name) != kConstructs.end();
+  };
+  const auto parts = split(words, kAs);
+  return parts.size() == 2 && is_construct(parts[0]) &&
+         (is_construct(parts[1]) || parts[1] == kNothing || parts[1] == kCaseSensitive);
+}
+
+bool imitate(Query& query, std::string_view mistake, const DialectPair& dialects) {
+  const auto parts = split(mistake, kAs);
+  Query mistaken{query.patterns, query.flags};
+  for (Node& pattern : mistaken.patterns) {
+    mistake_below(pattern, false, parts[0], parts[1]);
+    tidy(pattern, dialects.wrapper);
+  }
+  if (mistaken.patterns == query.patterns || !query.native.empty() || !dialects.admits(mistaken))
+    return false;
+  Strings for_engine;
+  dialects.spell_for_engine(mistaken, for_engine);
+  dialects.spell_for_reference(mistaken, for_engine, query.reference_patterns);
+  return true;
+}
+
+}  // namespace harness

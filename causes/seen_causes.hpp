@@ -1,0 +1,38 @@
+// The causes that a run already knows of, from the ledger or from earlier cases.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "causes/cause.hpp"
+
+namespace harness {
+
+class SeenCauses {
+ public:
+  void add(Cause cause);
+  // Says that those added so far are the ledger's.
+  void end_ledger() { from_ledger_ = size(); }
+  [[nodiscard]] size_t from_ledger() const { return from_ledger_; }
+  [[nodiscard]] size_t size() const { return causes_.size(); }
+  [[nodiscard]] const Cause& operator[](size_t number) const { return causes_[number]; }
+  [[nodiscard]] bool has_any(Kind kind) const {
+    return families_[static_cast<size_t>(family(kind))];
+  }
+
+  // Those that a case with these features could hold, in the order added.
+  [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
+  // The first that covers a case with these features, with nothing to spare.
+  [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;
+
+ private:
+  std::vector<Cause> causes_;
+  // Each cause is filed under the choices of one of its needs, so a large ledger costs little.
+  std::unordered_map<std::string, std::vector<size_t>> by_feature_;
+  std::vector<size_t> unfiled_;
+  size_t from_ledger_ = 0;
+  std::bitset<kKindNames.size()> families_;
+};
+
+}  // namespace harness

@@ -1,0 +1,95 @@
+// Takes a difference to its cause. The outcome depends only on the case, the seen causes and the
+// effort, so it is the same in any worker.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "causes/candidate_runner.hpp"
+#include "causes/finding.hpp"
+#include "causes/seen_causes.hpp"
+
+namespace harness {
+
+enum class Effort : uint8_t {
+  // One experiment may put it down to a common cause. Otherwise as below.
+  kGlance,
+  // Shrinks it until a seen cause covers it, trying first the parts that could hold one.
+  kUsual,
+  // Shrinks it to the end, then steps around the cause to see if another lies behind it.
+  kAudit,
+};
+
+// For the case with this number. `pace` is how many ordinary cases one of this suite's costs.
+Effort effort_for(uint64_t number, uint64_t pace);
+
+struct Repeat {
+  size_t cause;  // among the seen
+};
+struct Dropped {
+  std::string reason;  // why its check is skipped; empty if the answers were compared
+};
+using Resolution = std::variant<Repeat, Form, Dropped>;
+
+// The form of a failure as it stands.
+Form unshrunk_form(const DialectPair& dialects, const Failure& failure);
+
+class Triage {
+ public:
+  // `batch_size` is how many cases are worth running at once.
+  Triage(const DialectPair& dialects, RunCases run, size_t batch_size, const SeenCauses& seen,
+         std::function<bool()> out_of_time);
+
+  // The first resolution is of the sighting. Any others are new forms met on the way.
+  std::vector<Resolution> examine(const RawDifference& raw, Effort effort,
+                                  const std::vector<size_t>& common = {});
+
+  // The text that the last sighting was narrowed to, with the answers on it.
+  [[nodiscard]] const std::optional<Failure>& isolated() const { return isolated_; }
+
+ private:
+  // Null stands for all the seen causes.
+  std::optional<size_t> glance(const RawDifference& raw, const std::vector<size_t>* among);
+  Resolution resolve(const RawDifference& raw, Effort effort, std::vector<RawDifference>& met);
+  // For a difference that does not show again.
+  Resolution resolve_flaky(const RawDifference& raw);
+  Resolution resolve_repeatable(const Failure& failure, Effort effort,
+                                std::vector<RawDifference>& met);
+  Resolution resolve_paging(const RawDifference& raw);
+  // As `evaluate_`, but each difference of another family than this one is added to `met`.
+  Evaluate noting_others(Kind kind, std::vector<RawDifference>& met);
+  // In triage_hangs.cpp. Nothing if it is a crash after all.
+  std::optional<Resolution> resolve_hang(const RawDifference& raw, Effort effort,
+                                         std::vector<RawDifference>& met);
+  std::optional<Resolution> shrink_hang(const Failure& failure, Effort effort,
+                                        std::vector<RawDifference>& met);
+  std::optional<Difference> lasting(Patience patience, const Case& single,
+                                    std::vector<RawDifference>& met);
+  // An index treats a file that has no trigram apart, so going there would often land on another
+  // bug.
+  [[nodiscard]] bool loses_trigrams(const Text& from, const Text& to) const;
+  std::optional<size_t> by_projection(const Failure& failure);
+  Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
+  // For cases that are made from one with this text.
+  Evaluate evaluation_from(const Text& first);
+  Resolution conclude(const Shrunk& shrunk);
+  [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
+  std::optional<size_t> covering_loosely(const Failure& failure);
+
+  Resolution form_of(const Failure& best, const Shrunk& shrunk);
+  void look_behind(const Failure& failure, const Cause& cause, std::vector<RawDifference>& met);
+
+  const DialectPair& dialects_;
+  size_t batch_size_;
+  const SeenCauses& seen_;
+  std::function<bool()> out_of_time_;
+  CandidateRunner candidates_;
+  Evaluate evaluate_;
+  std::optional<Failure> isolated_;
+  std::map<std::string, Cause> causes_;
+};
+
+}  // namespace harness

@@ -1,0 +1,82 @@
+// The part of triage for a side that missed a deadline. It is shrunk as a hang under the short
+// deadline. Only then does a longer one tell whether it hangs, runs out of memory or is slow.
+#include <utility>
+
+#include "causes/triage.hpp"
+#include "model/cost.hpp"
+#include "shrinkers/edits.hpp"
+
+namespace harness {
+namespace {
+
+bool ran_away(const Difference& difference) {
+  return difference.engine.ran_away() || difference.reference.ran_away();
+}
+
+}  // namespace
+
+std::optional<Resolution> Triage::resolve_hang(const RawDifference& raw, Effort effort,
+                                               std::vector<RawDifference>& met) {
+  const Difference& seen = raw.difference;
+  RawDifference as_hang = raw;
+  as_hang.difference.kind = Kind::kHang;
+  if (!out_of_time_()) isolated_ = isolate(as_hang, noting_others(Kind::kHang, met));
+  if (auto resolution = isolated_ ? shrink_hang(*isolated_, effort, met) : std::nullopt)
+    return resolution;
+  const bool one_text_is_late = std::exchange(isolated_, {}).has_value();
+  if (seen.kind == Kind::kCrash) return std::nullopt;
+  if (seen.kind == Kind::kSlow) return Dropped{};
+
+  // A request that outlasted the whole timeout was seen to hang, unless it is just as slow again
+  // and has a reason to be.
+  if (std::max(seen.engine.pace, seen.reference.pace) == Pace::kTimedOut) {
+    const Case& question = raw.question;
+    Form form = unshrunk_form(dialects_, raw.alone());
+    if (!candidates_.run_now(question, Patience::kMedium).ran_away)
+      return as_flaky(std::move(form));
+    if (!one_text_is_late && question.corpus == nullptr && !is_costly(question))
+      return out_of_time_() ? form : as_flaky(form);
+  }
+  return Dropped{"a side was slow to answer"};
+}
+
+// The hang or the slow answer that the case gives with more time. If it then differs in another
+// way, that goes to `met`.
+std::optional<Difference> Triage::lasting(Patience patience, const Case& single,
+                                          std::vector<RawDifference>& met) {
+  auto difference = candidates_.difference_within(patience, single);
+  if (!difference || difference->kind == Kind::kSlow || ran_away(*difference)) return difference;
+  met.push_back({single, *difference});
+  return std::nullopt;
+}
+
+// Nothing if the case is only late.
+std::optional<Resolution> Triage::shrink_hang(const Failure& failure, Effort effort,
+                                              std::vector<RawDifference>& met) {
+  if (effort != Effort::kAudit) {
+    if (const auto cause = by_projection(failure)) return Repeat{*cause};
+  }
+  // Shrinking what is merely late would spend a deadline on every step down to the threshold. A
+  // vast pattern is the likeliest to be so.
+  const bool vast = std::ranges::any_of(failure.single.query.patterns, is_vast);
+  const auto gate = lasting(vast ? Patience::kLong : Patience::kMedium, failure.single, met);
+  if (!gate || (vast && !ran_away(*gate))) return std::nullopt;
+
+  Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
+  std::ranges::move(shrunk.met, std::back_inserter(met));
+  Resolution resolution = conclude(shrunk);
+  Form* form = std::get_if<Form>(&resolution);
+  if (form == nullptr) return resolution;
+  const Case single = dialects_.restore(form->evidence.stored);
+  if (const auto difference = lasting(Patience::kLong, single, met)) {
+    form->evidence = evidence_of(dialects_, single, *difference);
+    return resolution;
+  }
+  // The time grows with the input, so the shrunk case misses only the short deadline. That is a
+  // finding only if the first case never ends.
+  const auto difference = lasting(Patience::kLong, failure.single, met);
+  if (!difference || !ran_away(*difference)) return std::nullopt;
+  return unshrunk_form(dialects_, {failure.single, *difference});
+}
+
+}  // namespace harness

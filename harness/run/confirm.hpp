@@ -1,0 +1,14 @@
+// The last look at new findings, each in fresh processes: does it repeat?
+#pragma once
+
+#include <vector>
+
+#include "causes/finding.hpp"
+#include "harness/suite.hpp"
+
+namespace harness {
+
+// Forms whose difference does not repeat become flaky, and keep what was seen.
+void confirm(const Suite& suite, const Workspace& workspace, std::vector<Form>& forms);
+
+}  // namespace harness

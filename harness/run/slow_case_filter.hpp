@@ -1,0 +1,55 @@
+// An engine that gives up on one case in a few hundred spends nearly all its time on those. So in a
+// run against the clock, a feature that they share is made rarer, until they take under half of it.
+// The report says which, and no case is ever ruled out.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "generators/generator.hpp"
+#include "support/process.hpp"
+
+namespace harness {
+
+// A case on which a side hung or met a limit, and the time that it took.
+struct SlowCase {
+  Strings features;
+  double seconds = 0;
+};
+
+// Of the cases with each feature, one in so many is run.
+using Odds = std::map<std::string, uint64_t>;
+
+Strings slow_case_features(const DialectPair& dialects, const Case& question);
+uint64_t odds_against(const Odds& odds, const Strings& features);
+std::string describe(const Odds& odds);
+
+class SlowCaseFilter {
+ public:
+  SlowCaseFilter(const DialectPair& dialects, const Generator& generator)
+      : dialects_(dialects), generator_(generator) {}
+
+  // `taken` is all the time that was spent exploring while these were met.
+  void add(std::vector<SlowCase> slow_cases, Seconds taken);
+  [[nodiscard]] const Odds& odds() const { return odds_; }
+
+ private:
+  void make_rarer();
+
+  const DialectPair& dialects_;
+  const Generator& generator_;
+  Odds odds_;
+  std::vector<Strings> sample_;      // the features of ordinary cases
+  std::deque<SlowCase> slow_cases_;  // the latest
+  // Since the last decision.
+  struct Window {
+    size_t slow_cases = 0;
+    double stalled = 0;
+    double taken = 0;
+  } window_;
+  double taken_ = 0;  // before that
+};
+
+}  // namespace harness

@@ -1,0 +1,38 @@
+#include "harness/run/tally.hpp"
+
+namespace harness {
+
+void Tally::count(const Query& query, const Comparison& comparison) {
+  const CaseCounts one{1, comparison.compiled ? 1U : 0U, comparison.matched ? 1U : 0U};
+  cases.add(one);
+  checks += comparison.checks;
+  for (const auto& [reason, number] : comparison.skips) skips[reason] += number;
+  ConstructSet seen;
+  for (const Node& pattern : query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      if (seen[index(node.construct)]) return;
+      seen[index(node.construct)] = true;
+      constructs[index(node.construct)].add(one);
+    });
+  }
+}
+
+void Tally::add(const Tally& other) {
+  cases.add(other.cases);
+  checks += other.checks;
+  queries.insert(other.queries.begin(), other.queries.end());
+  for (const auto& [source, counts] : other.sources) {
+    sources[source].cases += counts.cases;
+    sources[source].checks += counts.checks;
+  }
+  for (const auto& [reason, number] : other.skips) skips[reason] += number;
+  for (size_t i = 0; i < constructs.size(); ++i) constructs[i].add(other.constructs[i]);
+}
+
+uint64_t Tally::skipped() const {
+  uint64_t total = 0;
+  for (const auto& [reason, number] : skips) total += number;
+  return total;
+}
+
+}  // namespace harness

@@ -1,0 +1,236 @@
+#include <numeric>
+
+#include "harness/selftest/selftest.hpp"
+#include "model/pattern/respell.hpp"
+#include "oracles/detection/detect_dialect.hpp"
+
+namespace harness {
+namespace {
+
+class AdapterChecks {
+ public:
+  AdapterChecks(Project& project, const Engine& engine)
+      : project_(project),
+        engine_(engine),
+        syntax_(engine.dialect.syntax),
+        tests_(project.catalog()),
+        tester_(project.catalog(), engine, project.workspace()) {}
+
+  std::vector<CheckResult> run() {
+    if (engine_.dialect.search) {
+      relaying_hits();
+      flags(tests_.search_flags);
+    } else {
+      relaying();
+      flags(tests_.flags);
+    }
+    constructs();
+    undeclared();
+    return std::move(checked_);
+  }
+
+ private:
+  // `expected` is cut down to what the build says that it answers.
+  void expect(std::string what, const std::string& pattern, const std::string& subject,
+              std::string expected, std::string_view remedy) {
+    const auto answer = tester_.ask(syntax_, pattern, subject);
+    if (!answer || answer->outcome == Outcome::kUnsupported) {
+      checked_.push_back({std::move(what), "", "it cannot be asked this"});
+      return;
+    }
+    if (expected.starts_with('(') && engine_.build.answers != "captures")
+      expected =
+          engine_.build.answers == "match" ? "match" : expected.substr(0, expected.find(')') + 1);
+    record(std::move(what), is_answer(*answer, expected),
+           fmt::format("`{}` on {} answers {}, not {}; {}", visible(pattern), in_quotes(subject),
+                       show(*answer), expected, remedy));
+  }
+
+  void record(std::string what, bool passed, std::string fault) {
+    checked_.push_back({std::move(what), passed ? "" : std::move(fault)});
+  }
+
+  void relaying() {
+    expect("a match", "b", "abc", "(1,2)", "give the start and the end");
+    expect("no match", "b", "ac", "nomatch", "see how the adapter reports that");
+    expect("an empty subject", "a*", "", "(0,0)", "keep empty fields when splitting a request");
+    expect("an empty pattern", "", "a", "(0,0)", "keep empty fields when splitting a request");
+    expect("offsets on multi-byte text", "(b)", "é€😀b", "(9,10)(9,10)",
+           "check what the build says that `offsets` count");
+    expect("unset groups", "(a)?(b)(c)?", "b", "(0,1)(-)(0,1)(-)",
+           "give -1,-1 for each, also at the end");
+    expect("NUL in a subject", "b", std::string("a\0b", 3), "(2,3)",
+           "pass the length, or answer that it is unsupported");
+    expect("line ends and tabs in a subject", "b", "\r\n\tb", "(3,4)", "pass the bytes unchanged");
+    expect("a long subject", "b", std::string(100000, 'a') + "b", "(100000,100001)",
+           "read lines of any length");
+    const Answer refusal = tester_.ask_exactly("(a", "a", {});
+    record("a refusal", refusal.outcome == Outcome::kRefused,
+           fmt::format("`(a` answers {}; catch the engine's error, and relay it", show(refusal)));
+    expect("a match after a refusal", "b", "abc", "(1,2)", "keep no state between requests");
+    batch();
+  }
+
+  void batch() {
+    Side side(engine_, project_.workspace());
+    const std::vector<Case> cases(side.batch_size(), Case{{}, {{"ab"}, {""}, {"b"}, {""}}});
+    for (Request& request : side.prepare(cases)) request.patterns = {"b"};
+    side.start();
+    side.finish(Patience::kLong);
+    const Reply& last = side.reply(cases.size() - 1);
+    record("many requests at once, of several subjects",
+           last[0].matched() && last[1].outcome == Outcome::kNoMatch && last[2].matched() &&
+               last[3].outcome == Outcome::kNoMatch,
+           "answer each subject, in order");
+  }
+
+  // A file that the description leaves out, or the part past a declared limit, is not judged.
+  void expect_lines(std::string what, const Strings& patterns, const Strings& globs,
+                    const std::map<std::string, std::vector<int64_t>>& expected,
+                    std::string_view remedy) {
+    std::string many;
+    for (int i = 0; i < 250; ++i) many += "again\n";
+    const std::vector<Text> files{{"one\n\ntwo one one\n", "a.txt"},
+                                  {"deep\n", "b/c/d.py"},
+                                  {"\ncolon\n", "e f:1:é.txt"},
+                                  {"a -v\nsay \"x\" & y=%41\nnaïve\nlast", "g.txt"},
+                                  {many, "h.txt"},
+                                  {"two\n", "i.py"}};
+    const Reply reply = tester_.search(patterns, files, {}, globs);
+    if (std::ranges::all_of(
+            reply, [](const Answer& answer) { return answer.outcome == Outcome::kUnsupported; }))
+      return checked_.push_back({std::move(what), "", reply.front().message});
+    for (size_t i = 0; i < files.size(); ++i) {
+      const auto listed = expected.find(files[i].name);
+      Answer right{Outcome::kLines};
+      if (listed != expected.end()) right.places = listed->second;
+      std::erase_if(right.places, [&](int64_t line) {
+        return line > reply[i].through && !has(reply[i].places, line);
+      });
+      if (right.places.empty()) right.outcome = Outcome::kNoMatch;
+      if (reply[i] == right || reply[i].outcome == Outcome::kUnsupported) continue;
+      return record(
+          std::move(what), false,
+          fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
+                      show(reply[i]), show(right), reply[i].decided() ? remedy : reply[i].message));
+    }
+    record(std::move(what), true, "");
+  }
+
+  void relaying_hits() {
+    expect_lines("line numbers", {"one"}, {}, {{"a.txt", {1, 3}}},
+                 "give each hit's file and line, counting from 1");
+    expect_lines("no match", {"absent"}, {}, {}, "give no hits, and no error");
+    expect_lines("several files", {"two"}, {}, {{"a.txt", {3}}, {"i.py", {1}}},
+                 "search every file");
+    expect_lines("a file in a folder", {"deep"}, {}, {{"b/c/d.py", {1}}},
+                 "search folders too, and give paths from the root");
+    expect_lines("a name with a blank and colons", {"colon"}, {}, {{"e f:1:é.txt", {2}}},
+                 "give names as they are");
+    expect_lines("a pattern with a leading dash", {"-v"}, {}, {{"g.txt", {1}}},
+                 "put -e or -- before it");
+    expect_lines("a pattern with blanks and quotes", {"say \"x\" & y=%41"}, {}, {{"g.txt", {2}}},
+                 "escape it, so that it stays one pattern");
+    expect_lines("a pattern beyond ASCII", {"naïve"}, {}, {{"g.txt", {3}}}, "pass it as UTF-8");
+    expect_lines("a last line with no line feed", {"last"}, {}, {{"g.txt", {4}}}, "search it too");
+    std::vector<int64_t> all(250);
+    std::iota(all.begin(), all.end(), 1);
+    expect_lines("250 hits in a file", {"again"}, {}, {{"h.txt", all}},
+                 "turn its limits off, or declare them in `caps`");
+    expect_lines("a glob", {"two"}, {"*.py"}, {{"i.py", {1}}}, "pass it on, or take it out");
+    if (tester_.has_flag(kSeveralPatternsFlag)) {
+      expect_lines("several patterns", {"deep", "last"}, {}, {{"b/c/d.py", {1}}, {"g.txt", {4}}},
+                   "a line matches if any one does");
+    }
+    if (!syntax_.has(Construct::kClass)) return;
+    const Answer refusal = tester_.ask_exactly("[a", "a", {});
+    record("a refusal", refusal.outcome == Outcome::kRefused,
+           fmt::format("`[a` answers {}; {}", show(refusal), advice_on_refusing(refusal)));
+  }
+
+  [[nodiscard]] std::string advice_on_refusing(const Answer& answer) const {
+    constexpr std::string_view kExit = "exit ";
+    const std::string& adapter = engine_.description.adapter;
+    if (adapter == "search-probe")
+      return R"(catch the engine's error, and answer {"refused": "..."})";
+    if (answer.outcome != Outcome::kCrash) return "name its words in `refusal_messages`";
+    if (adapter != "command" || !answer.type.starts_with(kExit))
+      return "a bad pattern must not kill it";
+    return fmt::format("if that is how it refuses a pattern, set `refusal_status = {}`",
+                       answer.type.substr(kExit.size()));
+  }
+
+  void flags(const std::vector<CapabilityTests::Row>& tests) {
+    const Dialect& dialect = engine_.dialect;
+    for (const CapabilityTests::Row& test : tests) {
+      if (!tester_.has_flag(test.key)) continue;
+      const bool always = has(dialect.always, test.key);
+      const FlagEffect effect = effect_of(tester_, test);
+      record("the flag " + test.key,
+             effect == (always ? FlagEffect::kAlways : FlagEffect::kSwitches),
+             effect == FlagEffect::kAlways
+                 ? "it is on even when not asked for; move it to `always`"
+                 : fmt::format("`{}` on {} does not answer {}; pass the flag on, or take it out",
+                               test.values[0], in_quotes(test.values[1]), test.values[2]));
+    }
+    if (!tester_.has_flag(kOffsetFlag)) return;
+    record("a start offset", takes_offset(tester_), "the search does not start there");
+    const Strings utf = tester_.has_flag("utf") ? Strings{"utf"} : Strings();
+    const Answer later = tester_.ask_exactly("a", "éa😀a", utf, 7);
+    record("a start offset on multi-byte text",
+           is_answer(later, "(7,8)") || later.outcome == Outcome::kMatch,
+           fmt::format("it answers {}, not (7,8); the start counts what `offsets` count",
+                       show(later)));
+    record("assertions see the text before the start",
+           !tester_.ask_exactly("^b", "ab", {}, 1).matched(),
+           "`^b` matches \"ab\" from offset 1; do not cut the subject");
+  }
+
+  void constructs() {
+    uint64_t passed = 0;
+    for (const ConstructInfo& info : kConstructs) {
+      for (const Spelling& spelling : syntax_.of(info.construct)) {
+        const auto fault = tester_.fault_of(tests_, syntax_, info.construct, spelling);
+        if (fault == "") ++passed;
+        if (fault && !fault->empty())
+          checked_.push_back({fmt::format("the construct {}", info.name), *fault});
+      }
+    }
+    record(counted(passed, "declared spelling"), passed > 0, "none of them works");
+  }
+
+  // Not a fault: such a construct is only never tried.
+  void undeclared() {
+    const Dialect found = detect_dialect(project_.catalog(), engine_, project_.workspace()).dialect;
+    Strings extra;
+    for (const ConstructInfo& info : kConstructs) {
+      if (found.syntax.has(info.construct) && !syntax_.has(info.construct)) {
+        extra.push_back(
+            fmt::format("{} `{}`", info.name, template_of(found.syntax.of(info.construct)[0])));
+      }
+    }
+    for (const std::string& flag : found.flags) {
+      if (!tester_.has_flag(flag)) extra.push_back("the flag " + flag);
+    }
+    checked_.push_back(
+        {"all that it accepts is declared", "",
+         extra.empty() ? ""
+                       : fmt::format("it also has {}; `harness engines --describe {}` drafts them",
+                                     join(extra, ", "), engine_.name)});
+  }
+
+  Project& project_;
+  const Engine& engine_;
+  const Syntax& syntax_;
+  CapabilityTests tests_;
+  EngineTester tester_;
+  std::vector<CheckResult> checked_;
+};
+
+}  // namespace
+
+std::vector<CheckResult> adapter_checks(Project& project, const std::string& label) {
+  return AdapterChecks(project, project.engine(label)).run();
+}
+
+}  // namespace harness

@@ -1,0 +1,29 @@
+// A differential test that has stopped looking reads exactly like one that passes. These checks
+// tell the two apart.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/project.hpp"
+
+namespace harness {
+
+struct CheckResult {
+  std::string what;
+  std::string fault{};  // empty if it passed
+  std::string remark{};
+};
+
+// On made-up answers and lines, with no engine.
+std::vector<CheckResult> quick_checks();
+// Throws Error if one of them fails. Every run starts with this.
+void require_quick_checks();
+
+// A planted wrong answer goes through the whole pipeline and the ledger.
+std::vector<CheckResult> pipeline_checks();
+
+// Whether an adapter relays faithfully, and its description is true.
+std::vector<CheckResult> adapter_checks(Project& project, const std::string& label);
+
+}  // namespace harness

@@ -1,0 +1,67 @@
+// What an engine declares about itself: the constructs and flags it has, how it spells them, and
+// the rules by which it may rightly differ from another. All of it comes from TOML.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/condition.hpp"
+#include "model/pattern/syntax.hpp"
+
+namespace harness {
+
+struct Dialect {
+  std::string name;     // two sides with one name get the same bytes, malformed ones included
+  bool search = false;  // it reports the matching lines of files, not spans
+  Syntax syntax;
+  Strings flags;                              // that it can turn on and off
+  Strings always;                             // that it cannot turn off
+  std::map<std::string, Strings> flag_needs;  // a flag that means nothing without these others
+  std::map<std::string, std::string> topics;  // where it stands on each topic that a Rule names
+  std::map<std::string, Node> sets;           // the characters of \w, the dot and so on
+  std::map<std::string, Node> ucp_sets;       // those that the flag `ucp` changes
+  Strings properties;                         // names for the construct `property`
+  std::map<std::string, std::string> broken_laws;  // each with the reason why it does not hold
+  std::string forbidden;                           // characters that a pattern cannot ask for
+};
+
+// These two are listed among a dialect's flags, though a query holds them in other fields.
+constexpr std::string_view kOffsetFlag = "offset";
+constexpr std::string_view kSeveralPatternsFlag = "several-patterns";
+
+// In a search, a match may hold line feeds, and is then on each line that it touches.
+constexpr std::string_view kAcrossLinesFlag = "across-lines";
+
+// What a difference by design can look like, from the least to the most.
+enum class Waiver : uint8_t {
+  kCaptures,
+  kEnd,      // the two matches start at one place
+  kAnswer,   // whether and where it matches
+  kRefusal,  // whether it compiles
+  kAll,
+};
+
+// A difference by design. It applies to a pair that disagrees on its topic, and to a case that
+// meets its condition.
+struct Rule {
+  std::string topic;
+  Strings stances;  // if not empty, one side must take one of these
+  Condition when;
+  Waiver waives = Waiver::kAnswer;
+  bool self = false;  // it also holds between equivalent patterns on one engine
+  std::string reason;
+};
+
+// What a running engine says of its build.
+struct Build {
+  std::string file;
+  std::string version;
+  std::string unicode;  // empty if unknown
+  std::string offsets = "bytes";
+  std::string tables = "unicode";
+  std::string answers = "captures";
+  bool operator==(const Build&) const = default;
+};
+
+}  // namespace harness

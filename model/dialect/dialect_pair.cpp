@@ -1,0 +1,244 @@
+#include "model/dialect/dialect_pair.hpp"
+
+#include <utility>
+
+#include "model/pattern/laws.hpp"
+#include "model/pattern/quirks.hpp"
+#include "model/pattern/reading.hpp"
+
+namespace harness {
+namespace {
+
+// Where a side stands on a topic. A flag that one side always has and the other cannot have is a
+// topic of that name.
+std::string stance(const Dialect& dialect, const std::string& topic, const Flags& constant) {
+  if (has(dialect.always, topic) || constant.has(topic)) return "always";
+  const auto found = dialect.topics.find(topic);
+  return found == dialect.topics.end() ? "" : found->second;
+}
+
+bool applies(const Rule& rule, const DialectPair& dialects) {
+  const std::string ours = stance(dialects.engine, rule.topic, dialects.constant);
+  const std::string theirs = stance(dialects.reference, rule.topic, dialects.constant);
+  const bool named = rule.stances.empty() || has(rule.stances, ours) || has(rule.stances, theirs);
+  return named && (ours != theirs || (dialects.self && rule.self && !ours.empty()));
+}
+
+bool knows(const Dialect& dialect, std::string_view flag) {
+  // A fixed string can always be sent as an escaped pattern.
+  return has(dialect.flags, flag) || has(dialect.always, flag) ||
+         (dialect.search && flag == "fixed");
+}
+
+void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect, Strings& out) {
+  out.resize(patterns.size());
+  for (size_t i = 0; i < patterns.size(); ++i) {
+    out[i].clear();
+    if (!fixed || !has(dialect.flags, "fixed")) {
+      print(patterns[i], dialect.syntax, out[i]);
+      continue;
+    }
+    walk(patterns[i], [&](const Node& node) {
+      if (node.is(Shape::kCharacter)) append(out[i], node.value);
+    });
+  }
+}
+
+// Each letter once, and something after a minus sign.
+bool is_plain_setting(std::string letters) {
+  if (letters.ends_with('-')) return false;
+  std::ranges::sort(letters);
+  return std::ranges::adjacent_find(letters) == letters.end();
+}
+
+// In extended mode a quantifier after a blank goes to what is before the blank. That is the same in
+// every dialect only if it is a plain atom.
+bool strands_quantifier(const Node& node) {
+  const auto skipped = [](const Node& item) {
+    return item.is(Construct::kLiteral) &&
+           (holds("# \t\n\f\r", item.value) || has_quirk(item, "unusual blank"));
+  };
+  const Node* before = nullptr;
+  for (const Node& item : node.children) {
+    const bool atom = before != nullptr && !skipped(*before) && node.is(Construct::kSequence) &&
+                      (before->is(Shape::kCharacter) || before->is(Shape::kClass));
+    if (item.is(Shape::kRepeat) && skipped(item.body()) && !atom) return true;
+    before = &item;
+  }
+  return false;
+}
+
+bool admits_node(const DialectPair& dialects, const Node& node, bool in_class) {
+  using enum Construct;
+  if (!dialects.has(node.construct)) return false;
+  if (node.is(kRaw)) return node.text.find_first_of(dialects.engine.forbidden) == std::string::npos;
+  for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
+    if (!side->syntax.can_write(node, in_class)) return false;
+    if (node.is(Shape::kCharacter) && holds(side->forbidden, node.value)) return false;
+  }
+  // Between dialects, what is malformed in one may mean something in the other.
+  if (!dialects.same_dialect) {
+    if (node.is(Shape::kClass) && node.children.empty()) return false;
+    if (node.is(kRange) && node.children[0].value > node.children[1].value) return false;
+    if (node.is(Shape::kRepeat) && node.body().is(Shape::kDirective)) return false;
+    if (node.is(Shape::kCondition) && node.body().is(kAlternation) &&
+        node.body().children.size() > 2)
+      return false;
+    if (node.is(Shape::kCharacter) && is_stray(node.value)) return false;
+    if (positive(node.construct) == kProperty && !has(dialects.properties, node.text)) return false;
+    if (node.sets_flags() && !is_plain_setting(node.text)) return false;
+    if (reads_as_posix_name(node)) return false;
+    if (positive(node.construct) == kPosix && !has(kPosixClasses, node.text)) return false;
+  }
+  if (node.is(kIfLook)) {
+    const Node* first = &node.body();
+    while (first->is(Shape::kList) && !first->empty()) first = &first->body();
+    if (!first->is(Shape::kLook)) return false;
+  }
+  return std::ranges::all_of(node.children, [&](const Node& child) {
+    return admits_node(dialects, child, in_class || node.is(Shape::kClass));
+  });
+}
+
+}  // namespace
+
+DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
+                         const std::vector<Rule>& all_rules, std::shared_ptr<const Unicode> table,
+                         Version oldest_unicode, bool with_itself)
+    : engine(std::move(engine_dialect)),
+      reference(std::move(reference_dialect)),
+      unicode(std::move(table)),
+      unicode_limit(std::move(oldest_unicode)),
+      self(with_itself),
+      same_dialect(engine.name == reference.name),
+      same_spelling(engine.syntax == reference.syntax &&
+                    harness::has(engine.flags, "fixed") == harness::has(reference.flags, "fixed")) {
+  for (const ConstructInfo& info : kConstructs) {
+    constructs[index(info.construct)] =
+        engine.syntax.has(info.construct) && reference.syntax.has(info.construct);
+  }
+  constructs[index(Construct::kRaw)] = same_dialect;
+  wrapper = has(Construct::kGroup) ? Construct::kGroup : Construct::kCapture;
+
+  Flags named(engine.flags);
+  for (const std::string& flag : engine.always) named.add(flag);
+  if (search()) named.add("fixed");
+  for (const std::string& flag : named.names()) {
+    if (!knows(reference, flag)) continue;
+    const bool ours = harness::has(engine.always, flag);
+    const bool theirs = harness::has(reference.always, flag);
+    if (ours || theirs) {
+      constant.add(flag);
+    } else {
+      flags.push_back(flag);
+    }
+    if (ours != theirs) forced.add(flag);
+  }
+  offsets = std::erase(flags, kOffsetFlag) > 0;
+  several_patterns = std::erase(flags, kSeveralPatternsFlag) > 0;
+
+  std::ranges::copy_if(
+      engine.properties, std::back_inserter(properties),
+      [&](const std::string& property) { return harness::has(reference.properties, property); });
+  for (const auto& [letter, spelt] : engine.syntax.inline_flags) {
+    if (reference.syntax.inline_flags.contains(letter)) inline_flags += letter;
+  }
+  std::ranges::copy_if(all_rules, std::back_inserter(rules),
+                       [&](const Rule& rule) { return applies(rule, *this); });
+}
+
+bool DialectPair::admits(const Node& pattern) const {
+  if (!admits_node(*this, pattern, false)) return false;
+  return same_dialect || !any_node(pattern, [&](const Node& node) {
+           return (node.refers_by_name() || node.refers_by_number()) &&
+                  target(pattern, node) == nullptr;
+         });
+}
+
+bool DialectPair::admits(const Query& query) const {
+  for (const auto& [flag, others] : engine.flag_needs) {
+    const auto set = [&](const std::string& other) { return on(query, other); };
+    if (query.flags.has(flag) && !std::ranges::all_of(others, set)) return false;
+  }
+  const bool fixed = query.flags.has("fixed");
+  const bool bytes = !wide(query) && !same_dialect;
+  const auto unfit = [&](const Node& node) {
+    if (fixed) return !node.is(Construct::kSequence) && !node.is(Construct::kLiteral);
+    // Without `utf` a dialect may read such a character as one, as its bytes, or not at all.
+    return bytes && node.is(Shape::kCharacter) &&
+           node.value > (node.is(Construct::kHexEscape) ? 0xff : 0x7f);
+  };
+  return missing_flag(query).empty() &&
+         std::ranges::all_of(query.patterns, [&](const Node& pattern) {
+           if (!same_dialect && any_node(pattern, strands_quantifier) &&
+               may_be_extended(query, pattern))
+             return false;
+           return !any_node(pattern, unfit) && admits(pattern);
+         });
+}
+
+std::string_view DialectPair::missing_flag(const Query& query) const {
+  if (query.offset > 0 && !offsets) return kOffsetFlag;
+  if (query.patterns.size() > 1 && !several_patterns) return kSeveralPatternsFlag;
+  for (const std::string& flag : query.flags.names()) {
+    if (!knows(engine, flag) || !knows(reference, flag)) return flag;
+  }
+  return {};
+}
+
+void DialectPair::add_flag(Query& query, const std::string& flag) const {
+  query.flags.add(flag);
+  const auto needs = engine.flag_needs.find(flag);
+  if (needs == engine.flag_needs.end()) return;
+  for (const std::string& other : needs->second) query.flags.add(other);
+}
+
+void DialectPair::spell_for_engine(const Query& query, Strings& out) const {
+  spell(query.patterns, search() && query.flags.has("fixed"), engine, out);
+}
+
+void DialectPair::spell_for_reference(const Query& query, const Strings& for_engine,
+                                      Strings& out) const {
+  const bool fixed = search() && query.flags.has("fixed");
+  if (!query.reference_patterns.empty()) {
+    out = query.reference_patterns;
+  } else if (!query.law.empty() && !fixed) {
+    Query rewritten = query;
+    rewrite(rewritten, query.law, *this);
+    spell(rewritten.patterns, false, reference, out);
+  } else if (same_spelling) {
+    out = for_engine;
+  } else {
+    spell(query.patterns, fixed, reference, out);
+  }
+}
+
+StoredCase DialectPair::store(const Case& single) const {
+  const Query& query = single.query;
+  StoredCase stored{{},        {},           query.flags, query.offset,
+                    query.law, query.native, query.globs, single.text()};
+  spell_for_engine(query, stored.patterns);
+  spell_for_reference(query, stored.patterns, stored.reference_patterns);
+  if (stored.reference_patterns == stored.patterns) stored.reference_patterns.clear();
+  return stored;
+}
+
+Case DialectPair::restore(const StoredCase& stored) const {
+  Query query{{},
+              stored.flags,
+              stored.offset,
+              stored.law,
+              stored.reference_patterns,
+              stored.native,
+              stored.globs};
+  for (const std::string& flag : forced.names()) query.flags.add(flag);
+  const bool fixed = stored.flags.has("fixed") && harness::has(engine.flags, "fixed");
+  for (const std::string& pattern : stored.patterns) {
+    query.patterns.push_back(fixed ? literals(pattern) : parse(pattern, engine.syntax));
+  }
+  Text text = stored.text;
+  if (search() && text.name.empty()) text.name = kPlainFileName;
+  return {std::move(query), {std::move(text)}};
+}
+
+}  // namespace harness

@@ -1,0 +1,161 @@
+// Differences by design. They are looked for only after two answers have differed, so a rule costs
+// nothing while the engines agree, and never keeps a case from being run.
+#include <map>
+
+#include "model/dialect/dialect_pair.hpp"
+#include "model/pattern/charset.hpp"
+#include "model/pattern/quirks.hpp"
+
+namespace harness {
+namespace {
+
+bool waives(Waiver waiver, const Difference& difference) {
+  const Kind kind = difference.kind;
+  const bool refusal = kind == Kind::kRefused || kind == Kind::kAccepted;
+  switch (waiver) {
+    case Waiver::kCaptures: return kind == Kind::kCapture;
+    case Waiver::kEnd:
+      return (kind == Kind::kCapture || kind == Kind::kSpan) &&
+             difference.engine.places[0] == difference.reference.places[0];
+    case Waiver::kAnswer: return family(kind) == Kind::kMiss;
+    case Waiver::kRefusal: return refusal;
+    case Waiver::kAll: return refusal || family(kind) == Kind::kMiss || kind == Kind::kError;
+  }
+  return false;
+}
+
+// The names of the declared sets that the query's meaning depends on.
+Strings sets_used(const Query& query, const Features& features) {
+  using enum Construct;
+  Strings used;
+  if (query.flags.has("word")) used.emplace_back("boundary");
+  for (const Node& pattern : query.patterns) {
+    walk(pattern, [&](const Node& node) {
+      const Construct construct = positive(node.construct);
+      if (construct == kPosix) {
+        used.push_back("posix-" + node.text);
+      } else if (construct == kWordStart || construct == kWordEnd) {
+        used.emplace_back("boundary");
+      } else if (construct == kStart || construct == kEnd || construct == kLastLineEnd) {
+        used.emplace_back("line-end");
+      } else if (construct != kDot || !features.has("dotall throughout")) {
+        used.emplace_back(name(construct));
+      }
+    });
+  }
+  return used;
+}
+
+const Node* declared(const Dialect& dialect, const std::string& set, bool ucp) {
+  if (const auto found = dialect.ucp_sets.find(set); ucp && found != dialect.ucp_sets.end())
+    return &found->second;
+  const auto found = dialect.sets.find(set);
+  return found == dialect.sets.end() ? nullptr : &found->second;
+}
+
+bool sets_disagree(const DialectPair& dialects, const Query& query, const Features& features,
+                   std::u32string characters) {
+  if (features.has("ignore-case somewhere")) {
+    for (const char32_t character : std::u32string(characters))
+      characters += dialects.unicode->fold_group(character);
+  }
+  const bool ucp = dialects.on(query, "ucp");
+  const bool wide = dialects.wide(query);
+  return std::ranges::any_of(sets_used(query, features), [&](const std::string& set) {
+    const Node* ours = declared(dialects.engine, set, ucp);
+    const Node* theirs = declared(dialects.reference, set, ucp);
+    if (ours == nullptr || theirs == nullptr || *ours == *theirs) return false;
+    return std::ranges::any_of(characters, [&](char32_t character) {
+      if (!wide && character >= 0x80) return false;
+      // A character that is too new for utf8proc, or whose category has changed, might be in
+      // either.
+      return contains(*ours, character) != contains(*theirs, character) ||
+             (!is_stray(character) && category(character) == "Cn") ||
+             has(std::u32string_view(U"\u0295\u1734\U0001171e"), character);
+    });
+  });
+}
+
+// Old characters that a release of Unicode reclassified, which their ages cannot show.
+bool was_revised(const DialectPair& dialects, const Query& query, const Text& text,
+                 std::u32string_view characters) {
+  struct Revision {
+    Version release;
+    bool folding;
+    std::u32string_view ranges;  // each as its first and last
+  };
+  static const std::array kRevisions{
+      Revision{{14}, false, U"\u1734\u1734"},
+      Revision{{15},
+               false,
+               U"\u0c04\u0c04\u0f82\u0f83\u10fc\u10fc\ua7f2\ua7f4\uab69\uab69\U00011080\U00011081"},
+      Revision{{15, 1}, true, U"\u0390\u0390\u03b0\u03b0\u1fd3\u1fd3\u1fe3\u1fe3\ufb05\ufb06"},
+      Revision{{16}, false, U"\u0363\u036f\u1dd3\u1de6\U0001171e\U0001171e"},
+      Revision{{17}, false, U"\u0295\u0295"}};
+  if (dialects.unicode_limit.empty() || !dialects.wide(query)) return false;
+  return std::ranges::any_of(kRevisions, [&](const Revision& revision) {
+    bool touched = false;
+    for (size_t i = 0; i < revision.ranges.size() && dialects.unicode_limit < revision.release;
+         i += 2) {
+      const auto* next = std::ranges::lower_bound(characters, revision.ranges[i]);
+      touched = touched || (next != characters.end() && *next <= revision.ranges[i + 1]);
+    }
+    if (!touched) return false;
+    const Condition reads_table(revision.folding ? Strings{"ignore-case somewhere"}
+                                                 : Strings{"any set | boundary | not-boundary"});
+    return reads_table.met_by(dialects.features(query, text));
+  });
+}
+
+Query as_extended(Query query, const DialectPair& dialects) {
+  for (Node& pattern : query.patterns) {
+    pattern = without_blanks(std::move(pattern));
+    tidy(pattern, dialects.wrapper);
+  }
+  return query;
+}
+
+}  // namespace
+
+std::string_view excuse(const DialectPair& dialects, const Query& query, const Text& text,
+                        const Difference& difference) {
+  if (!waives(Waiver::kAll, difference)) return {};
+  const bool answers = family(difference.kind) == Kind::kMiss;
+  std::u32string characters = decode(text.content);
+  std::ranges::sort(characters);
+  characters.erase(std::unique(characters.begin(), characters.end()), characters.end());
+
+  if (answers && dialects.wide(query) && !dialects.self) {
+    const auto too_new = [&](char32_t character) {
+      return dialects.unicode->newer_than(character, dialects.unicode_limit);
+    };
+    const auto names_too_new = [&](const Node& pattern) {
+      return any_node(pattern, [&](const Node& node) {
+        return node.is(Shape::kCharacter) && too_new(node.value);
+      });
+    };
+    if (std::ranges::any_of(characters, too_new) ||
+        std::ranges::any_of(query.patterns, names_too_new)) {
+      return "a character is newer than one side's Unicode";
+    }
+  }
+  if (answers && !dialects.self && was_revised(dialects, query, text, characters))
+    return "Unicode changed a character's class or folding after one side's release";
+  const bool same_sets = dialects.engine.sets == dialects.reference.sets &&
+                         dialects.engine.ucp_sets == dialects.reference.ucp_sets;
+  if (dialects.rules.empty() && same_sets) return {};
+  const Features features = dialects.features(query, text);
+  std::vector<Features> readings{features};
+  if (features.has("extended somewhere"))
+    readings.push_back(dialects.features(as_extended(query, dialects), text));
+  for (const Rule& rule : dialects.rules) {
+    const auto meets = [&](const Features& reading) { return rule.when.met_by(reading); };
+    if (waives(rule.waives, difference) && std::ranges::any_of(readings, meets)) return rule.reason;
+  }
+  if (answers && !same_sets && sets_disagree(dialects, query, features, std::move(characters))) {
+    return "the dialects declare different sets, and the text has a character that is in only one";
+  }
+  return {};
+}
+
+}  // namespace harness

@@ -1,0 +1,49 @@
+// Rewrites that keep a pattern's meaning. They give an engine with no peer something to be compared
+// with, and give triage a way to step around a known cause without changing the right answer.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "model/dialect/dialect_pair.hpp"
+
+namespace harness {
+
+enum class Keeps : uint8_t {
+  kStart,  // whether a match exists, and where it starts
+  kSpan,
+  kCaptures,
+};
+
+// Where in a pattern a law is being tried.
+struct Site {
+  const DialectPair* dialects;
+  bool root;
+  bool in_lookbehind;  // whose width must stay as plain to the engine as it was
+  bool committed;      // inside an atomic construct, where the order of trying decides what matches
+  bool folding;        // case may be ignored here
+};
+
+struct Law {
+  std::string_view name;
+  Keeps keeps;
+  // Rewrites the node and returns true, if the law applies to it.
+  bool (*apply)(Node& node, const Site& site);
+  // It removes one particular construct, where the others reshape nearly any pattern.
+  bool aimed = false;
+};
+
+std::span<const Law> laws();
+Strings law_names();
+// Throws Error for an unknown name.
+const Law& law_named(std::string_view name);
+// How much of an answer the law keeps in this grammar.
+Keeps kept_by(std::string_view law, const DialectPair& dialects);
+
+// Applies the law wherever it holds. False, with the query unchanged, if that is nowhere.
+bool rewrite(Query& query, std::string_view law, const DialectPair& dialects);
+// The same, for triage. An aimed law changes so little that it is trusted even beside recursion and
+// verbs, which is good enough to tell two causes apart, though not to accuse an engine.
+bool step_around(Query& query, std::string_view law, const DialectPair& dialects);
+
+}  // namespace harness

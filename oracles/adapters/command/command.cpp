@@ -1,0 +1,271 @@
+#include "oracles/adapters/command/command.hpp"
+
+#include "oracles/adapters/command/pack.hpp"
+#include "oracles/adapters/hits.hpp"
+#include "oracles/adapters/messages.hpp"
+#include "oracles/adapters/stage.hpp"
+#include "support/error.hpp"
+
+namespace harness {
+namespace {
+
+// Well within what a command line can hold.
+constexpr size_t kMostNamedBytes = 64 << 10;
+
+std::string version_in(std::string_view output) {
+  for (size_t start = 0;
+       (start = output.find_first_of("0123456789", start)) != std::string_view::npos;) {
+    const std::string_view number =
+        output.substr(start, output.find_first_not_of("0123456789.", start) - start);
+    if (number.find('.') < number.size() - 1) return std::string(number);
+    start += number.size();
+  }
+  return "unknown";
+}
+
+class CommandAdapter : public Adapter {
+ public:
+  CommandAdapter(const Engine& engine, const Workspace& workspace)
+      : engine_(engine),
+        line_(engine.description.command_line),
+        workspace_(workspace),
+        stage_(workspace.scratch),
+        deadline_(kShortestSearchDeadline, engine) {}
+
+  Build describe() override { return ask_version(engine_); }
+
+  // One index serves a whole batch. Without one, each request is a process of its own anyway.
+  [[nodiscard]] size_t batch_size() const override {
+    return line_.index.empty() ? 1 : kIndexedBatch;
+  }
+
+  void finish(std::span<const Request> requests, std::span<Reply> replies,
+              Patience patience) override {
+    const std::vector<Path> folders = stage_.set(requests);
+    const Path own_index = stage_.scratch() / "index";
+    if (!line_.index.empty() && stage_.changed()) build_index(stage_.root(), own_index);
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const Case& question = *requests[i].question;
+      const TimeLimit limit = deadline_.limit(patience, question);
+      if (question.corpus != nullptr) {
+        search_corpus(requests[i], limit, replies[i]);
+        continue;
+      }
+      const auto started = Clock::now();
+      search(requests[i], {question.own_texts, folders[i], own_index}, limit, replies[i]);
+      if (replies[i].front().decided()) deadline_.observe(Clock::now() - started);
+      leave_out(files_skipped(engine_, question.own_texts), replies[i]);
+    }
+  }
+
+ private:
+  struct Target {
+    std::span<const Text> texts;
+    Path root;
+    Path index;
+    Strings named{};  // if any, searched in place of the whole folder
+  };
+  // Of a corpus.
+  struct Known {
+    std::vector<std::string_view> skipped;
+    std::optional<Pack> pack;
+  };
+
+  [[nodiscard]] Command in_folder(const Strings& arguments, const Path& root,
+                                  const Path& index) const {
+    Command command = engine_.command(arguments, {{"root", root}, {"index", index}});
+    command.folder = root;
+    // Neither the user's locale nor their own settings may change an answer.
+    command.environment.insert(
+        {{"LC_ALL", "C.UTF-8"}, {"HOME", stage_.scratch()}, {"XDG_CONFIG_HOME", stage_.scratch()}});
+    return command;
+  }
+
+  void build_index(const Path& root, const Path& index) const {
+    std::filesystem::remove_all(index);
+    std::filesystem::create_directories(index);
+    run_step(in_folder(line_.index, root, index),
+             fmt::format("indexing for engine `{}`", engine_.label));
+  }
+
+  // An index or a pack is made once in a run, by whichever worker needs it first.
+  void search_corpus(const Request& request, const TimeLimit& limit, Reply& reply) {
+    const Corpus& corpus = *request.question->corpus;
+    const Path folder = shared_folder(workspace_, engine_, corpus);
+    const auto [place, fresh] = known_.try_emplace(&corpus);
+    Known& known = place->second;
+    if (fresh) known.skipped = files_skipped(engine_, corpus.files);
+    if (fresh && !line_.index.empty()) {
+      const Descriptor lock = lock_folder(folder);
+      if (!std::filesystem::exists(folder / "done")) build_index(corpus.root, folder / "index");
+      write_file(folder / "done", "");
+    }
+    if (request.packed && line_.index.empty()) {
+      if (!known.pack) known.pack.emplace(corpus, folder);
+      search_pack(request, *known.pack, limit, reply);
+    } else if (!request.again.empty() && line_.index.empty()) {
+      search_among(request, request.again, limit, reply);
+    } else {
+      search(request, {corpus.files, corpus.root, folder / "index"}, limit, reply);
+    }
+    leave_out(known.skipped, reply);
+  }
+
+  void search_pack(const Request& request, const Pack& pack, const TimeLimit& limit, Reply& reply) {
+    const auto ask = [&](const Request& asked) {
+      packed_.resize(pack.texts().size());
+      search(asked, {pack.texts(), pack.root(), {}}, limit, packed_);
+      pack.unpack(packed_, reply);
+    };
+    const Case& question = *request.question;
+    if (is_line_by_line(question.query)) return ask(request);
+    Case sieve = question;
+    sieve.query.flags.add("fixed");
+    const bool sieved = line_.options.contains("fixed");
+    if (sieved) ask({&sieve, {sieve_for(question.query)}});
+    std::vector<size_t> files;
+    for (size_t i = 0; i < reply.size(); ++i) {
+      if (!sieved || reply[i].outcome != Outcome::kNoMatch) files.push_back(i);
+    }
+    // Even with no file to search, it may refuse the pattern.
+    if (files.empty()) files.push_back(0);
+    search_among(request, files, limit, reply);
+  }
+
+  // On some of the real files of a corpus. The other answers stand, unless the tool fails.
+  void search_among(const Request& request, std::span<const size_t> files, const TimeLimit& limit,
+                    Reply& reply) const {
+    const Corpus& corpus = *request.question->corpus;
+    std::vector<Text> texts;
+    Strings named;
+    for (const size_t file : files) {
+      texts.push_back({"", corpus.files[file].name});
+      named.push_back("./" + texts.back().name);
+    }
+    if (join(named, " ").size() > kMostNamedBytes) named.clear();
+    Reply some(files.size());
+    search(request, {texts, corpus.root, {}, std::move(named)}, limit, some);
+    if (!some.front().decided()) return void(std::ranges::fill(reply, some.front()));
+    for (size_t i = 0; i < files.size(); ++i) reply[files[i]] = std::move(some[i]);
+  }
+
+  [[nodiscard]] Command command_for(const Request& request, const Target& target) const {
+    Command command = in_folder(engine_.description.command, target.root, target.index);
+    Strings& arguments = command.arguments;
+    const bool naming = !target.named.empty() && arguments.back() == ".";
+    if (naming) arguments.pop_back();
+    arguments = search_arguments(engine_, arguments, request);
+    if (naming) arguments.insert(arguments.end(), target.named.begin(), target.named.end());
+    return command;
+  }
+
+  void search(const Request& request, const Target& target, const TimeLimit& limit,
+              Reply& reply) const {
+    if (!request.question->query.globs.empty() && line_.glob.empty())
+      return set_all(reply, Outcome::kUnsupported, {}, "it takes no globs");
+    if (std::ranges::any_of(request.patterns,
+                            [](const std::string& pattern) { return has(pattern, '\0'); })) {
+      return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
+    }
+    Hits hits(target.texts, target.root, reply);
+    HitReader reader(line_, hits);
+    Finished finished = run(command_for(request, target), limit,
+                            [&](std::string& output) { reader.consume(output); });
+    if (!finished.output.empty()) reader.consume(finished.output += '\n');
+    hits.finish();
+    judge_ending(request, target.texts, finished, reader, reply);
+    set_pace(reply, finished.pace);
+  }
+
+  // Puts a failure in place of the hits, if the way in which the tool ended shows one.
+  void judge_ending(const Request& request, std::span<const Text> texts, const Finished& finished,
+                    const HitReader& reader, Reply& reply) const {
+    const std::string& said = finished.errors;
+    const auto says = [&](const Strings& phrases) { return says_any(said, phrases, request); };
+    // A file that we could not read either makes a tool fail, though it searches all the rest.
+    const Corpus* corpus = request.question->corpus;
+    const bool only_unreadable =
+        corpus != nullptr && corpus->left_out > 0 && says({"ermission denied"});
+    const bool refusing =
+        line_.refusal_status > 0 && finished.code == static_cast<int>(line_.refusal_status);
+    const bool failed = (finished.code > 1 && !only_unreadable) || says(line_.refusal_messages);
+    // Rust exits with 101 on a panic, and a shell with 128 plus the signal that killed its child.
+    const bool died = !finished.code || finished.code == 101 || finished.code > 128;
+    const bool crashed = (died && !refusing) || reports_crash(said, request);
+    if (finished.timed_out) return set_all(reply, Outcome::kHang, {}, said);
+    if (says(engine_.description.limit_messages)) return set_all(reply, Outcome::kLimit, {}, said);
+    if (crashed) return set_all(reply, Outcome::kCrash, finished.status, said);
+    if (failed)
+      return set_all(reply, reader.saw_hit() ? Outcome::kError : Outcome::kRefused, {}, said);
+
+    const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
+    const std::string garbage = reader.garbage() + finished.output;
+    if (garbage.find_first_not_of('\n') != std::string::npos && !odd_names)
+      set_all(reply, Outcome::kInvalid, "output", "not a hit: " + in_quotes(garbage));
+  }
+
+  static bool mark_unreadable_names(std::span<const Text> texts, Reply& reply) {
+    bool marked = false;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (!has(texts[i].name, '\n')) continue;
+      reply[i].set(Outcome::kUnsupported, {},
+                   "its output cannot hold a file name with a line feed");
+      marked = true;
+    }
+    return marked;
+  }
+
+  const Engine& engine_;
+  const CommandLine& line_;
+  Workspace workspace_;
+  Stage stage_;
+  Deadline deadline_;
+  std::map<const Corpus*, Known> known_;
+  Reply packed_;
+};
+
+}  // namespace
+
+Strings search_arguments(const Engine& engine, const Strings& command, const Request& request) {
+  const Flags& flags = request.question->query.flags;
+  const CommandLine& line = engine.description.command_line;
+  Strings arguments;
+  const auto add = [&](const Strings& more) {
+    arguments.insert(arguments.end(), more.begin(), more.end());
+  };
+  for (const std::string& argument : command) {
+    if (argument == "{options}") {
+      for (const auto& [flag, on] : line.options) add(flags.has(flag) ? on : Strings());
+      for (const auto& [flag, off] : line.options_off) add(flags.has(flag) ? Strings() : off);
+      for (const std::string& glob : request.question->query.globs)
+        add(expand(line.glob, {{"glob", glob}}));
+    } else if (argument == "{patterns}") {
+      for (const std::string& pattern : request.patterns)
+        add(expand(line.pattern, {{"pattern", pattern}}));
+    } else {
+      arguments.push_back(argument);
+    }
+  }
+  return arguments;
+}
+
+Build ask_version(const Engine& engine) {
+  Strings arguments = engine.description.command_line.version;
+  if (arguments.empty()) return {"", "unknown"};
+  arguments.insert(arguments.begin(), engine.description.command[0]);
+  return {"", version_in(run_step(engine.command(arguments),
+                                  fmt::format("asking engine `{}` for its version", engine.label),
+                                  Seconds(30)))};
+}
+
+std::unique_ptr<Adapter> open_command(const Engine& engine, const Workspace& workspace) {
+  for (const std::string placeholder : {"{patterns}", "{options}"}) {
+    const bool needed =
+        placeholder == "{patterns}" || !engine.description.command_line.options.empty();
+    if (needed && !has(engine.description.command, placeholder))
+      throw Error("the command of engine `{}` needs an argument \"{}\"", engine.name, placeholder);
+  }
+  return std::make_unique<CommandAdapter>(engine, workspace);
+}
+
+}  // namespace harness

@@ -1,0 +1,133 @@
+#include "oracles/adapters/command/pack.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <unordered_map>
+
+#include "model/pattern/charset.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::string_view kPackedFile = "packed";
+// Fewer bytes are in nearly every file.
+constexpr size_t kShortestSieve = 3;
+
+// A byte order mark means something only at the start of a file, and a carriage return at its end
+// would come to stand before a line feed.
+bool is_loose(std::string_view content) {
+  return content.starts_with(kByteOrderMark) || content.starts_with("\xff\xfe") ||
+         content.starts_with("\xfe\xff") || content.ends_with('\r');
+}
+
+bool may_match_line_feed(const Node& node) {
+  using enum Construct;
+  if (node.is(Shape::kCharacter)) return node.value == '\n';
+  if (positive(node.construct) == kProperty) return true;
+  if (node.sets_flags()) return holds(node.text, 's');
+  return (node.is(Shape::kSet) || node.is(Shape::kClass)) && contains(node, '\n');
+}
+
+bool is_as_written(const Query& query) {
+  const auto has_raw = [](const Node& pattern) {
+    return any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); });
+  };
+  return query.globs.empty() && query.reference_patterns.empty() && query.law.empty() &&
+         std::ranges::none_of(query.patterns, has_raw);
+}
+
+}  // namespace
+
+bool is_line_by_line(const Query& query) {
+  const auto stays_on_a_line = [](const Node& pattern) {
+    return width(pattern).least > 0 && !any_node(pattern, may_match_line_feed);
+  };
+  return is_as_written(query) && (!query.flags.has(kAcrossLinesFlag) ||
+                                  std::ranges::all_of(query.patterns, stays_on_a_line));
+}
+
+std::string sieve_for(const Query& query) {
+  const Node& pattern = query.patterns.front();
+  const auto harmless = [](const std::string& flag) {
+    return flag == kAcrossLinesFlag || flag == "ignore-case" || flag == "strip-bom";
+  };
+  if (!is_as_written(query) || query.patterns.size() > 1 || !pattern.is(Construct::kSequence) ||
+      !std::ranges::all_of(query.flags.names(), harmless) ||
+      any_node(pattern, [](const Node& node) { return node.sets_flags(); }))
+    return {};
+  std::string longest;
+  std::string run;
+  for (const Node& item : pattern.children) {
+    const bool plain = item.is(Shape::kCharacter) && item.value >= ' ' && !is_stray(item.value);
+    plain ? append(run, item.value) : run.clear();
+    if (run.size() > longest.size()) longest = run;
+  }
+  return longest.size() < kShortestSieve ? "" : longest;
+}
+
+Pack::Pack(const Corpus& corpus, const Path& folder) : root_(folder / "pack") {
+  size_t total = 0;
+  for (size_t i = 0; i < corpus.files.size(); ++i) {
+    const std::string& content = corpus.files[i].content;
+    if (is_loose(content)) {
+      texts_.push_back({"", fmt::format("{:09}", i)});
+      loose_.push_back(i);
+    } else if (!content.empty()) {
+      total += static_cast<size_t>(std::count(content.begin(), content.end() - 1, '\n')) + 1;
+    }
+    ends_.push_back(total);
+  }
+  texts_.push_back({"", std::string(kPackedFile)});
+
+  const Descriptor lock = lock_folder(folder);
+  if (std::filesystem::exists(folder / "lines")) {
+    const std::string bytes = read_file(folder / "lines");
+    lines_.resize(total);
+    if (total > 0) std::memcpy(lines_.data(), bytes.data(), total * sizeof(uint32_t));
+    return;
+  }
+  lines_.reserve(total);
+  write(corpus);
+  replace_file(folder / "lines",  // NOLINTNEXTLINE(*-reinterpret-cast)
+               {reinterpret_cast<const char*>(lines_.data()), total * sizeof(uint32_t)});
+}
+
+void Pack::write(const Corpus& corpus) {
+  std::filesystem::create_directories(root_);
+  for (size_t i = 0; i < loose_.size(); ++i)
+    write_file(root_ / texts_[i].name, corpus.files[loose_[i]].content);
+  // The first line belongs to no file, so that no line of one can be taken for a byte order mark.
+  std::string packed = "\n";
+  std::unordered_map<std::string_view, uint32_t> numbers(ends_.back());
+  for (const Text& file : corpus.files) {
+    throw_if_interrupted();
+    if (is_loose(file.content)) continue;
+    for (std::string_view line : lines_of(file.content)) {
+      if (line.ends_with('\n')) line.remove_suffix(1);
+      const auto [place, fresh] = numbers.try_emplace(line, numbers.size() + 2);
+      if (fresh) packed.append(line).push_back('\n');
+      lines_.push_back(place->second);
+    }
+  }
+  write_file(root_ / kPackedFile, packed);
+}
+
+void Pack::unpack(const Reply& packed, Reply& reply) const {
+  const Answer& all = packed.back();
+  if (!all.decided()) return void(std::ranges::fill(reply, all));
+  set_all(reply, Outcome::kNoMatch);
+  for (size_t i = 0; i < loose_.size(); ++i) reply[loose_[i]] = packed[i];
+  if (all.places.empty()) return;
+  std::vector<uint8_t> matches(lines_.size() + 2);
+  for (const int64_t line : all.places) matches.at(static_cast<size_t>(line)) = 1;
+  for (size_t file = 0, begin = 0; file < ends_.size(); begin = ends_[file++]) {
+    for (size_t at = begin; at < ends_[file]; ++at) {
+      if (matches[lines_[at]] == 0) continue;
+      reply[file].outcome = Outcome::kLines;
+      reply[file].places.push_back(static_cast<int64_t>(at - begin + 1));
+    }
+  }
+}
+
+}  // namespace harness

@@ -1,0 +1,140 @@
+#include "oracles/adapters/hits.hpp"
+
+#include <charconv>
+#include <utility>
+
+namespace harness {
+namespace {
+
+std::string_view why_skipped(const Description& description, const Text& text) {
+  if (description.service && !is_utf8(text.name)) return "JSON cannot hold the file's name";
+  return description.file_filter.why_skipped(text);
+}
+
+}  // namespace
+
+std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts) {
+  std::vector<std::string_view> reasons;
+  for (const Text& text : texts) reasons.push_back(why_skipped(engine.description, text));
+  return reasons;
+}
+
+void leave_out(std::span<const std::string_view> reasons, Reply& reply) {
+  for (size_t i = 0; i < reply.size(); ++i) {
+    if (reasons[i].empty() || !reply[i].decided()) continue;
+    reply[i].set(Outcome::kUnsupported, {}, kLeftOut);
+    reply[i].message += reasons[i];
+  }
+}
+
+Hits::Hits(std::span<const Text> texts, const Path& root, Reply& reply)
+    : texts_(texts), root_(root / ""), reply_(reply) {
+  set_all(reply_, Outcome::kNoMatch);
+}
+
+Answer* Hits::answer_for(std::string_view path) {
+  if (path.starts_with(root_)) path.remove_prefix(root_.size());
+  if (path.starts_with("./")) path.remove_prefix(2);
+  if (texts_[last_].name != path) {
+    const auto found = std::ranges::lower_bound(
+        texts_, path, {}, [](const Text& text) { return std::string_view(text.name); });
+    if (found == texts_.end() || found->name != path) return nullptr;
+    last_ = static_cast<size_t>(found - texts_.begin());
+  }
+  return &reply_[last_];
+}
+
+const Text* Hits::text_for(std::string_view path) {
+  return answer_for(path) == nullptr ? nullptr : &texts_[last_];
+}
+
+void Hits::add(std::string_view path, uint64_t line) {
+  Answer* answer = answer_for(path);
+  if (answer == nullptr) return;
+  answer->outcome = Outcome::kLines;
+  if (answer->places.empty() || answer->places.back() != static_cast<int64_t>(line))
+    answer->places.push_back(static_cast<int64_t>(line));
+}
+
+void Hits::finish() {
+  for (Answer& answer : reply_) {
+    auto& lines = answer.places;
+    if (std::ranges::is_sorted(lines)) continue;
+    std::ranges::sort(lines);
+    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  }
+}
+
+void HitReader::consume(std::string& output) {
+  // A NUL ends a name unmistakably, so the name may hold line feeds.
+  const bool exact = format_.separator[0] == '\0';
+  std::string_view rest = output;
+  while (true) {
+    const size_t name_end = exact ? rest.find('\0') : 0;
+    const size_t end = rest.find('\n', name_end);
+    if (end == std::string_view::npos) break;
+    // An empty line says nothing, unless it is the start of a name.
+    if (rest[0] == '\n' && hits_.text_for(rest.substr(0, name_end)) == nullptr) {
+      rest.remove_prefix(1);
+      continue;
+    }
+    const std::string_view line = rest.substr(0, end);
+    if (!(exact ? read_record(line) : read_line(line)) && garbage_.empty()) garbage_ = line;
+    rest.remove_prefix(end + 1);
+  }
+  output.erase(0, output.size() - rest.size());
+}
+
+// A tool may print a file's unended last line as it is, so that the next record follows at once.
+bool HitReader::read_line(std::string_view line) {
+  for (size_t next = 0; (next = line.find(hits_.root(), 1)) != std::string_view::npos;) {
+    const Text* text = hits_.text_for(line.substr(0, line.find(format_.separator)));
+    if (text != nullptr && text->content.ends_with('\n')) break;
+    read_record(line.substr(0, next));
+    line.remove_prefix(next);
+  }
+  return read_record(line);
+}
+
+bool HitReader::is_past_the_end(std::string_view path, uint64_t line) {
+  const Text* text = hits_.text_for(path);
+  if (std::exchange(counted_, text) != text) lines_ = lines_of(text->content).size();
+  return !text->content.empty() && line > lines_;
+}
+
+bool HitReader::read_record(std::string_view record) {
+  const std::string& separator = format_.separator;
+  bool shaped = false;
+  std::optional<std::pair<std::string_view, uint64_t>> hit;
+  // A name may hold the separator, so each is tried, and the longest name of a file is taken.
+  for (size_t at = record.find(separator); at != std::string_view::npos;
+       at = record.find(separator, at + 1)) {
+    uint64_t line = 0;
+    if (std::from_chars(record.begin() + at + separator.size(), record.end(), line).ec !=
+        std::errc())
+      continue;
+    shaped = saw_hit_ = true;
+    if (hits_.answer_for(record.substr(0, at)) == nullptr) continue;
+    hit = {record.substr(0, at), line};
+    if (separator[0] == '\0') break;
+  }
+  if (hit) {
+    hits_.add(hit->first, hit->second);
+    // So it may with the nothing that follows the last line feed.
+    if (const size_t text = record.find(separator, hit->first.size() + separator.size());
+        separator[0] != '\0' && text != std::string_view::npos &&
+        is_past_the_end(hit->first, hit->second))
+      read_record(record.substr(text + separator.size()));
+    return true;
+  }
+  const auto notice = split(format_.binary_notice, "{file}");
+  if (notice.size() != 2 || !record.starts_with(notice[0]) ||
+      !record.substr(notice[0].size()).ends_with(notice[1]))
+    return shaped;
+  Answer* answer = hits_.answer_for(
+      record.substr(notice[0].size(), record.size() - notice[0].size() - notice[1].size()));
+  if (answer != nullptr) answer->set(Outcome::kMatch);
+  return true;
+}
+
+}  // namespace harness

@@ -1,0 +1,64 @@
+// Gathers a search engine's hits into one answer for each file of a case.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "oracles/adapters/adapter.hpp"
+
+namespace harness {
+
+// For each text, why the engine does not search it, by its description; empty if it does.
+std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts);
+constexpr std::string_view kLeftOut = "the file is left out, as ";
+// Takes the texts that have a reason out of the comparison.
+void leave_out(std::span<const std::string_view> reasons, Reply& reply);
+
+class Hits {
+ public:
+  // The texts are sorted by name, and lie under `root`. The reply is cleared.
+  Hits(std::span<const Text> texts, const Path& root, Reply& reply);
+
+  // `path` is absolute or relative to the root. Null for a file that is not one of the texts.
+  Answer* answer_for(std::string_view path);
+  const Text* text_for(std::string_view path);
+  // With a final slash.
+  [[nodiscard]] const std::string& root() const { return root_; }
+  // A hit in a file that is not one of the texts is dropped.
+  void add(std::string_view path, uint64_t line);
+  // Puts the lines in order.
+  void finish();
+
+ private:
+  std::span<const Text> texts_;
+  std::string root_;
+  Reply& reply_;
+  size_t last_ = 0;
+};
+
+// Reads the output of a grep-like tool as it comes: a name, the separator, a line number, the rest.
+class HitReader {
+ public:
+  HitReader(const CommandLine& format, Hits& hits) : format_(format), hits_(hits) {}
+
+  // Removes the whole records from the front of `output`.
+  void consume(std::string& output);
+  [[nodiscard]] bool saw_hit() const { return saw_hit_; }
+  // The first record of another shape; empty if there was none.
+  [[nodiscard]] const std::string& garbage() const { return garbage_; }
+
+ private:
+  bool read_line(std::string_view line);
+  bool read_record(std::string_view record);
+  bool is_past_the_end(std::string_view path, uint64_t line);
+
+  const CommandLine& format_;
+  Hits& hits_;
+  bool saw_hit_ = false;
+  std::string garbage_;
+  const Text* counted_ = nullptr;
+  size_t lines_ = 0;  // of that
+};
+
+}  // namespace harness

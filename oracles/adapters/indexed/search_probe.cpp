@@ -1,0 +1,142 @@
+// The searcher for a search probe: the lines of docs/search-probe-protocol.md.
+#include <unordered_set>
+
+#include "oracles/adapters/indexed/json_reply.hpp"
+#include "oracles/adapters/indexed/templates.hpp"
+
+namespace harness {
+namespace {
+
+constexpr Seconds kProbeStartUp{30};
+
+class ProbeSearcher : public Searcher {
+ public:
+  explicit ProbeSearcher(const Engine& engine) : engine_(engine) {}
+
+  Build describe() override {
+    if (!child_) launch();
+    return {"", version_};
+  }
+
+  void open(const Path& root, const Path& folder) override {
+    opening_ = fmt::format(R"({{"op":"index","root":{},"index":{}}})", json_string(root.string()),
+                           json_string((folder / "index").string()));
+    prefixes_ = {root / "", "./"};
+    if (!child_) launch();
+    exchange(opening_, kIndexingLimit);
+  }
+
+  Page search(const SearchRequest& ask, const TimeLimit& limit) override {
+    const Query& query = ask.request->question->query;
+    const std::string paging = ask.size == 0
+                                   ? ""
+                                   : fmt::format(R"(,"size":{},"offset":{},"mode":{})", ask.size,
+                                                 ask.offset, json_string(ask.mode));
+    put(fmt::format(R"({{"op":"{}","patterns":{},"flags":{},"native":{},"globs":{}{}}})",
+                    ask.size == 0 ? "search" : "page", json_strings(ask.request->patterns),
+                    json_strings(query.flags.names()), json_string(query.native),
+                    json_strings(query.native.empty() ? query.globs : Strings()), paging),
+        limit);
+    Page page = json_.page({.path = "/hits/*/0",
+                            .line = "/hits/*/1",
+                            .total = "/total",
+                            .more = {{"/more"}},
+                            .partial = {{"/partial"}}},
+                           prefixes_);
+    page.pace = pace_;
+    return page;
+  }
+
+  std::vector<bool> indexed(const Strings& files) override {
+    const auto listed = files_from(R"({"op":"files"})");
+    std::unordered_set<std::string> names;
+    if (listed) names.insert(listed->begin(), listed->end());
+    std::vector<bool> known;
+    for (const std::string& file : files) known.push_back(!listed || names.contains(file));
+    return known;
+  }
+
+  std::optional<Strings> imports(const std::string& file) override {
+    return files_from(fmt::format(R"({{"op":"imports","file":{}}})", json_string(file)));
+  }
+
+ private:
+  std::optional<Strings> files_from(const std::string& request) {
+    try {
+      put(request, kIndexingLimit);
+    } catch (const UnansweredError& failure) {
+      if (failure.answer.outcome == Outcome::kUnsupported) return std::nullopt;
+      throw;
+    }
+    return json_.files("/files/*", prefixes_);
+  }
+
+  void launch() {
+    child_.emplace(engine_.command(engine_.description.command), true);
+    try {
+      receive(kProbeStartUp);
+    } catch (const UnansweredError& failure) {
+      throw Error("engine `{}` wrote no first line (does it flush?): {}\n{}", engine_.label,
+                  show(failure.answer), failure.answer.message);
+    }
+    version_ = json_.text("/version").value_or("");
+    if (version_.empty())
+      throw Error(R"(the first line of engine `{}` must be like {{"version": "1.0"}})",
+                  engine_.label);
+  }
+
+  void put(const std::string& request, const TimeLimit& limit) {
+    if (!child_) {
+      launch();
+      exchange(opening_, kIndexingLimit);
+    }
+    exchange(request, limit);
+  }
+
+  void exchange(const std::string& request, const TimeLimit& limit) {
+    child_->send(request + '\n');
+    receive(limit);
+    for (const auto& [pointer, outcome] :
+         {std::pair("/refused", Outcome::kRefused), std::pair("/error", Outcome::kError),
+          std::pair("/limit", Outcome::kLimit), std::pair("/unsupported", Outcome::kUnsupported)}) {
+      if (const auto message = json_.text(pointer)) throw UnansweredError(outcome, {}, *message);
+    }
+  }
+
+  void receive(const TimeLimit& limit) {
+    Timer timer(limit);
+    std::string& output = child_->output;
+    for (size_t searched = 0; output.find('\n', searched) == std::string::npos;) {
+      searched = output.size();
+      const Child::Event event = child_->wait(timer);
+      if (event == Child::Event::kOutput) continue;
+      const std::string status = child_->cause_of_death();
+      const std::string said = child_->errors;
+      child_.reset();
+      if (event == Child::Event::kEnded) throw UnansweredError(Outcome::kCrash, status, said);
+      throw UnansweredError(Outcome::kHang, {}, said, timer.pace());
+    }
+    pace_ = timer.pace();
+    // Two lines at once are not one JSON value, so a line that answers no request shows here.
+    if (!json_.parse(output))
+      throw Error("engine `{}` must answer with one line of JSON, not {}", engine_.label,
+                  in_quotes(output));
+    output.clear();
+  }
+
+  const Engine& engine_;
+  std::optional<Child> child_;
+  std::string version_;
+  std::string opening_;  // the request that indexes the root, for after a restart
+  Strings prefixes_;
+  JsonReply json_;
+  Pace pace_ = Pace::kPrompt;  // of that reply
+};
+
+}  // namespace
+
+std::unique_ptr<Searcher> open_search_probe(const Engine& engine) {
+  return std::make_unique<ProbeSearcher>(engine);
+}
+
+}  // namespace harness

@@ -1,0 +1,78 @@
+// A searcher is one running engine with an index of one folder. It relays questions and answers;
+// what to ask, and what the answers mean, is the same for a server and a probe.
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracles/adapters/adapter.hpp"
+
+namespace harness {
+
+// Whatever an engine does instead of answering, from refusing a pattern to dying.
+struct UnansweredError : std::exception {
+  UnansweredError(Outcome outcome, std::string_view type, std::string_view message,
+                  Pace pace = Pace::kPrompt) {
+    answer.set(outcome, type, message);
+    answer.pace = pace;
+  }
+  Answer answer;
+};
+
+struct SearchRequest {
+  const Request* request = nullptr;
+  Strings within{};   // files, and folders with a final slash; empty for everywhere
+  uint64_t size = 0;  // of a page; zero for all hits, with every limit off that can be
+  uint64_t offset = 0;
+  std::string mode{};
+};
+
+struct Page {
+  // Hits that follow each other in one file. Line 0 is a hit on its name.
+  struct Run {
+    std::string path;  // relative to the root
+    std::vector<uint64_t> lines;
+    bool operator==(const Run&) const = default;
+  };
+  std::vector<Run> runs;
+  size_t hits = 0;
+  std::optional<bool> more;  // if the engine says
+  bool partial = false;
+  std::optional<uint64_t> total;
+  Pace pace = Pace::kPrompt;
+};
+
+// Each call throws UnansweredError if the engine does not answer, and starts it again if it has
+// died.
+class Searcher {
+ public:
+  Searcher() = default;
+  Searcher(const Searcher&) = delete;
+  Searcher& operator=(const Searcher&) = delete;
+  virtual ~Searcher() = default;
+
+  virtual Build describe() = 0;
+  // `folder` holds what the description's `index` command made of the root.
+  virtual void open(const Path& root, const Path& folder) = 0;
+  // Lets the other searchers that open this folder use this one's engine. False if they cannot.
+  virtual bool share() { return false; }
+  [[nodiscard]] virtual bool can_narrow(const Query& /*query*/) const { return false; }
+
+  virtual Page search(const SearchRequest& ask, const TimeLimit& limit) = 0;
+  // For each file, whether the engine has it by its own account. True if it gives none.
+  virtual std::vector<bool> indexed(const Strings& files) = 0;
+  // The files that this one imports; nothing if the engine keeps no graph.
+  virtual std::optional<Strings> imports(const std::string& file) = 0;
+};
+
+// The engine must outlive these.
+std::unique_ptr<Searcher> open_server(const Engine& engine, const Workspace& workspace);
+std::unique_ptr<Searcher> open_search_probe(const Engine& engine);
+
+// No query waits on indexing, which takes as long as it takes.
+constexpr Seconds kIndexingLimit = std::chrono::hours(1);
+
+}  // namespace harness

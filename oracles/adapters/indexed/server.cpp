@@ -1,0 +1,283 @@
+// The searcher for a server, whether we start it, share another process's, or attach to a user's.
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <thread>
+#include <unordered_set>
+
+#include "oracles/adapters/command/command.hpp"
+#include "oracles/adapters/indexed/daemon.hpp"
+#include "oracles/adapters/indexed/http.hpp"
+#include "oracles/adapters/indexed/json_reply.hpp"
+#include "oracles/adapters/indexed/server_query.hpp"
+#include "oracles/adapters/indexed/templates.hpp"
+#include "oracles/adapters/messages.hpp"
+
+namespace harness {
+namespace {
+
+constexpr Seconds kDyingTime{1};
+constexpr Seconds kListingLimit{120};
+// Where {size} is wanted and no cap is declared. It fits in 32 bits.
+constexpr uint64_t kEveryHit = 1'000'000'000;
+
+class ServerSearcher : public Searcher {
+ public:
+  ServerSearcher(const Engine& engine, const Workspace& workspace)
+      : engine_(engine), service_(*engine.description.service), scratch_(workspace.scratch) {}
+
+  Build describe() override { return attached() ? Build{"", "unknown"} : ask_version(engine_); }
+
+  void open(const Path& root, const Path& folder) override {
+    // It may have died of its last search, after answering it.
+    if (daemon_) throw_if_ended({});
+    daemon_.reset();
+    borrowed_ = {};
+    folder_ = folder;
+    values_ = {{"root", root}, {"root_name", root.filename()}, {"index", folder / "index"}};
+    values_["size"] = std::to_string(service_.caps.hits > 0 ? service_.caps.hits : kEveryHit);
+    prefixes_ = {fill(service_.reply.path_prefix, values_), root / "", "./"};
+    url_ = engine_.description.url;
+    while (url_.ends_with('/')) url_.pop_back();
+    if (attached()) return await_ready();
+    if (!std::filesystem::exists(folder / "url")) return start();
+    url_ = read_file(folder / "url");
+    server_ = std::stoi(read_file(folder / "pid"));
+    // NOLINTNEXTLINE(*-vararg)
+    borrowed_ = Descriptor(::open((folder / "url").c_str(), O_RDONLY | O_CLOEXEC));
+  }
+
+  bool share() override {
+    if (!daemon_) return false;
+    std::filesystem::create_symlink(daemon_->log(), folder_ / "log");
+    write_file(folder_ / "pid", std::to_string(server_));
+    write_file(folder_ / "url", url_);
+    return true;
+  }
+
+  // A path filter of the query's own may take the same parameter, or bind another way.
+  [[nodiscard]] bool can_narrow(const Query& query) const override {
+    return !service_.narrow.file.empty() && query.native.empty() && query.globs.empty();
+  }
+
+  Page search(const SearchRequest& ask, const TimeLimit& limit) override {
+    const Call& call = ask.size > 0 && service_.page ? service_.page : service_.search;
+    const HttpReply& reply = send(call, values_for(service_, ask, values_), limit);
+    if (reply.end == HttpReply::End::kTooLong) return {.runs = {}, .more = true, .total = {}};
+    read(reply, ask.request);
+    Page page = json_.page(service_.reply, prefixes_);
+    page.pace = reply.pace;
+    return page;
+  }
+
+  std::vector<bool> indexed(const Strings& files) override {
+    const auto listed = [&](const Call& call) {
+      const Strings paths = call ? files_from(call, values_) : Strings();
+      return std::unordered_set<std::string>(paths.begin(), paths.end());
+    };
+    const auto in = listed(service_.indexed);
+    const auto out = listed(service_.not_indexed);
+    std::vector<bool> known;
+    for (const std::string& file : files) {
+      known.push_back((!service_.indexed || in.contains(file)) && !out.contains(file) &&
+                      (!service_.has_file || has_file(file)));
+    }
+    return known;
+  }
+
+  std::optional<Strings> imports(const std::string& file) override {
+    if (!service_.imports) return std::nullopt;
+    return files_from(service_.imports, with_file(file));
+  }
+
+ private:
+  [[nodiscard]] bool attached() const { return !engine_.description.url.empty(); }
+
+  [[nodiscard]] Values with_file(const std::string& file) const {
+    Values values = values_;
+    values["file"] = file;
+    return values;
+  }
+
+  bool has_file(const std::string& file) {
+    const HttpReply& reply = send(service_.has_file, with_file(file), kListingLimit);
+    if (reply.status >= 500) read(reply);
+    return reply.status == 200;
+  }
+
+  Strings files_from(const Call& call, const Values& values) {
+    read(send(call, values, kListingLimit));
+    return json_.files(call.files, prefixes_);
+  }
+
+  void start() {
+    daemon_.emplace(engine_, values_, scratch_);
+    url_ = daemon_->url();
+    server_ = daemon_->pid();
+    await_ready();
+    daemon_->require_loopback();
+  }
+
+  void await_ready() {
+    const auto started = Clock::now();
+    while (service_.ready) {
+      const HttpReply& reply = fetch(service_.ready, values_, kListingLimit);
+      const auto passes = [&](const ReplyTest& test) { return json_.passes(test); };
+      const ReplyTests& tests = service_.ready.when;
+      const bool whole = reply.end == HttpReply::End::kWhole;
+      if (whole && reply.status == 200 &&
+          (tests.empty() || (json_.parse(reply.body) && std::ranges::all_of(tests, passes))))
+        return;
+      // One that listens may be indexing. One that does not, or has no such page, is set up wrong.
+      const Seconds waited = Clock::now() - started;
+      const bool lost = whole ? reply.status / 100 == 4 : attached();
+      if (lost || waited > patience_for_start()) {
+        throw Error("engine `{}` is not ready after {:.0f} s: {}{} answers {}\n{}", engine_.label,
+                    waited.count(), url_, service_.ready.path, in_quotes(reply.body),
+                    daemon_ ? tail_of(daemon_->log()) : "");
+      }
+      const Seconds pause = std::clamp(waited / 8, Seconds(0.002), Seconds(0.1));
+      if (!attached() && daemon_->end(pause) && daemon_->lost_its_port()) return start();
+      attached() ? std::this_thread::sleep_for(pause) : throw_if_ended({});
+    }
+  }
+
+  // A few small files are no reason to wait an hour for a test that never comes true.
+  [[nodiscard]] Seconds patience_for_start() const {
+    const bool staged = values_.at("root").starts_with(scratch_.string());
+    return staged ? Seconds(10 * engine_.description.timeout) : kIndexingLimit;
+  }
+
+  void throw_if_ended(Seconds grace) {
+    const auto status = daemon_->end(grace);
+    if (!status) return;
+    const std::string said = tail_of(daemon_->log());
+    daemon_.reset();
+    throw UnansweredError(Outcome::kCrash, *status, said);
+  }
+
+  const HttpReply& fetch(const Call& call, const Values& values, const TimeLimit& limit) {
+    std::string url = url_ + call.path;
+    for (const auto& [key, text] : call.params)
+      url += (has(url, '?') ? '&' : '?') + url_encoded(key) + '=' + url_encoded(fill(text, values));
+    const auto body = call.json ? std::optional(fill_json(*call.json, values)) : std::nullopt;
+    return client_.fetch(url, body, limit, server_);
+  }
+
+  // A server that says it is busy is asked again.
+  const HttpReply& fetch_patiently(const Call& call, const Values& values, const TimeLimit& limit) {
+    const auto deadline = after(limit.stop);
+    for (Seconds pause(0.002);; pause *= 2) {
+      const HttpReply& reply = fetch(call, values, limit);
+      if ((reply.status != 503 && reply.status != 429) || after(pause) > deadline ||
+          pause > kDyingTime)
+        return reply;
+      std::this_thread::sleep_for(pause);
+    }
+  }
+
+  const HttpReply& send(const Call& call, const Values& values, const TimeLimit& limit) {
+    if (borrowed_) return send_borrowed(call, values, limit);
+    if (!daemon_ && !attached()) start();
+    const HttpReply& reply = fetch_patiently(call, values, limit);
+    if (reply.end == HttpReply::End::kTimedOut) {
+      daemon_.reset();
+      throw UnansweredError(Outcome::kHang, {}, {}, reply.pace);
+    }
+    if (reply.end != HttpReply::End::kBroken) return reply;
+    if (attached()) {
+      const std::string why = reply.body;
+      if (fetch(service_.ready ? service_.ready : call, values_, limit).end ==
+          HttpReply::End::kBroken)
+        throw Error("engine `{}` at {} no longer answers: {}", engine_.label, url_, why);
+      throw UnansweredError(Outcome::kError, "connection", why);
+    }
+    throw_if_ended(kDyingTime / 4);
+    throw UnansweredError(Outcome::kError, "connection", reply.body);
+  }
+
+  // When a shared server dies, every worker's query fails. Each asks again on a server of its own,
+  // holding a shared lock, so that only the query to blame is. If none is, one still reports it.
+  const HttpReply& send_borrowed(const Call& call, const Values& values, const TimeLimit& limit) {
+    ::flock(borrowed_.get(), LOCK_SH);
+    const HttpReply& reply = fetch_patiently(call, values, limit);
+    if (reply.end != HttpReply::End::kBroken) {
+      ::flock(borrowed_.get(), LOCK_UN);
+      if (reply.end == HttpReply::End::kTimedOut)
+        throw UnansweredError(Outcome::kHang, {}, {}, reply.pace);
+      return reply;
+    }
+    const Descriptor lock = std::exchange(borrowed_, {});
+    const Path reported = folder_ / "death-reported";
+    try {
+      send(call, values, limit);
+    } catch (const UnansweredError&) {
+      write_file(reported, "");
+      throw;
+    }
+    ::flock(lock.get(), LOCK_EX);
+    if (std::filesystem::exists(reported)) return reply;
+    write_file(reported, "");
+    throw UnansweredError(
+        Outcome::kCrash, {},
+        "the server stopped answering, though a new one answers the same query\n" +
+            tail_of(folder_ / "log"));
+  }
+
+  // A server may survive a crash in one part of a search, and say so beside the other parts' hits.
+  void throw_if_crashed() const {
+    for (const ReplyTest& test : service_.reply.crashed) {
+      if (!json_.passes(test)) continue;
+      throw UnansweredError(
+          Outcome::kCrash, "reported",
+          fmt::format("its reply has {} at `{}`\n{}", json_.text(test.pointer).value_or(""),
+                      test.pointer,
+                      attached() ? "" : tail_of(daemon_ ? daemon_->log() : folder_ / "log")));
+    }
+  }
+
+  // Leaves a good reply in `json_`. `request` is that of a search, which an error may quote.
+  void read(const HttpReply& reply, const Request* request = nullptr) {
+    const bool parsed = json_.parse(reply.body);
+    if (parsed) throw_if_crashed();
+    const auto error = parsed && json_.passes({service_.reply.error})
+                           ? json_.text(service_.reply.error)
+                           : std::nullopt;
+    if (reply.status == 200 && !error) {
+      if (parsed) return;
+      throw UnansweredError(Outcome::kInvalid, "reply", "not JSON: " + in_quotes(reply.body));
+    }
+    const std::string said = error.value_or(reply.body).substr(0, 2048);
+    const auto says = [&](const Strings& phrases) {
+      return request != nullptr && says_any(said, phrases, *request);
+    };
+    if (says(engine_.description.limit_messages) || reply.status == 413 || reply.status == 414)
+      throw UnansweredError(Outcome::kLimit, {}, said);
+    if (reply.status == 400 || reply.status == 422 ||
+        says(engine_.description.command_line.refusal_messages))
+      throw UnansweredError(Outcome::kRefused, {}, said);
+    throw UnansweredError(Outcome::kError, reply.status == 200 ? "" : std::to_string(reply.status),
+                          said);
+  }
+
+  const Engine& engine_;
+  const Service& service_;
+  Path scratch_;
+  Path folder_;
+  Values values_;
+  Strings prefixes_;
+  std::string url_;
+  pid_t server_ = 0;  // unless it is the user's
+  std::optional<Daemon> daemon_;
+  Descriptor borrowed_;  // open while the server is another process's
+  HttpClient client_;
+  JsonReply json_;
+};
+
+}  // namespace
+
+std::unique_ptr<Searcher> open_server(const Engine& engine, const Workspace& workspace) {
+  return std::make_unique<ServerSearcher>(engine, workspace);
+}
+
+}  // namespace harness

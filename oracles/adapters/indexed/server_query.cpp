@@ -1,0 +1,71 @@
+#include "oracles/adapters/indexed/server_query.hpp"
+
+#include "model/unicode.hpp"
+#include "oracles/adapters/indexed/templates.hpp"
+
+namespace harness {
+namespace {
+
+std::string within(const Listing& listing, const Strings& paths, Values values) {
+  Strings terms;
+  for (const std::string& path : paths) {
+    values["path"] = path;
+    terms.push_back(fill(path.ends_with('/') ? listing.folder : listing.file, values));
+  }
+  values["list"] = join(terms, listing.separator);
+  return paths.empty() ? "" : fill(listing.all, values);
+}
+
+void add_globs(const Service& service, const Strings& globs, Values& values) {
+  Strings included;
+  Strings excluded;
+  for (const std::string& glob : globs)
+    glob.starts_with('!') ? excluded.push_back(glob.substr(1)) : included.push_back(glob);
+  values["include"] = join(included, service.glob_separator);
+  values["exclude"] = join(excluded, service.glob_separator);
+}
+
+// A table that asks for more flags says more about the query, so it has the last word.
+Values templates_for(const Service& service, const Flags& flags) {
+  std::multimap<size_t, const Values*> applying{{0, &service.values}};
+  for (const auto& [named, values] : service.values_with) {
+    const auto wanted = split(named, " ");
+    if (std::ranges::all_of(wanted, [&](std::string_view flag) { return flags.has(flag); }))
+      applying.emplace(wanted.size(), &values);
+  }
+  Values templates;
+  for (const auto& [rank, values] : applying) {
+    for (const auto& [key, text] : *values) templates[key] = text;
+  }
+  return templates;
+}
+
+bool changes_when_trimmed(std::string_view text) {
+  const std::u32string characters = decode(text);
+  const auto blank = [](char32_t character) {
+    return holds("\t\n\v\f\r", character) || character == 0x85 || category(character)[0] == 'Z';
+  };
+  return characters.empty() || blank(characters.front()) || blank(characters.back());
+}
+
+}  // namespace
+
+Values values_for(const Service& service, const SearchRequest& ask, Values values) {
+  const Query& query = ask.request->question->query;
+  values["pattern"] = ask.request->patterns.front();
+  values["within"] = within(service.narrow, ask.within, values);
+  if (ask.size > 0) values["size"] = std::to_string(ask.size);
+  values["offset"] = std::to_string(ask.offset);
+  values["mode"] = ask.size > 0 ? ask.mode : service.paging.all_files_mode;
+  add_globs(service, query.native.empty() ? query.globs : Strings(), values);
+
+  Values own = templates_for(service, query.flags);
+  for (auto& [key, text] : own) text = fill(text, values);
+  if (!query.native.empty()) own["query"] = query.native;
+  own.merge(values);
+  if (own.contains(service.trimmed) && changes_when_trimmed(own.at(service.trimmed)))
+    throw UnansweredError(Outcome::kUnsupported, {}, "it ignores blanks around a query");
+  return own;
+}
+
+}  // namespace harness

@@ -1,0 +1,62 @@
+#include "oracles/adapters/messages.hpp"
+
+namespace harness {
+namespace {
+
+bool has_text(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// The engine may supply the punctuation around an echo, as in "bad pattern (Sanitizer: no `)`".
+std::string_view without_punctuation(std::string_view phrase) {
+  constexpr std::string_view kPunctuation = " \n:=[]'\"`";
+  const size_t start = phrase.find_first_not_of(kPunctuation);
+  if (start == std::string_view::npos) return phrase;
+  return phrase.substr(start, phrase.find_last_not_of(kPunctuation) + 1 - start);
+}
+
+bool says_phrase(std::string_view message, std::string_view phrase, const Request& request) {
+  if (!has_text(message, phrase)) return false;
+  const std::string_view words = without_punctuation(phrase);
+  std::string own(message);
+  const auto blank_out = [&](std::string_view echo) {
+    if (!has_text(echo, words)) return;
+    for (size_t at = message.find(echo); at != std::string_view::npos;
+         at = message.find(echo, at + 1))
+      own.replace(at, echo.size(), echo.size(), '\0');
+  };
+  const Case& question = *request.question;
+  Strings query = request.patterns;
+  query.insert(query.end(), question.query.globs.begin(), question.query.globs.end());
+  query.push_back(question.query.native);
+  for (const std::string& text : query) {
+    if (has_text(text, words) && !has_text(message, text)) return false;
+    blank_out(text);
+  }
+  for (const Text& text : question.texts()) {
+    blank_out(text.name);
+    if (!has_text(text.content, words)) continue;
+    // A corpus may hold the engine's own source or logs, so a line that is no more than the phrase
+    // is not taken for an echo.
+    for (const std::string_view line : split(text.content, "\n")) {
+      if (question.corpus == nullptr || without_punctuation(line) != words) blank_out(line);
+    }
+  }
+  return has_text(own, phrase);
+}
+
+}  // namespace
+
+bool says_any(std::string_view message, const Strings& phrases, const Request& request) {
+  return std::ranges::any_of(
+      phrases, [&](const std::string& phrase) { return says_phrase(message, phrase, request); });
+}
+
+bool reports_crash(std::string_view message, const Request& request) {
+  // Most reports have two of these, so one still shows when the pattern holds the other.
+  static const Strings kSigns{"Sanitizer:", "==ERROR: ", "\npanic: ", " [running]:\n",
+                              " panicked at "};
+  return !message.empty() && says_any("\n" + std::string(message), kSigns, request);
+}
+
+}  // namespace harness

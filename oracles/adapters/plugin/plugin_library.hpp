@@ -1,0 +1,45 @@
+// A loaded plugin. Workers use it directly, and plugin-host wraps it as a probe.
+#pragma once
+
+#include <harness/plugin.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/answer.hpp"
+#include "model/case.hpp"
+#include "model/dialect/dialect.hpp"
+
+namespace harness {
+
+// The library stays loaded, since many cannot be unloaded safely.
+class PluginLibrary {
+ public:
+  // The library's path, then the arguments for harness_open.
+  explicit PluginLibrary(const Strings& command);
+
+  [[nodiscard]] const Build& build() const { return build_; }
+  [[nodiscard]] const Strings& flags() const { return flags_; }
+
+  // Flags that the plugin does not know are ones that it always has, and are passed over.
+  void answer(const std::string& pattern, const Flags& flags, size_t offset,
+              std::span<const Text> subjects, std::span<Answer> answers);
+
+ private:
+  void match(const std::string& subject, size_t offset, Answer& answer);
+  void match_all(const std::string& subject, size_t offset, bool utf, Answer& answer);
+  harness_error* blank_error();
+  void fail(int code, Outcome error, Answer& answer);
+
+  std::unique_ptr<void, decltype(&harness_close)> engine_{nullptr, nullptr};
+  decltype(&harness_compile) compile_;
+  decltype(&harness_match) match_;
+  Build build_;
+  Strings flags_;
+  std::vector<ptrdiff_t> spans_;
+  harness_error error_{};
+};
+
+}  // namespace harness

@@ -1,0 +1,215 @@
+#include "oracles/adapters/probe/probe_protocol.hpp"
+
+#include <charconv>
+
+#include "oracles/adapters/messages.hpp"
+#include "support/error.hpp"
+
+namespace harness {
+namespace {
+
+void choose(std::string_view key, const std::string& value, const Strings& choices) {
+  if (!has(choices, value))
+    throw Error("`{}` in the build line must be one of: {}", key, join(choices, ", "));
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+}
+
+bool splits_character(std::string_view text, size_t offset) {
+  std::string_view rest = text;
+  while (text.size() - rest.size() < offset) take_character(rest);
+  return text.size() - rest.size() != offset;
+}
+
+// Takes the text up to the next tab.
+std::string_view take_field(std::string_view& line) {
+  const std::string_view field = line.substr(0, line.find('\t'));
+  line.remove_prefix(std::min(field.size() + 1, line.size()));
+  return field;
+}
+
+bool read_numbers(std::string_view field, std::vector<int64_t>& numbers) {
+  for (const char* at = field.begin();; ++at) {
+    const auto [stop, error] = std::from_chars(at, field.end(), numbers.emplace_back());
+    if (error != std::errc() || (stop != field.end() && *stop != ',')) return false;
+    if (stop == field.end()) return numbers.size() % 2 == 0;
+    at = stop;
+  }
+}
+
+}  // namespace
+
+BuildLine read_build_line(std::string_view line) {
+  if (take_field(line) != "build") throw Error("the first line must be the build line");
+  BuildLine read;
+  Build& build = read.build;
+  build.offsets.clear();
+  std::string flags;
+  const std::map<std::string_view, std::string*> keys{{"version", &build.version},
+                                                      {"offsets", &build.offsets},
+                                                      {"unicode", &build.unicode},
+                                                      {"tables", &build.tables},
+                                                      {"answers", &build.answers},
+                                                      {"file", &build.file},
+                                                      {"flags", &flags}};
+  while (!line.empty()) {
+    const std::string_view field = take_field(line);
+    const auto key = keys.find(field.substr(0, field.find('=')));
+    if (key == keys.end() || field == key->first)
+      throw Error("the build line has an unknown field {}", in_quotes(field));
+    *key->second = field.substr(key->first.size() + 1);
+  }
+  if (build.version.empty()) throw Error("the build line needs a `version`");
+  choose("offsets", build.offsets, {"bytes", "characters", "utf-16"});
+  choose("tables", build.tables, {"unicode", "ascii"});
+  choose("answers", build.answers, {"captures", "spans", "match"});
+  if (!flags.empty()) {
+    const auto names = split(flags, ",");
+    read.flags.emplace(names.begin(), names.end());
+  }
+  return read;
+}
+
+ProbeProtocol::ProbeProtocol(const Engine& engine, const Build& build)
+    : engine_(engine),
+      unit_(build.offsets == "bytes"        ? Unit::kBytes
+            : build.offsets == "characters" ? Unit::kCharacters
+                                            : Unit::kUtf16),
+      only_match_(build.answers == "match") {}
+
+size_t ProbeProtocol::units_in(std::string_view text) const {
+  if (unit_ == Unit::kBytes) return text.size();
+  size_t units = 0;
+  while (!text.empty()) units += take_character(text) > 0xffff && unit_ == Unit::kUtf16 ? 2 : 1;
+  return units;
+}
+
+std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Query& query) const {
+  if (!can_send(subject) || query.offset > subject.size()) return std::nullopt;
+  if (query.offset == 0) return 0;
+  const Dialect& dialect = engine_.dialect;
+  const bool utf =
+      has(dialect.always, "utf") || (has(dialect.flags, "utf") && query.flags.has("utf"));
+  // plugin-host makes this check itself, just as it is made for a plugin in the worker.
+  const bool reads_characters =
+      unit_ != Unit::kBytes || (utf && engine_.description.adapter != "plugin");
+  if (reads_characters && splits_character(subject, query.offset)) return std::nullopt;
+  return units_in(subject.substr(0, query.offset));
+}
+
+std::optional<size_t> ProbeProtocol::start_of(const Case& question) const {
+  for (const Text& text : question.texts()) {
+    if (const auto start = start_in(text.content, question.query)) return start;
+  }
+  return std::nullopt;
+}
+
+bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::string& out) const {
+  const Query& query = request.question->query;
+  if (!can_send(request.patterns.front())) return false;
+  out.append(std::to_string(id)).push_back('\t');
+  // plugin-host steps from match to match, so it has to know what a character is.
+  if (engine_.description.adapter == "plugin" && has(engine_.dialect.always, "utf")) out += "utf";
+  for (const std::string& flag : query.flags.names()) {
+    if (!has(engine_.dialect.flags, flag)) continue;
+    if (out.back() != '\t') out += ',';
+    out += flag;
+  }
+  const auto start = start_of(*request.question);
+  out.append("\t").append(std::to_string(start.value_or(0))).push_back('\t');
+  append_hex(out, request.patterns.front());
+  // With no subject to send, an empty one still shows whether the pattern compiles.
+  if (!start) out += '\t';
+  for (const Text& text : request.question->texts()) {
+    if (!start || start_in(text.content, query) != start) continue;
+    out += '\t';
+    append_hex(out, text.content);
+  }
+  out += '\n';
+  return true;
+}
+
+void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request& request,
+                               Reply& reply) const {
+  const auto fields = static_cast<size_t>(std::ranges::count(line, '\t'));
+  const auto given = to_number(take_field(line));
+  if (!given) throw Error("the line does not start with an id");
+  if (*given != id)
+    throw Error(
+        "{} request {}",
+        *given < id ? "an answer is repeated in place of the one to" : "there is no answer to", id);
+  if (fields == 1 && line.starts_with("refused")) {
+    read_failure(Outcome::kRefused, line, request, reply.front());
+    std::fill(reply.begin() + 1, reply.end(), reply.front());
+    return;
+  }
+  const Case& question = *request.question;
+  const auto start = start_of(question);
+  size_t sent = start ? 0 : 1;
+  for (size_t i = 0; i < reply.size(); ++i) {
+    const std::string& subject = question.texts()[i].content;
+    if (start && start_in(subject, question.query) == start) {
+      reply[i].set(Outcome::kNoMatch);
+      ++sent;
+    } else {
+      reply[i].set(Outcome::kUnsupported, {},
+                   can_send(subject) ? "the start offset does not fit the subject"
+                                     : "it takes only valid UTF-8");
+    }
+  }
+  if (fields != sent)
+    throw Error("the line has {} after the id, for {}", counted(fields, "field"),
+                counted(sent, "subject"));
+  for (size_t i = 0; i < reply.size(); ++i) {
+    if (reply[i].outcome != Outcome::kUnsupported)
+      read_field(take_field(line), request, question.texts()[i].content, reply[i]);
+  }
+}
+
+void ProbeProtocol::read_field(std::string_view field, const Request& request,
+                               std::string_view subject, Answer& answer) const {
+  if (field == "-") return answer.set(Outcome::kNoMatch);
+  if (field == "+" && only_match_) return answer.set(Outcome::kMatch);
+  if (field == "limit") return answer.set(Outcome::kLimit);
+  if (field == "abandoned") return answer.set(Outcome::kHang);
+  if (field == "unsupported") return answer.set(Outcome::kUnsupported);
+  if (field.starts_with("error")) return read_failure(Outcome::kError, field, request, answer);
+  answer.set(Outcome::kSpans);
+  if (!read_numbers(field, answer.places)) throw Error("{} is not an answer", in_quotes(field));
+  if (unit_ != Unit::kBytes && !is_ascii(subject)) to_bytes(subject, answer);
+  check_spans(answer, subject.size());
+}
+
+void ProbeProtocol::read_failure(Outcome outcome, std::string_view field, const Request& request,
+                                 Answer& answer) const {
+  auto words = split(field, " ");
+  const bool named =
+      words[0] == (outcome == Outcome::kRefused ? "refused" : "error") && words.size() <= 3;
+  words.resize(3);
+  const auto message = from_hex(words[2]);
+  if (!named || !message)
+    throw Error("{} is not a word, a class and a message in hex", in_quotes(field));
+  const bool limit = says_any(*message, engine_.description.limit_messages, request);
+  answer.set(limit ? Outcome::kLimit : outcome, limit ? "" : words[1], *message);
+}
+
+// An offset past the end stays past the end, and one inside a surrogate pair stays inside its
+// character.
+void ProbeProtocol::to_bytes(std::string_view subject, Answer& answer) const {
+  std::vector<int64_t> starts;
+  for (std::string_view rest = subject; !rest.empty();) {
+    starts.push_back(std::ssize(subject) - std::ssize(rest));
+    if (take_character(rest) > 0xffff && unit_ == Unit::kUtf16) starts.push_back(starts.back() + 2);
+  }
+  for (int64_t& place : answer.places) {
+    if (place < 0) continue;
+    place = place < std::ssize(starts)
+                ? starts[static_cast<size_t>(place)]
+                : std::min<int64_t>(place - std::ssize(starts), INT32_MAX) + std::ssize(subject);
+  }
+}
+
+}  // namespace harness

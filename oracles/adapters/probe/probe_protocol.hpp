@@ -1,0 +1,50 @@
+// The lines of docs/probe-protocol.md. Each reader throws Error for a line of the wrong shape.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "oracles/adapters/adapter.hpp"
+
+namespace harness {
+
+struct BuildLine {
+  Build build;
+  std::optional<Strings> flags;  // those that it knows, if it says
+};
+
+BuildLine read_build_line(std::string_view line);
+
+class ProbeProtocol {
+ public:
+  ProbeProtocol(const Engine& engine, const Build& build);
+
+  // Appends nothing and returns false if the pattern cannot be given to this probe.
+  bool write_request(uint64_t id, const Request& request, std::string& out) const;
+  void read_reply(uint64_t id, std::string_view line, const Request& request, Reply& reply) const;
+
+ private:
+  enum class Unit : uint8_t { kBytes, kCharacters, kUtf16 };
+
+  [[nodiscard]] bool can_send(std::string_view text) const {
+    return unit_ == Unit::kBytes || is_utf8(text);
+  }
+  [[nodiscard]] size_t units_in(std::string_view text) const;
+  // The query's offset in the probe's units. Nothing if the subject cannot be sent with it.
+  [[nodiscard]] std::optional<size_t> start_in(std::string_view subject, const Query& query) const;
+  // A request has one start: that of its first subject which can be sent. A subject in which the
+  // offset comes to another start, or to none, is left out of the request.
+  [[nodiscard]] std::optional<size_t> start_of(const Case& question) const;
+  void to_bytes(std::string_view subject, Answer& answer) const;
+  void read_field(std::string_view field, const Request& request, std::string_view subject,
+                  Answer& answer) const;
+  void read_failure(Outcome outcome, std::string_view field, const Request& request,
+                    Answer& answer) const;
+
+  const Engine& engine_;
+  Unit unit_;
+  bool only_match_;
+};
+
+}  // namespace harness

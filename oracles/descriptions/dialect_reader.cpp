@@ -1,0 +1,176 @@
+#include "model/pattern/laws.hpp"
+#include "oracles/descriptions/catalog.hpp"
+
+namespace harness {
+namespace {
+
+const ConstructInfo* find_construct(std::string_view construct_name) {
+  const auto* found = std::ranges::find(kConstructs, construct_name, &ConstructInfo::name);
+  return found == kConstructs.end() ? nullptr : found;
+}
+
+Strings construct_names() {
+  Strings names;
+  for (const ConstructInfo& info : kConstructs) names.emplace_back(info.name);
+  return names;
+}
+
+void read_constructs(Fields& table, Syntax& syntax) {
+  for (const std::string& key : table.keys()) {
+    const ConstructInfo* info = find_construct(key);
+    if (info == nullptr)
+      throw table.error(
+          key, fmt::format("there is no construct `{}`; {}", key, suggest(key, construct_names())));
+    Strings templates;
+    table.read(key, templates);
+    auto& spellings = syntax.spellings[index(info->construct)];
+    spellings.clear();
+    for (const std::string& text : templates) {
+      auto spelling = Spelling::from(text);
+      if (!spelling || (spelling->prefix.empty() && info->construct != Construct::kRepeat)) {
+        throw table.error(
+            key,
+            fmt::format("`{}` is not a spelling: it needs some text, then at most one known %slot",
+                        text));
+      }
+      spellings.push_back(std::move(*spelling));
+    }
+  }
+}
+
+void read_own(Fields& fields, std::string_view key, bool group, Syntax& syntax) {
+  std::map<std::string, std::string> own;
+  fields.read(key, own);
+  for (const auto& [own_name, spelling] : own) {
+    if (spelling.empty()) throw fields.error(key, fmt::format("`{}` needs a spelling", own_name));
+    syntax.own[own_name] = {spelling, group};
+  }
+}
+
+void read_sets(Fields& fields, std::string_view key, const Syntax& notation,
+               std::map<std::string, Node>& sets) {
+  std::map<std::string, std::string> written;
+  fields.read(key, written);
+  Strings names{"dot",    "digit",      "word",     "space",    "hspace",
+                "vspace", "line-break", "boundary", "line-end", "posix-word"};
+  for (const std::string_view posix : kPosixClasses)
+    names.push_back(fmt::format("posix-{}", posix));
+  for (const auto& [set_name, text] : written) {
+    if (!has(names, set_name))
+      throw fields.error(
+          key, fmt::format("there is no set `{}`; {}", set_name, suggest(set_name, names)));
+    const Node& set = sets[set_name] = parse(text, notation);
+    // The notation is still empty while PCRE's own description is first read.
+    const bool understood = set.is(Shape::kClass) && !any_node(set, [](const Node& node) {
+                              return node.is(Construct::kRaw);
+                            });
+    if (!understood && notation.has(Construct::kClass)) {
+      throw fields.error(
+          key,
+          fmt::format("the set `{}` must be one class in PCRE's syntax, such as '[a-z\\p{{Nd}}]'",
+                      set_name));
+    }
+  }
+}
+
+void add_to(Fields& fields, std::string_view key, Strings& list) {
+  Strings added;
+  fields.read(key, added);
+  std::ranges::copy_if(added, std::back_inserter(list),
+                       [&](const std::string& item) { return !has(list, item); });
+}
+
+void read_without(Fields& fields, Dialect& dialect) {
+  Strings removed;
+  fields.read("without", removed);
+  for (const std::string& word : removed) {
+    if (const ConstructInfo* info = find_construct(word)) {
+      dialect.syntax.spellings[index(info->construct)].clear();
+      continue;
+    }
+    const size_t count = std::erase(dialect.flags, word) + std::erase(dialect.always, word) +
+                         std::erase(dialect.properties, word) + dialect.syntax.own.erase(word);
+    if (count > 0) continue;
+    Strings names = construct_names();
+    names.insert(names.end(), dialect.flags.begin(), dialect.flags.end());
+    throw fields.error("without",
+                       fmt::format("`{}` is not a construct, flag or property of this dialect; {}",
+                                   word, suggest(word, names)));
+  }
+}
+
+}  // namespace
+
+void read_dialect(Fields& fields, const Syntax& notation, const std::string& version,
+                  Dialect& dialect, Additions& additions) {
+  Syntax& syntax = dialect.syntax;
+  read_without(fields, dialect);
+  if (auto constructs = fields.table("constructs")) read_constructs(*constructs, syntax);
+  read_own(fields, "own_groups", true, syntax);
+  read_own(fields, "own_atoms", false, syntax);
+  if (decltype(syntax.inline_flags) letters; fields.read("inline_flags", letters))
+    syntax.inline_flags = letters;
+  fields.read("special", syntax.special);
+  fields.read("class_special", syntax.class_special);
+  fields.read("escapable", syntax.escapable);
+  fields.read("forbidden", dialect.forbidden);
+  fields.read("search", dialect.search);
+  add_to(fields, "flags", dialect.flags);
+  add_to(fields, "always", dialect.always);
+  add_to(fields, "properties", dialect.properties);
+  fields.read("flag_needs", dialect.flag_needs);
+  fields.read("topics", dialect.topics);
+  read_sets(fields, "sets", notation, dialect.sets);
+  read_sets(fields, "ucp_sets", notation, dialect.ucp_sets);
+  fields.read("broken_laws", dialect.broken_laws);
+  for (const auto& [law, reason] : dialect.broken_laws) {
+    try {
+      law_named(law);
+    } catch (const Error& error) {
+      throw fields.error("broken_laws", error.what());
+    }
+  }
+  add_to(fields, "seeds", additions.seeds);
+  if (auto axes = fields.table("axes")) {
+    for (const std::string& axis : axes->keys()) add_to(*axes, axis, additions.axes[axis]);
+  }
+  auto versions = fields.table("versions");
+  for (const std::string& range : versions ? versions->keys() : Strings()) {
+    const auto inside = in_range(version, range);
+    if (!inside)
+      throw versions->error(range, fmt::format("`{}` is not a range like \">=1.2, <2\"", range));
+    // Read either way, so that a mistake shows on every machine.
+    Dialect changed = dialect;
+    Fields part = *versions->table(range);
+    read_dialect(part, notation, version, *inside && !version.empty() ? dialect : changed,
+                 additions);
+    part.finish();
+  }
+}
+
+Condition read_condition(Fields& fields, std::string_view key) {
+  Strings needs;
+  fields.read(key, needs);
+  Condition condition(needs);
+  if (const std::string word = condition.misspelt(); !word.empty()) {
+    throw fields.error(key, fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
+  }
+  return condition;
+}
+
+Rule read_rule(Fields& fields) {
+  const Strings waivers{"captures", "end", "answer", "refusal", "all"};
+  Rule rule;
+  rule.topic = fields.required("topic");
+  rule.reason = fields.required("reason");
+  fields.read("stances", rule.stances);
+  fields.read("self", rule.self);
+  rule.when = read_condition(fields, "when");
+  if (std::string waives; fields.read_choice("waives", waivers, waives)) {
+    rule.waives = static_cast<Waiver>(std::ranges::find(waivers, waives) - waivers.begin());
+  }
+  fields.finish();
+  return rule;
+}
+
+}  // namespace harness

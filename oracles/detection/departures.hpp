@@ -1,0 +1,27 @@
+// The ways in which a surveyed engine departs from a known dialect.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "oracles/detection/detect_dialect.hpp"
+
+namespace harness {
+
+// What would declare one departure, in a dialect that extends the known one.
+struct Departure {
+  enum class Of : uint8_t { kConstruct, kSpelling, kFlag, kProperty, kSet, kTopic };
+  Of of;
+  std::string key;    // a list such as `without`, or a dotted key such as `topics.dollar`
+  std::string value;  // in TOML: an item of that list, or the key's value
+  std::string evidence;
+};
+
+// Only what a trial showed counts: a stance or a property that has no trial is taken on trust.
+std::vector<Departure> departures_from(const Dialect& known, const Survey& found,
+                                       const CapabilityTests& tests, const Syntax& notation);
+
+// A construct's spellings as a TOML value.
+std::string toml_spellings(const std::vector<Spelling>& spellings);
+
+}  // namespace harness

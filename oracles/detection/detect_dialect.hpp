@@ -1,0 +1,39 @@
+// Finding out an engine's dialect by asking it. Every spelling and set that a described dialect
+// has is a candidate, and those that pass their trials are kept.
+#pragma once
+
+#include "oracles/detection/engine_tester.hpp"
+
+namespace harness {
+
+// What an engine answered, bugs and all.
+struct Survey {
+  Dialect dialect;        // the one that fits the answers; it extends `minimal`
+  Strings refused_flags;  // the adapter does not start if its description lists one
+  struct Stance {
+    std::string topic;
+    std::string stance;
+    bool shown = false;
+    std::string evidence;  // the question and the answer
+  };
+  std::vector<Stance> stances;                              // each whose trial could be put
+  std::map<std::string, std::map<char32_t, bool>> members;  // of each set, among some samples
+  // For each property, the spellings that do not take it. \p{sc=%s} takes Greek, but not Any.
+  std::map<std::string, std::vector<Spelling>> unfit_spellings;
+
+  // On how many of the set's samples the engine disagrees with `candidate`.
+  [[nodiscard]] size_t misfits(const std::string& set, const Node& candidate) const;
+  // `dialect`, cut down so that each property goes with each spelling, as the generator expects.
+  // The spellings that `base` has come first, then the properties, then the other spellings.
+  [[nodiscard]] Dialect consistent_with(const Dialect& base) const;
+};
+
+// Of the engine's description, only how to run it is used.
+Survey detect_dialect(const Catalog& catalog, const Engine& engine, const Workspace& workspace);
+
+// Whether the flag changes the answer to its trial: `always` if it is as if on either way.
+enum class FlagEffect : uint8_t { kNone, kSwitches, kAlways };
+FlagEffect effect_of(EngineTester& tester, const CapabilityTests::Row& test);
+bool takes_offset(EngineTester& tester);
+
+}  // namespace harness

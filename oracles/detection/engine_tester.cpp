@@ -1,0 +1,141 @@
+#include "oracles/detection/engine_tester.hpp"
+
+#include "model/pattern/respell.hpp"
+
+namespace harness {
+namespace {
+
+std::vector<CapabilityTests::Row> rows_of(Fields& file, std::string_view section, size_t least) {
+  auto table = file.table(section);
+  if (!table) throw file.error(section, fmt::format("there must be a [{}]", section));
+  Strings keys = table->keys();
+  std::ranges::sort(keys, {}, [&](const std::string& key) {
+    return table->source().get(key)->source().begin.line;
+  });
+  std::vector<CapabilityTests::Row> rows;
+  for (const std::string& key : keys) {
+    CapabilityTests::Row& row = rows.emplace_back(CapabilityTests::Row{key, {}});
+    table->read(key, row.values);
+    if (row.values.size() < least) throw table->error(key, "this trial is too short");
+  }
+  return rows;
+}
+
+std::string as_latin1(const std::string& text) {
+  std::string bytes;
+  for (const char32_t character : decode(text)) bytes += static_cast<char>(character);
+  return bytes;
+}
+
+}  // namespace
+
+CapabilityTests::CapabilityTests(const Catalog& catalog) {
+  const toml::table table = read_toml(catalog.home() / "seeds/trials.toml");
+  Fields file(table);
+  constructs = rows_of(file, "constructs", 3);
+  flags = rows_of(file, "flags", 3);
+  search_flags = rows_of(file, "search_flags", 3);
+  properties = rows_of(file, "properties", 1);
+  topics = rows_of(file, "topics", 4);
+  file.finish();
+}
+
+bool is_answer(const Answer& answer, std::string_view expected) {
+  if (expected == "match") return answer.matched();
+  if (expected == "refused") return answer.outcome == Outcome::kRefused;
+  return show(answer) == expected;
+}
+
+EngineTester::EngineTester(const Catalog& catalog, Engine engine, const Workspace& workspace)
+    : notation_(catalog.notation()), engine_(std::move(engine)), side_(engine_, workspace) {
+  if (!engine_.description.url.empty())
+    throw Error("engine `{}` is already running, and cannot index the trials", engine_.label);
+  if (!engine_.description.service) return;
+  const CapabilityTests tests(catalog);
+  for (const CapabilityTests::Row& row : tests.constructs) announce({row.values[1], row.values[2]});
+  for (const CapabilityTests::Row& row : tests.flags) announce({row.values[1]});
+  for (const CapabilityTests::Row& row : tests.properties) announce(row.values);
+  for (const CapabilityTests::Row& row : tests.topics) announce({row.values[2]});
+}
+
+bool EngineTester::is_wide() const {
+  const Dialect& dialect = engine_.dialect;
+  return has_flag("utf") || (dialect.search && !dialect.topics.contains("line-matching"));
+}
+
+void EngineTester::announce(const Strings& subjects) {
+  announced_.insert(subjects.begin(), subjects.end());
+}
+
+Reply EngineTester::search(const Strings& patterns, std::vector<Text> files, const Strings& flags,
+                           const Strings& globs) {
+  const Case question{{.flags = Flags(flags), .globs = globs}, std::move(files)};
+  return side_.ask(question, patterns, Patience::kLong);
+}
+
+Answer EngineTester::ask_of_a_line(const std::string& pattern, const std::string& line,
+                                   const Strings& flags) {
+  if (line.empty() || has(line, '\n')) return {Outcome::kUnsupported};
+  const bool indexed = engine_.description.service != nullptr;
+  if (!indexed) announced_.clear();
+  announced_.insert(line);
+  std::vector<Text> files;
+  files.reserve(announced_.size());
+  // An index may pass over a file with no trigram. Without one, a set might match the line feed.
+  for (const std::string& subject : announced_)
+    files.push_back({indexed ? subject + "\n\n" : subject, fmt::format("{:04}.txt", files.size())});
+  const auto place = std::distance(announced_.begin(), announced_.find(line));
+  Answer answer = search({pattern}, std::move(files), flags)[static_cast<size_t>(place)];
+  if (answer.outcome == Outcome::kLines)
+    answer.set(answer.places.front() == 1 ? Outcome::kMatch : Outcome::kNoMatch);
+  return answer;
+}
+
+Answer EngineTester::ask_exactly(const std::string& pattern, const std::string& subject,
+                                 const Strings& flags, uint64_t offset) {
+  if (engine_.dialect.search) return ask_of_a_line(pattern, subject, flags);
+  const Case question{{{}, Flags(flags), offset}, {{subject}}};
+  return side_.ask(question, {pattern}, Patience::kLong).front();
+}
+
+std::optional<Answer> EngineTester::ask(const Syntax& syntax, const std::string& pattern,
+                                        const std::string& subject, const std::string& flag) {
+  const auto spelt = respell(pattern, notation_, syntax);
+  if (!spelt || (!flag.empty() && !has_flag(flag))) return std::nullopt;
+  Strings flags;
+  if (!flag.empty()) flags.push_back(flag);
+  if (has_flag("utf")) flags.emplace_back("utf");
+  return ask_exactly(*spelt, subject, flags);
+}
+
+std::optional<std::string> EngineTester::fault_of(const CapabilityTests& tests, Syntax syntax,
+                                                  Construct construct, const Spelling& spelling) {
+  syntax.spellings[index(construct)] = {spelling};
+  std::optional<std::string> fault;
+  for (const CapabilityTests::Row& test : tests.constructs) {
+    if (test.first_word() != name(construct)) continue;
+    const std::string& pattern = test.values[0];
+    for (const bool matches : {true, false}) {
+      const std::string& written = test.values[matches ? 1 : 2];
+      const std::string subject = is_wide() ? written : as_latin1(written);
+      const auto answer = ask(syntax, pattern, subject);
+      if (!answer) break;
+      if (engine_.dialect.search && answer->outcome == Outcome::kUnsupported) {
+        // With only a subject that it must not match, a trial shows nothing.
+        if (matches) break;
+        continue;
+      }
+      const bool placed = !matches || test.values.size() < 4 ||
+                          answer->outcome == Outcome::kMatch ||
+                          show(*answer).starts_with(test.values[3]);
+      if (!placed || !is_answer(*answer, matches ? "match" : "nomatch")) {
+        return fmt::format("`{}` on {} answers {}", *respell(pattern, notation_, syntax),
+                           in_quotes(subject), show(*answer));
+      }
+      fault = "";
+    }
+  }
+  return fault;
+}
+
+}  // namespace harness

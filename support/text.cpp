@@ -1,0 +1,164 @@
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <charconv>
+
+namespace harness {
+
+void append_wide(std::string& bytes, char32_t character) {
+  if (is_stray(character)) {
+    bytes.push_back(static_cast<char>(character - kFirstStray));
+    return;
+  }
+  std::array<utf8proc_uint8_t, 4> buffer{};
+  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), buffer.data());
+  bytes.append(reinterpret_cast<const char*>(buffer.data()), static_cast<size_t>(size));
+}
+
+char32_t take_character(std::string_view& bytes) {
+  const auto first = static_cast<unsigned char>(bytes.front());
+  utf8proc_int32_t character = first;
+  const auto size = first < 0x80
+                        ? 1
+                        : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()),
+                                           std::ssize(bytes), &character);
+  bytes.remove_prefix(size > 0 ? static_cast<size_t>(size) : 1);
+  return size > 0 ? static_cast<char32_t>(character) : stray(first);
+}
+
+std::u32string decode(std::string_view bytes) {
+  std::u32string characters;
+  characters.reserve(bytes.size());
+  while (!bytes.empty()) characters.push_back(take_character(bytes));
+  return characters;
+}
+
+std::string encode(std::u32string_view characters) {
+  std::string bytes;
+  for (const char32_t character : characters) append(bytes, character);
+  return bytes;
+}
+
+bool is_utf8(std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (is_stray(take_character(bytes))) return false;
+  }
+  return true;
+}
+
+std::string lossy(std::string_view bytes) {
+  std::u32string characters = decode(bytes);
+  std::ranges::replace_if(characters, is_stray, U'\ufffd');
+  return encode(characters);
+}
+
+namespace {
+
+bool is_hidden(char32_t character) {
+  const auto category = utf8proc_category_string(static_cast<utf8proc_int32_t>(character));
+  return character != ' ' && holds("CZM", static_cast<char32_t>(category[0]));
+}
+
+}  // namespace
+
+std::string visible(std::string_view bytes) {
+  std::string shown;
+  for (const char32_t character : decode(bytes)) {
+    if (is_stray(character)) {
+      shown += fmt::format("\\x{:02x}", static_cast<uint32_t>(character - kFirstStray));
+    } else if (holds("\n\r\t", character)) {
+      shown += character == '\n' ? "\\n" : character == '\r' ? "\\r" : "\\t";
+    } else if (is_hidden(character)) {
+      shown += fmt::format("\\u{{{:x}}}", static_cast<uint32_t>(character));
+    } else {
+      append(shown, character);
+    }
+  }
+  return shown;
+}
+
+std::string in_quotes(std::string_view bytes) {
+  constexpr size_t kKept = 40;
+  const std::u32string characters = decode(bytes);
+  const auto show = [&](size_t from, size_t size) {
+    std::string escaped;
+    for (const char32_t character : std::u32string_view(characters).substr(from, size)) {
+      if (holds("\\\"", character)) escaped += '\\';
+      append(escaped, character);
+    }
+    return '"' + visible(escaped) + '"';
+  };
+  if (characters.size() <= 3 * kKept) return show(0, characters.size());
+  return fmt::format("{} ... {} ({} bytes)", show(0, kKept), show(characters.size() - kKept, kKept),
+                     bytes.size());
+}
+
+void append_hex(std::string& out, std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  for (const char byte : bytes) {
+    out.push_back(kDigits[static_cast<unsigned char>(byte) / 16]);
+    out.push_back(kDigits[static_cast<unsigned char>(byte) % 16]);
+  }
+}
+
+std::string to_hex(std::string_view bytes) {
+  std::string hex;
+  append_hex(hex, bytes);
+  return hex;
+}
+
+std::optional<std::string> from_hex(std::string_view hex) {
+  if (hex.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (; !hex.empty(); hex.remove_prefix(2)) {
+    const auto byte = to_number(hex.substr(0, 2), 16);
+    if (!byte) return std::nullopt;
+    bytes.push_back(static_cast<char>(*byte));
+  }
+  return bytes;
+}
+
+std::optional<uint64_t> to_number(std::string_view digits, int base) {
+  uint64_t number = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (size_t at = 0; (at = text.find(separator)) != std::string_view::npos;) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + separator.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string counted(uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+}
+
+uint64_t digest(std::string_view bytes, uint64_t state) {
+  for (const char byte : bytes) state = (state ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return state;
+}
+
+}  // namespace harness

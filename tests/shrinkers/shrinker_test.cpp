@@ -1,0 +1,199 @@
+#include "shrinkers/shrinker.hpp"
+
+#include "causes/cause.hpp"
+#include "generators/generator.hpp"
+#include "oracles/adapters/plugin/plugin_library.hpp"
+#include "shrinkers/order.hpp"
+#include "tests/helpers/planted.hpp"
+#include "tests/helpers/property.hpp"
+
+namespace harness::test {
+namespace {
+
+// Real PCRE2 with planted faults, against the same without, in this process.
+class PlantedPair {
+ public:
+  explicit PlantedPair(const std::string& faults)
+      : engine_(
+            {HARNESS_BUILD_DIR "/tests/planted.so", HARNESS_BUILD_DIR "/plugins/pcre2.so", faults}),
+        reference_({HARNESS_BUILD_DIR "/plugins/pcre2.so"}) {}
+
+  Differences differences(const Case& question) {
+    const std::string pattern = print(question.query.patterns.front(), dialects.engine.syntax);
+    Reply ours(question.own_texts.size());
+    Reply theirs(ours.size());
+    engine_.answer(pattern, question.query.flags, question.query.offset, question.own_texts, ours);
+    reference_.answer(pattern, question.query.flags, question.query.offset, question.own_texts,
+                      theirs);
+    Differences found;
+    for (size_t i = 0; i < ours.size(); ++i) {
+      const auto kind =
+          comparable(ours[i], theirs[i]) ? compare(ours[i], theirs[i], {}) : std::nullopt;
+      if (kind) found.push_back({i, *kind, ours[i], theirs[i]});
+    }
+    return found;
+  }
+
+  Shrunk shrunk(const Case& single, const ShrinkOptions& options = {}) {
+    const Evaluate evaluate = [&](std::span<const Case> candidates) {
+      std::vector<Differences> outcomes;
+      for (const Case& candidate : candidates) outcomes.push_back(differences(candidate));
+      return outcomes;
+    };
+    return shrink({single, differences(single).at(0)}, dialects, evaluate, options);
+  }
+
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+
+ private:
+  PluginLibrary engine_;
+  PluginLibrary reference_;
+};
+
+TEST(Shrinker, AShrunkCaseStillDiffersAndIsNeverLarger) {
+  PlantedPair pair(
+      "dollar-only-at-end,zero-count-is-optional,last-empty-branch-dropped,unset-backreference-"
+      "matches,empty-group-takes-no-count");
+  const Generator generator(pair.dialects, {Origin::kGrammar}, {}, {});
+  int shrinks = 0;
+  check_property(1500, [&] {
+    const Case drawn = *generator.cases(Origin::kGrammar);
+    const Differences differences = pair.differences(drawn);
+    if (differences.empty()) return;
+    ++shrinks;
+    const Case start = drawn.only(differences.front().text);
+    const uint64_t budget = *rc::gen::element<uint64_t>(1, 10, 4000);
+    const Shrunk result = pair.shrunk(start, {.budget = budget});
+    RC_ASSERT(result.evaluations <= budget);
+    RC_ASSERT(size_of(result.best.single) <= size_of(start));
+    // As it will be replayed: from its bytes.
+    const Case stored = pair.dialects.restore(pair.dialects.store(result.best.single));
+    RC_ASSERT(find_family(pair.differences(stored), differences.front().kind) != nullptr);
+    RC_ASSERT(pair.shrunk(start, {.batch = 16, .budget = budget}).best.single ==
+              result.best.single);
+  });
+  EXPECT_GT(shrinks, 20);
+}
+
+TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
+  struct Start {
+    std::string fault, pattern;
+    Strings flags;
+    std::string subject, form;
+  };
+  const std::vector<Start> table{
+      {"lazy-in-atomic",
+       R"(x(?<n>(?>\d+?|q))\w)",
+       {"ignore-case", "utf"},
+       "--x123",
+       R"((?>a??) [] a)"},
+      {"lazy-in-atomic", R"((?i)(?>(?:É|z){1,3}?))", {"utf"}, "éÉé", R"((?>a??) [] a)"},
+      {"backreference-keeps-case",
+       R"(\b(\w+)\s+\1\b)",
+       {"ignore-case"},
+       "the The end",
+       R"((a)\1 [ignore-case] aA)"},
+      {"backreference-keeps-case",
+       R"((ж|я)\1)",
+       {"ignore-case", "utf", "dotall"},
+       "яЯ",
+       R"((a)\1 [ignore-case] aA)"},
+      {"upper-bound-too-high", "(?U)x{1,3}?", {}, "xxxx", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", ".{0,3}", {}, "😀", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", "(x|$){0,3}", {}, "xxx", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", "a{1,3}", {"ignore-case"}, "AAAA", "a{0,3} [] aaaa"},
+      {"lazy-in-atomic", "(?xx)(?> [a ]+? )", {}, "aa", R"((?>a??) [] a)"},
+      {"count-wraps-at-256", "x[a-z]{257}", {}, "xy", "a{257} [] a"},
+      {"kelvin-does-not-fold",
+       "^make$",
+       {"ignore-case", "utf", "multiline"},
+       "MA\u212aE",
+       "k [ignore-case,utf] \u212a"},
+      {"stops-at-1024-bytes",
+       "ne+dle",
+       {},
+       std::string(3000, 'x') + "needle",
+       "a [] " + std::string(1024, 'b') + "a"},
+  };
+  for (const Start& row : table) {
+    PlantedPair pair(row.fault);
+    const Case start = pair.dialects.restore(
+        {.patterns = {row.pattern}, .flags = Flags(row.flags), .text = {row.subject}});
+    const StoredCase form = pair.dialects.store(pair.shrunk(start).best.single);
+    EXPECT_EQ(fmt::format("{} [{}] {}", form.patterns[0], join(form.flags.names(), ","),
+                          form.text.content),
+              row.form)
+        << row.pattern;
+  }
+}
+
+// An engine that misses on those cases.
+template <typename Test>
+Evaluate missing_when(Test is_at_fault) {
+  return [is_at_fault](std::span<const Case> candidates) {
+    std::vector<Differences> outcomes;
+    for (const Case& candidate : candidates) {
+      Differences& found = outcomes.emplace_back();
+      for (size_t i = 0; i < candidate.own_texts.size(); ++i) {
+        if (is_at_fault(candidate.only(i)))
+          found.push_back({i, Kind::kMiss, {Outcome::kNoMatch}, {Outcome::kSpans, {0, 1}}});
+      }
+    }
+    return outcomes;
+  };
+}
+
+TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+  const Evaluate evaluate = missing_when([&](const Case& single) {
+    return std::ranges::count(dialects.store(single).patterns[0], '[') >= 100;
+  });
+  const Case start =
+      dialects.restore({.patterns = {join(Strings(130, "(?:[x-z]q)"), "")}, .text = {"x"}});
+  const Shrunk result = shrink({start, evaluate({&start, 1})[0].at(0)}, dialects, evaluate, {});
+  EXPECT_EQ(dialects.store(result.best.single).patterns[0], join(Strings(100, "[a]"), ""));
+}
+
+TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+  const auto folded = [&](const std::string& pattern, const std::string& subject) {
+    return dialects.restore(
+        {.patterns = {pattern}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+  };
+  const Case long_s = folded("ſ", "s");
+  const auto covers_kelvin = [&](const Evaluate& evaluate) {
+    return find_cause({long_s, evaluate({&long_s, 1})[0].at(0)}, dialects, evaluate)
+        .cover.fits_exactly(Kind::kMiss, dialects.features(folded("k", "\u212a")));
+  };
+  EXPECT_FALSE(covers_kelvin(missing_when([&](const Case& single) { return single == long_s; })));
+  EXPECT_TRUE(covers_kelvin(missing_when([&](const Case& single) {
+    const Features features = dialects.features(single);
+    return features.has("odd fold in pattern") || features.has("odd fold in text");
+  })));
+}
+
+TEST(Cause, ALetterThatMissesItsCapitalDoesNotCoverOneThatMissesItself) {
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+  const auto on = [&](const std::string& subject) {
+    return dialects.restore(
+        {.patterns = {"é"}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+  };
+  const Case capital = on("É");
+  const Evaluate evaluate = missing_when([&](const Case& single) { return single == capital; });
+  const Cover cover =
+      find_cause({capital, evaluate({&capital, 1})[0].at(0)}, dialects, evaluate).cover;
+  EXPECT_TRUE(cover.fits_exactly(Kind::kMiss, dialects.features(capital)));
+  EXPECT_FALSE(cover.suspects(Kind::kMiss, dialects.features(on("é"))));
+}
+
+TEST(Shrinker, KeepsABugOfAnotherFamilyThatItMeets) {
+  PlantedPair pair("possessive-group-gives-back,empty-group-takes-no-count");
+  const Shrunk other =
+      pair.shrunk(pair.dialects.restore({.patterns = {"(?:x)?+x"}, .text = {"x"}}));
+  EXPECT_EQ(family(other.best.difference.kind), Kind::kMiss);
+  ASSERT_EQ(other.met.size(), 1);
+  EXPECT_EQ(other.met[0].difference.kind, Kind::kRefused);
+}
+
+}  // namespace
+}  // namespace harness::test
