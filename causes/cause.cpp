@@ -63,9 +63,10 @@ std::string describe(const Cause& cause) {
 
 std::optional<Case> project(const Case& single, const Cause& cause, const DialectPair& dialects) {
   Case bare = single;
-  for (const std::string& flag : single.query.flags.names()) {
+  const Flags options = single.query.options();
+  for (const std::string& flag : options.names()) {
     if (!dialects.forced.has(flag) && !cause.cover.needs.names("flag " + flag))
-      bare.query.flags.remove(flag);
+      bare.query.turn_off(flag);
   }
   const Node nothing;
   std::vector<const Node*> subtrees{&nothing};

@@ -110,7 +110,8 @@ bool Cover::fits_exactly(Kind kind, const Features& features) const {
 
 bool Cover::covers(Kind kind, const Features& features, const Cured& cured) const {
   const Fit fit = fit_of(*this, kind, features);
-  return fit > Fit::kIfAvoided || (fit == Fit::kIfAvoided && cured(avoided_by)) ||
+  return fit == Fit::kExact || fit == Fit::kWithScaffolding ||
+         (fit == Fit::kIfAvoided && cured(avoided_by)) ||
          (!acts_as.empty() && suspects(kind, features) && cured(acts_as));
 }
 

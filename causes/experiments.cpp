@@ -122,12 +122,10 @@ class Experimenter {
   [[nodiscard]] bool shows_the_same(const Difference& found, const Variant& variant) const {
     const Difference& old = shrunk_.difference;
     // A variant may bring a group, so groups are compared only where they are what differs.
-    const auto alike = [&](Answer one, Answer other) {
-      for (Answer* answer : {&one, &other}) {
-        if (answer->outcome == Outcome::kSpans && old.kind != Kind::kCapture)
-          answer->places.resize(2);
-      }
-      return one == other;
+    const auto alike = [&](const Answer& one, const Answer& other) {
+      const bool first_only =
+          old.kind != Kind::kCapture && !one.spans().empty() && !other.spans().empty();
+      return first_only ? one.spans()[0] == other.spans()[0] : one == other;
     };
     const bool same = alike(found.engine, old.engine) && alike(found.reference, old.reference);
     // A negation, such as \B for \b, shows the same mistake the other way round.
@@ -151,7 +149,7 @@ class Experimenter {
   }
 
   void vary_members() {
-    if (family(shrunk_.difference.kind) != Kind::kMiss || needs_size()) return;
+    if (!is_wrong_answer(shrunk_.difference.kind) || needs_size()) return;
     std::vector<Variant> variants = with_other_members(shrunk_.single, dialects_);
     const auto outcomes = evaluate(variants);
     for (size_t i = 0; i < variants.size(); ++i) {

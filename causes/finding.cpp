@@ -53,7 +53,7 @@ void add_form(std::map<std::string, Form>& forms, Form form) {
 
 Form as_flaky(Form form) {
   form.evidence.flaky = true;
-  if (family(form.evidence.kind) == Kind::kMiss) form.evidence.kind = Kind::kFlaky;
+  if (is_wrong_answer(form.evidence.kind)) form.evidence.kind = Kind::kFlaky;
   form.shrunk = true;
   return form;
 }

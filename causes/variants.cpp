@@ -116,12 +116,13 @@ std::vector<Variant> with_stand_ins(const Case& single, const DialectPair& diale
 
 std::vector<Variant> with_other_flags(const Case& single, const DialectPair& dialects) {
   std::vector<Variant> variants;
-  for (const std::string& flag : single.query.flags.names()) {
+  const Flags options = single.query.options();
+  for (const std::string& flag : options.names()) {
     for (const std::string& other : dialects.flags) {
-      if (dialects.forced.has(flag) || single.query.flags.has(other)) continue;
-      Flags& flags = variants.emplace_back(Variant{single}).single.query.flags;
-      flags.remove(flag);
-      flags.add(other);
+      if (dialects.forced.has(flag) || options.has(other)) continue;
+      Query& query = variants.emplace_back(Variant{single}).single.query;
+      query.turn_off(flag);
+      query.turn_on(other);
     }
   }
   return variants;

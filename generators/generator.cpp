@@ -15,16 +15,16 @@ namespace harness {
 namespace {
 
 // One case in so many has the flag. Any other flag is an engine's own option.
-constexpr std::array<std::pair<std::string_view, uint32_t>, 10> kFlagOdds{{{"utf", 2},
-                                                                           {"ignore-case", 4},
-                                                                           {"ucp", 8},
-                                                                           {"multiline", 8},
-                                                                           {"dotall", 12},
-                                                                           {"extended", 14},
-                                                                           {"word", 6},
-                                                                           {"line", 16},
-                                                                           {"all", 16},
-                                                                           {"fixed", 8}}};
+constexpr std::array<std::pair<std::string_view, uint32_t>, 9> kFlagOdds{{{"utf", 2},
+                                                                          {"ignore-case", 4},
+                                                                          {"ucp", 8},
+                                                                          {"multiline", 8},
+                                                                          {"dotall", 12},
+                                                                          {"extended", 14},
+                                                                          {"word", 6},
+                                                                          {"line", 16},
+
+                                                                          {"fixed", 8}}};
 
 // As a size: far more nodes than any other pattern has.
 constexpr uint32_t kBulk = 258;
@@ -53,6 +53,7 @@ Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& ori
   distinct_ = {Construct::kLiteral};
   std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
   for (const std::string& flag : dialects.flags) {
+    if (operation_named(flag) != nullptr) continue;
     if (flag.starts_with("extended")) skipping_flags_.push_back(flag);
     const auto* odds =
         std::ranges::find(kFlagOdds, flag, &std::pair<std::string_view, uint32_t>::first);
@@ -62,6 +63,10 @@ Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& ori
       flag_odds_.emplace_back(flag, odds->second);
     }
   }
+  std::ranges::copy_if(kOperations, std::back_inserter(operations_),
+                       [&](const Operation* operation) {
+                         return operation == &kFirstMatch || has(dialects.flags, operation->name);
+                       });
   // Of every 16 cases. Real text finds the most in a search tool, and the grammar in a regex
   // engine.
   const std::array<size_t, 3> shares =
@@ -84,7 +89,11 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
     Query query = original.query;
     query.offset = 0;
     query.reference_patterns.clear();
-    if (dice.one_in(6)) query.flags = draw_flags(dice).flags;
+    if (dice.one_in(6)) {
+      const Query drawn = draw_flags(dice);
+      query.flags = drawn.flags;
+      query.operation = drawn.operation;
+    }
     Case changed = mutated(dice, std::move(query), dice.skewed(4));
     if (!dialects_.admits(changed.query) || !choose_law(dice, changed.query))
       return draw(dice, Origin::kGrammar, size);
@@ -154,6 +163,9 @@ Case Generator::small_case(Dice& dice, uint64_t number) const {
 
 Query Generator::draw_flags(Dice& dice) const {
   Query query{{}, dialects_.forced};
+  const Draw draw = [&dice](uint32_t bound) { return dice.below(bound); };
+  query.operation = *std::ranges::find_if(
+      operations_, [&](const Operation* operation) { return operation->generate(query, draw); });
   for (const auto& [flag, odds] : flag_odds_) {
     if (dice.one_in(odds)) query.flags.add(flag);
   }

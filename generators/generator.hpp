@@ -52,6 +52,7 @@ class Generator {
   std::vector<const Corpus*> corpora_;
   Selector selector_;
   std::vector<std::pair<std::string, uint32_t>> flag_odds_;
+  std::vector<const Operation*> operations_;  // that both sides have
   Strings options_;
   Strings skipping_flags_;  // that make the parser skip blanks
   std::vector<Origin> turns_;

@@ -64,7 +64,7 @@ void Mutator::edit_flags(Dice& dice, Query& query) const {
   const std::string& flag = dice.pick(dialects_.flags);
   // Under `fixed` a pattern is another kind of thing.
   if (flag == "fixed") return;
-  query.flags.has(flag) ? query.flags.remove(flag) : query.flags.add(flag);
+  query.options().has(flag) ? query.turn_off(flag) : query.turn_on(flag);
   for (const auto& [option, needs] : dialects_.engine.flag_needs) {
     for (const std::string& needed : needs) {
       if (query.flags.has(option)) query.flags.add(needed);

@@ -7,15 +7,28 @@
 namespace harness {
 namespace {
 
-std::string show_spans(const std::vector<int64_t>& places) {
+std::string show_spans(std::span<const Span> spans) {
   std::string shown;
-  for (size_t i = 0; i + 1 < places.size(); i += 2) {
-    shown += places[i] == kUnset ? "(-)" : fmt::format("({},{})", places[i], places[i + 1]);
-  }
+  for (const auto& [start, end] : spans)
+    shown += start == Span().start ? "(-)" : fmt::format("({},{})", start, end);
   return shown;
 }
 
-std::string show_lines(const std::vector<int64_t>& lines) {
+std::string show_failure(const Failed& failed) {
+  const std::string type = failed.type.empty() ? "" : " " + failed.type;
+  switch (failed.reason) {
+    case Reason::kRefused: return "refused" + type;
+    case Reason::kError: return "error" + type;
+    case Reason::kInvalid: return "invalid" + type;
+    case Reason::kCrash: return "crash" + type;
+    case Reason::kHang: return "hang";
+    case Reason::kLimit: return "limit";
+    case Reason::kUnsupported: return "unsupported";
+  }
+  return {};
+}
+
+std::string show_lines(std::span<const int64_t> lines) {
   Strings runs;
   for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
     while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
@@ -28,27 +41,10 @@ std::string show_lines(const std::vector<int64_t>& lines) {
 }  // namespace
 
 std::string show(const Answer& answer) {
-  const std::string type = answer.type.empty() ? "" : " " + answer.type;
-  switch (answer.outcome) {
-    case Outcome::kSpans: return show_spans(answer.places);
-    case Outcome::kMatch: return "match";
-    case Outcome::kLines: return show_lines(answer.places);
-    case Outcome::kNoMatch: return "nomatch";
-    case Outcome::kRefused: return "refused" + type;
-    case Outcome::kError: return "error" + type;
-    case Outcome::kInvalid: return "invalid" + type;
-    case Outcome::kCrash: return "crash" + type;
-    case Outcome::kHang: return "hang";
-    case Outcome::kLimit: return "limit";
-    case Outcome::kUnsupported: return "unsupported";
-  }
-  return {};
-}
-
-std::optional<Kind> kind_named(std::string_view kind_name) {
-  const auto* found = std::ranges::find(kKindNames, kind_name);
-  if (found == kKindNames.end()) return std::nullopt;
-  return static_cast<Kind>(found - kKindNames.begin());
+  if (const auto* failed = answer.as<Failed>()) return show_failure(*failed);
+  if (!answer.lines().empty()) return show_lines(answer.lines());
+  if (!answer.spans().empty()) return show_spans(answer.spans());
+  return answer.matched() ? "match" : "nomatch";
 }
 
 }  // namespace harness

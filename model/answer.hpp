@@ -1,109 +1,147 @@
-// What one side says about one text, and how two such answers can differ.
+// What one side says about one text.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "model/kind.hpp"
 #include "support/process.hpp"
 
 namespace harness {
 
-enum class Outcome : uint8_t {
-  kSpans,  // `places` holds a start and an end, in bytes, for the match and each group
-  kMatch,  // a match, from an engine that does not say where
-  kLines,  // `places` holds the matching line numbers, in order
-  kNoMatch,
+// In bytes. The default is a group that took no part in the match.
+struct Span {
+  int64_t start = -1;
+  int64_t end = -1;
+  bool operator==(const Span&) const = default;
+};
+
+// The shapes of an answer. Each has its own way to say "no match", so an adapter keeps to one shape
+// and reuses its memory.
+
+// From an engine that does not say where it matched.
+struct YesOrNo {
+  bool matched = false;
+  bool operator==(const YesOrNo&) const = default;
+};
+
+// The first match, and then each of its groups.
+struct Groups {
+  std::vector<Span> items;
+  bool operator==(const Groups&) const = default;
+};
+
+// Every match, without groups.
+struct Matches {
+  std::vector<Span> items;
+  bool operator==(const Matches&) const = default;
+};
+
+constexpr int64_t kWholeFile = INT64_MAX;
+
+// The numbers of a file's matching lines, in order.
+struct Lines {
+  std::vector<int64_t> items;
+  int64_t through = kWholeFile;  // the last line that it vouches for, if a limit cut off the rest
+  bool operator==(const Lines& other) const { return items == other.items; }
+};
+
+enum class Reason : uint8_t {
   kRefused,  // the pattern did not compile
   kError,    // matching raised an error
   kInvalid,  // an answer that cannot be right, such as a span outside the subject
   kCrash,
   kHang,
   kLimit,        // the engine gave up
-  kUnsupported,  // the question could not be put; `message` says why
+  kUnsupported,  // the question could not be put; the answer's message says why
+};
+
+// The engine did not say what matches.
+struct Failed {
+  Reason reason;
+  std::string type{};  // an error's class, or the signal of a crash
+  bool operator==(const Failed&) const = default;
 };
 
 // The type of an invalid answer for a file that an engine has left out of its index.
 constexpr std::string_view kUnindexed = "unindexed";
 
-constexpr int64_t kUnset = -1;
-constexpr int64_t kWholeFile = INT64_MAX;
-
-// Reused from one check to the next, so that the fast path allocates nothing.
 struct Answer {
-  Outcome outcome = Outcome::kNoMatch;
-  std::vector<int64_t> places{};
-  std::string type{};     // an error's class, or the signal of a crash
-  std::string message{};  // shown, never compared
-  // In a file, the last line that the answer vouches for: a declared limit cut off the rest.
-  int64_t through = kWholeFile;
-  Pace pace = Pace::kPrompt;
+  using Value = std::variant<YesOrNo, Groups, Matches, Lines, Failed>;
 
-  void set(Outcome value, std::string_view error_type = {}, std::string_view error_message = {}) {
-    outcome = value;
-    places.clear();
-    through = kWholeFile;
+  Answer(Value shape = {}) : value(std::move(shape)) {}  // NOLINT(google-explicit-constructor)
+  Answer(Reason reason, std::string_view type = {},
+         std::string_view text = {})  // NOLINT(google-explicit-constructor)
+      : value(Failed{reason, std::string(type)}), message(text) {}
+
+  // Makes it "no match" in the shape `List`, to be filled. This allocates nothing.
+  template <typename List>
+  List& reset() {
+    message.clear();
     pace = Pace::kPrompt;
-    if (!type.empty() || !error_type.empty()) type = error_type;
-    if (!message.empty() || !error_message.empty()) message = error_message;
+    List& list =
+        std::holds_alternative<List>(value) ? std::get<List>(value) : value.emplace<List>();
+    list = {std::move(list.items)};
+    list.items.clear();
+    return list;
   }
-  [[nodiscard]] bool matched() const { return outcome < Outcome::kNoMatch; }
+  void fail(Reason reason, std::string_view type = {}, std::string_view text = {}) {
+    *this = {reason, type, text};
+  }
+
+  template <typename Alternative>
+  [[nodiscard]] const Alternative* as() const {
+    return std::get_if<Alternative>(&value);
+  }
+  // These three are empty for the shapes that have no such thing.
+  [[nodiscard]] std::span<const Span> spans() const {
+    if (const auto* groups = as<Groups>()) return groups->items;
+    return as<Matches>() != nullptr ? as<Matches>()->items : std::span<const Span>();
+  }
+  [[nodiscard]] std::span<const int64_t> lines() const {
+    return as<Lines>() != nullptr ? as<Lines>()->items : std::span<const int64_t>();
+  }
+  [[nodiscard]] std::string_view type() const {
+    return decided() ? std::string_view() : as<Failed>()->type;
+  }
+  [[nodiscard]] int64_t through() const {
+    return as<Lines>() != nullptr ? as<Lines>()->through : kWholeFile;
+  }
+
   // Whether the engine ran to the end and said what matches.
-  [[nodiscard]] bool decided() const { return outcome <= Outcome::kNoMatch; }
-  [[nodiscard]] bool gave_up() const {
-    return outcome == Outcome::kHang || outcome == Outcome::kLimit;
+  [[nodiscard]] bool decided() const { return as<Failed>() == nullptr; }
+  [[nodiscard]] bool matched() const {
+    return !spans().empty() || !lines().empty() || is_bare_match();
   }
+  [[nodiscard]] bool is_bare_match() const {
+    return as<YesOrNo>() != nullptr && as<YesOrNo>()->matched;
+  }
+  [[nodiscard]] bool is_no_match() const { return decided() && !matched(); }
+  [[nodiscard]] bool is(Reason reason) const {
+    return !decided() && as<Failed>()->reason == reason;
+  }
+  [[nodiscard]] bool gave_up() const { return is(Reason::kHang) || is(Reason::kLimit); }
   // Whether we had to stop the engine. Which of time and memory runs out first is up to the
   // machine.
   [[nodiscard]] bool ran_away() const {
-    return outcome == Outcome::kHang || (outcome == Outcome::kCrash && type == kOutOfMemory);
+    return is(Reason::kHang) || (is(Reason::kCrash) && type() == kOutOfMemory);
   }
+
   bool operator==(const Answer& other) const {
-    return outcome == other.outcome && places == other.places && type == other.type;
+    return value == other.value || (is_no_match() && other.is_no_match());
   }
+
+  Value value;
+  std::string message;  // shown, never compared
+  Pace pace = Pace::kPrompt;
 };
 
 // As in "(0,2)(-)", "lines 1-3, 7" and "refused RegexpError". Ledgers store this form.
 std::string show(const Answer& answer);
-
-enum class Kind : uint8_t {
-  kMiss,
-  kExtra,
-  kSpan,
-  kCapture,
-  kRefused,
-  kAccepted,
-  kError,
-  kInvalid,
-  kCrash,
-  kHang,
-  kLimit,
-  kSlow,   // the right answer, but far later than the reference's
-  kFlaky,  // a wrong answer that does not repeat
-  // Faults in the pages of a query on a corpus.
-  kUnstable,
-  kRepeated,
-  kGap,
-  kTotal,
-};
-
-inline constexpr std::array<std::string_view, 17> kKindNames{
-    "miss", "extra", "span", "capture", "refused",  "accepted", "error", "invalid", "crash",
-    "hang", "limit", "slow", "flaky",   "unstable", "repeated", "gap",   "total"};
-
-constexpr std::string_view name(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
-std::optional<Kind> kind_named(std::string_view kind_name);
-
-// One bug shows as a miss, an extra, a span or a capture, so those four are one family. A slow
-// answer is a hang under a shorter deadline.
-constexpr Kind family(Kind kind) {
-  return kind <= Kind::kCapture ? Kind::kMiss : kind == Kind::kSlow ? Kind::kHang : kind;
-}
-
-constexpr bool is_paging_fault(Kind kind) { return kind >= Kind::kUnstable; }
 
 struct Difference {
   size_t text = 0;  // which of the case's texts

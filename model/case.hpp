@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/operations/operation.hpp"
 #include "model/pattern/pattern.hpp"
 #include "support/files.hpp"
 
@@ -39,6 +40,9 @@ struct Text {
   bool operator==(const Text&) const = default;
 };
 
+// Null if there is no such operation.
+const Operation* operation_named(std::string_view name);
+
 // What a file is called unless its name matters.
 constexpr std::string_view kPlainFileName = "a.txt";
 
@@ -58,8 +62,18 @@ struct Query {
   std::string native{};          // the engine's own query text, sent in place of patterns and flags
   Strings globs{};               // the files that the query is limited to; `!` excludes
 
+  const Operation* operation = &kFirstMatch;
+
+  // Its options are its flags and, unless that is `match`, its operation, all by name.
+  [[nodiscard]] Flags options() const;
+  void turn_on(std::string_view option);
+  void turn_off(std::string_view option);
+
   bool operator==(const Query&) const = default;
 };
+
+// With these options, and no pattern yet.
+Query query_with(const Strings& options);
 
 struct Case {
   Query query;

@@ -113,7 +113,7 @@ class Collector {
     folding_ = query.flags.has("ignore-case");
     extended_ = query.flags.has("extended") || query.flags.has("extended-more");
     for (const Node& pattern : query.patterns) root(pattern);
-    flags(query.flags);
+    flags(query.options());
     tell("several patterns", query.patterns.size() > 1);
     tell("start offset", query.offset > 0);
     tell("globs", !query.globs.empty());

@@ -5,7 +5,6 @@
 
 #include "model/answer.hpp"
 #include "model/case.hpp"
-#include "model/pattern/laws.hpp"
 
 namespace harness {
 
@@ -13,7 +12,7 @@ namespace harness {
 struct Strictness {
   Keeps keeps = Keeps::kCaptures;
   bool error_types = false;  // only two builds of one dialect name their errors alike
-  bool all_matches = false;  // the places are those of every match, not of groups
+  const Operation* operation = &kFirstMatch;
 };
 
 // Whether there is anything to compare: neither side passed, and they did not both give up.

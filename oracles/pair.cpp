@@ -1,6 +1,7 @@
 #include "oracles/pair.hpp"
 
 #include "model/cost.hpp"
+#include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "support/error.hpp"
 
@@ -22,8 +23,8 @@ void skip(Comparison& comparison, std::string_view reason) {
 }
 
 std::string why_unanswered(const Answer& engine, const Answer& reference) {
-  const bool ours = engine.outcome == Outcome::kUnsupported;
-  if (!ours && reference.outcome != Outcome::kUnsupported)
+  const bool ours = engine.is(Reason::kUnsupported);
+  if (!ours && !reference.is(Reason::kUnsupported))
     return engine.ran_away() || reference.ran_away() ? "both sides hung or gave up"
                                                      : "a resource limit was hit";
   const std::string& why = (ours ? engine : reference).message;
@@ -34,8 +35,8 @@ std::string why_unanswered(const Answer& engine, const Answer& reference) {
 // A search tool is never asked about a file that its description leaves out, so only a regex engine
 // can decline a case.
 bool leaves_unanswered(const Answer& engine, const Answer& reference, const DialectPair& dialects) {
-  return (reference.decided() || reference.outcome == Outcome::kRefused) &&
-         (engine.gave_up() || (engine.outcome == Outcome::kUnsupported && !dialects.search()));
+  return (reference.decided() || reference.is(Reason::kRefused)) &&
+         (engine.gave_up() || (engine.is(Reason::kUnsupported) && !dialects.search()));
 }
 
 // Whether the base build is wrong in the same way. In a file that goes line by line, so that
@@ -43,9 +44,7 @@ bool leaves_unanswered(const Answer& engine, const Answer& reference, const Dial
 bool is_inherited(const Difference& difference, const Answer& base) {
   if (difference.kind == Kind::kSlow) return base.pace != Pace::kPrompt;
   if (base == difference.engine || (base.ran_away() && difference.engine.ran_away())) return true;
-  const auto by_line = [](const Answer& answer) {
-    return answer.outcome == Outcome::kLines || answer.outcome == Outcome::kNoMatch;
-  };
+  const auto by_line = [](const Answer& answer) { return answer.as<Lines>() != nullptr; };
   return by_line(base) && by_line(difference.engine) && by_line(difference.reference) &&
          std::ranges::includes(differing_lines(base, difference.reference),
                                differing_lines(difference.engine, difference.reference));
@@ -81,8 +80,8 @@ void Side::finish(Patience patience) {
   adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
   // Such an answer is given for all the texts of a request.
   for (size_t i = 0; i < size_; ++i) {
-    crashes_ += replies_[i].front().outcome == Outcome::kCrash ? 1 : 0;
-    hangs_ += replies_[i].front().outcome == Outcome::kHang ? 1 : 0;
+    crashes_ += replies_[i].front().is(Reason::kCrash) ? 1 : 0;
+    hangs_ += replies_[i].front().is(Reason::kHang) ? 1 : 0;
   }
 }
 
@@ -114,7 +113,7 @@ Pair::Pair(const Sides& sides, const Workspace& workspace)
 
 Strictness Pair::strictness(const Query& query) const {
   Strictness result = promised_;
-  result.all_matches = query.flags.has("all");
+  result.operation = query.operation;
   if (!query.law.empty()) result.keeps = std::min(result.keeps, kept_by(query.law, dialects()));
   return result;
 }
@@ -174,9 +173,9 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
     comparison.stalled |= !decided && (ours[text].gave_up() || theirs[text].gave_up());
     if (!decided && question.must_answer &&
         leaves_unanswered(ours[text], theirs[text], dialects())) {
-      comparison.differences.push_back(
-          {text, ours[text].outcome == Outcome::kHang ? Kind::kHang : Kind::kLimit, ours[text],
-           theirs[text]});
+      comparison.differences.push_back({text,
+                                        ours[text].is(Reason::kHang) ? Kind::kHang : Kind::kLimit,
+                                        ours[text], theirs[text]});
       skip(comparison, kFailed);
       continue;
     }
@@ -187,17 +186,17 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
       continue;
     }
     if (question.corpus != nullptr) {
-      comparison.lines.engine += ours[text].places.size();
-      comparison.lines.reference += theirs[text].places.size();
+      comparison.lines.engine += ours[text].lines().size();
+      comparison.lines.reference += theirs[text].lines().size();
     }
-    if (decided && std::min(ours[text].through, theirs[text].through) != kWholeFile) {
+    if (decided && std::min(ours[text].through(), theirs[text].through()) != kWholeFile) {
       judge_cut(question, text, ours[text], theirs[text], comparison);
       continue;
     }
     if (const auto kind = compare(ours[text], theirs[text], strict)) {
       Difference difference{text, *kind, ours[text], theirs[text]};
       // A refusal is of the pattern, so one reason serves for all its texts.
-      const bool refusal = *kind == Kind::kRefused || *kind == Kind::kAccepted;
+      const bool refusal = is_refusal(*kind);
       if (refusal && !refusal_excuse)
         refusal_excuse =
             excuse(dialects(), question.query, {"", question.texts()[text].name}, difference);
@@ -209,7 +208,7 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
         continue;
       }
       comparison.differences.push_back(std::move(difference));
-      if (*kind >= Kind::kCrash) {
+      if (is_breakdown(*kind)) {
         skip(comparison, kFailed);
         continue;
       }
@@ -223,14 +222,15 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
 void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                      Comparison& comparison) const {
   const auto as_far_as = [](Answer answer, const Answer& other) {
-    std::erase_if(answer.places, [&](int64_t line) {
-      return line > other.through && !std::ranges::binary_search(other.places, line);
-    });
-    if (answer.places.empty()) answer.outcome = Outcome::kNoMatch;
+    if (auto* lines = std::get_if<Lines>(&answer.value)) {
+      std::erase_if(lines->items, [&](int64_t line) {
+        return line > other.through() && !std::ranges::binary_search(other.lines(), line);
+      });
+    }
     return answer;
   };
   Difference difference{text, Kind::kMiss, as_far_as(ours, theirs), as_far_as(theirs, ours)};
-  comparison.lines.unchecked += theirs.places.size() - difference.reference.places.size();
+  comparison.lines.unchecked += theirs.lines().size() - difference.reference.lines().size();
   const auto kind = compare(difference.engine, difference.reference, {});
   difference.kind = kind.value_or(Kind::kMiss);
   const std::string_view reason =
@@ -276,11 +276,11 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
                ? ""
                : "one side gave up on a costly case";
   }
-  const bool by_line = dialects().search() && family(difference.kind) == Kind::kMiss;
-  const auto numbers = by_line && difference.engine.outcome != Outcome::kMatch &&
-                               difference.reference.outcome != Outcome::kMatch
-                           ? differing_lines(difference.engine, difference.reference)
-                           : std::vector<int64_t>();
+  const bool by_line = dialects().search() && is_wrong_answer(difference.kind);
+  const auto numbers =
+      by_line && !difference.engine.is_bare_match() && !difference.reference.is_bare_match()
+          ? differing_lines(difference.engine, difference.reference)
+          : std::vector<int64_t>();
   // Whether a pattern compiles has nothing to do with a file's content.
   if (numbers.empty())
     return excuse(dialects(), question.query,
@@ -297,7 +297,7 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
       break;
     if (!reason.empty()) continue;
     Answer& giver =
-        has(difference.engine.places, number) ? difference.engine : difference.reference;
+        has(difference.engine.lines(), number) ? difference.engine : difference.reference;
     if (!exists) giver.message = fmt::format("line {} lies past the end of the file", number);
     break;
   }
@@ -318,9 +318,11 @@ void Pair::drop_inherited(const Case& question, size_t number, const Strings& pa
             ? pages != nullptr &&
                   std::ranges::count(pages->faults, difference.kind, &Difference::kind) > 0
             : is_inherited(difference, old[difference.text]);
-    if (inherited && difference.kind < Kind::kCrash) --comparison.checks;
-    if (inherited && (difference.kind < Kind::kCrash || is_paging_fault(difference.kind)))
-      skip(comparison, kInBase);
+    // A breakdown is counted as skipped already, and a slow answer was compared.
+    if (!inherited || is_breakdown(difference.kind) || difference.kind == Kind::kSlow)
+      return inherited;
+    if (!is_paging_fault(difference.kind)) --comparison.checks;
+    skip(comparison, kInBase);
     return inherited;
   });
 }

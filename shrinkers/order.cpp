@@ -12,9 +12,9 @@ void add_word(const std::string& word, const List& known, Size& size) {
   for (const char32_t character : decode(word)) size.push_back(rank_of(character));
 }
 
-// What these do can be said in the pattern, which is then preferred.
-constexpr std::array<std::string_view, 6> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
-                                                           "all",      "word",         "line"};
+// What these do can be said in the pattern, which is then preferred. An operation weighs as much.
+constexpr std::array<std::string_view, 5> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
+                                                           "word", "line"};
 
 uint32_t nesting_of(const Node& node, uint32_t depth) {
   uint32_t total = node.is(Shape::kList) || node.is(Construct::kLiteral) ? 0 : depth;
@@ -75,17 +75,18 @@ Size size_of(const Query& query, const Text& text) {
   const bool ended = !text.name.empty() && text.content.ends_with('\n');
   const std::u32string characters =
       decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
+  const Flags options = query.options();
   Size size;
   size.reserve(characters.size() + 32);
-  size.push_back(kNode * static_cast<uint32_t>(query.flags.names().size() + query.globs.size() +
+  size.push_back(kNode * static_cast<uint32_t>(options.names().size() + query.globs.size() +
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
   size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
   // So that `é` on `É`, which says more, comes before `ſ` on `S`.
   if (size[1] == 1 && std::ranges::any_of(query.patterns, has_wide_character)) size[1] = 2;
   size.push_back(0);
-  for (const std::string& flag : query.flags.names())
-    size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;
+  for (const std::string& flag : options.names())
+    size[0] += has(kFlagsWithSyntax, flag) || flag == query.operation->name ? kNode : 0;
   for (const Node& pattern : query.patterns) {
     size[0] += weight_of(pattern);
     size[2] += nesting_of(pattern, 0);

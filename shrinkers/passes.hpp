@@ -17,8 +17,6 @@ struct Failure {
   Difference difference;
 };
 
-// Returns true once a candidate has been taken, and the pass must then return true at once.
-using Offer = std::function<bool(Case)>;
 using Pass = bool(const Failure& current, const DialectPair& dialects, const Offer& offer);
 
 // text_passes.cpp. None of them changes the pattern's shape.
@@ -42,7 +40,8 @@ Pass cut_raw_text;
 Pass plain_constructs;
 Pass plain_sets;
 Pass lift_inline_flags;
-Pass spell_out_flags;  // `^` for `anchored`, and so on
+Pass spell_out_flags;     // `^` for `anchored`, and so on
+Pass simplify_operation;  // by the operation's own pass
 Pass unnest;
 Pass first_law;
 

@@ -100,14 +100,19 @@ bool drop_options(const Failure& current, const DialectPair& dialects, const Off
   Flags kept = dialects.forced;
   if (query.flags.has("utf") && std::ranges::any_of(query.patterns, has_wide_character))
     kept.add("utf");
-  if (offer_edit([&](Query& copy) { copy.flags = kept; })) return true;
-  for (const std::string& flag : query.flags.names()) {
-    if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.flags.remove(flag); })) return true;
+  if (offer_edit([&](Query& copy) {
+        copy.flags = kept;
+        copy.operation = &kFirstMatch;
+      }))
+    return true;
+  const Flags options = query.options();
+  for (const std::string& flag : options.names()) {
+    if (!kept.has(flag) && offer_edit([&](Query& copy) { copy.turn_off(flag); })) return true;
   }
   for (Case& copy : with_a_flags_work_done(current.single, dialects)) {
-    for (const std::string& flag : copy == current.single ? Strings() : query.flags.names()) {
+    for (const std::string& flag : copy == current.single ? Strings() : options.names()) {
       Case without = copy;
-      without.query.flags.remove(flag);
+      without.query.turn_off(flag);
       if (!kept.has(flag) && offer(std::move(without))) return true;
     }
   }
@@ -153,7 +158,7 @@ bool delete_nodes(const Failure& current, const DialectPair& dialects, const Off
 bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialects,
                               const Offer& offer) {
   const Body body(current.single, dialects);
-  if (family(current.difference.kind) != Kind::kMiss || body.characters().size() >= kLongText ||
+  if (!is_wrong_answer(current.difference.kind) || body.characters().size() >= kLongText ||
       std::ranges::any_of(current.single.query.patterns, is_vast))
     return false;
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));

@@ -175,23 +175,16 @@ bool spell_out_flags(const Failure& current, const DialectPair& dialects, const 
         node.construct = node.is(kRepeat) ? kLazyRepeat : kRepeat;
     });
   };
-  if (offer_without("ungreedy", swap_greed) ||
-      offer_without("anchored", between(make(kStart), {})) ||
-      offer_without("end-anchored", between({}, make(kEnd))) ||
-      offer_without("line", between({}, make(kEnd))) ||
-      offer_without("word", between({}, make(kBoundary)))) {
-    return true;
-  }
-  // A later match of many is the first from some offset.
-  const std::string& content = single.text().content;
-  for (size_t offset = 1;
-       single.query.flags.has("all") && offset <= std::min<size_t>(content.size(), 8); ++offset) {
-    Case copy = single;
-    copy.query.flags.remove("all");
-    copy.query.offset = offset;
-    if (!is_continuation(content[offset]) && offer(std::move(copy))) return true;
-  }
-  return false;
+  return offer_without("ungreedy", swap_greed) ||
+         offer_without("anchored", between(make(kStart), {})) ||
+         offer_without("end-anchored", between({}, make(kEnd))) ||
+         offer_without("line", between({}, make(kEnd))) ||
+         offer_without("word", between({}, make(kBoundary)));
+}
+
+bool simplify_operation(const Failure& current, const DialectPair& /*dialects*/,
+                        const Offer& offer) {
+  return current.single.query.operation->shrink(current.single, offer);
 }
 
 // If the bug stays with a construct moved out of its group, the nesting was no part of it.

@@ -32,6 +32,7 @@ constexpr std::array kSteps{
     Step{delete_nodes, Keep::kFamily},
     Step{lift_inline_flags, Keep::kFamily},
     Step{spell_out_flags, Keep::kFamily},
+    Step{simplify_operation, Keep::kFamily},
     Step{lower_counts, Keep::kFamily},
     Step{cut_raw_text, Keep::kFamily},
     Step{plain_constructs, Keep::kAnswers},
@@ -46,9 +47,6 @@ constexpr std::array kSteps{
 // Each costs a deadline.
 constexpr size_t kMostHangs = 32;
 
-// Only a wrong answer belongs to one text. A crash takes all the texts of a request with it.
-bool is_per_text(Kind kind) { return family(kind) == Kind::kMiss; }
-
 class Shrinker {
  public:
   Shrinker(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
@@ -60,7 +58,7 @@ class Shrinker {
         size_(size_of(result_.best.single)) {}
 
   Shrunk run() {
-    if (!is_per_text(result_.best.difference.kind)) attempt({empty_text, Keep::kFamily});
+    if (!is_wrong_answer(result_.best.difference.kind)) attempt({empty_text, Keep::kFamily});
     if (!descend()) return std::move(result_);
     result_.cautious = result_.best;
     if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
@@ -92,12 +90,12 @@ class Shrinker {
   [[nodiscard]] bool brings_in_something(const Case& single) const {
     const Features before = dialects_.features(result_.best.single);
     const Features after = dialects_.features(single);
-    if (is_per_text(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
+    if (is_wrong_answer(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
         !before.has(kCanMatchEmpty))
       return true;
     return std::ranges::any_of(after.telling, [&](const std::string& feature) {
       if (!is_about_characters(feature))
-        return is_per_text(result_.best.difference.kind) && is_easily_made(feature) &&
+        return is_wrong_answer(result_.best.difference.kind) && is_easily_made(feature) &&
                !before.has(feature);
       const std::string kind(character_kind(feature));
       return !before.has(kind + " in text") && !before.has(kind + " in pattern");
@@ -117,7 +115,7 @@ class Shrinker {
 
   bool offer(Case candidate) {
     const Case& best = result_.best.single;
-    if (is_per_text(result_.best.difference.kind) || candidate.own_texts.size() == 1)
+    if (is_wrong_answer(result_.best.difference.kind) || candidate.own_texts.size() == 1)
       return queue(std::move(candidate));
     if (candidate.query != best.query) return queue(candidate.only(0));
     for (size_t i = 0; i < candidate.own_texts.size(); ++i) {
@@ -161,9 +159,9 @@ class Shrinker {
     const Difference& old = result_.best.difference;
     if (family(difference.kind) != family(old.kind)) return false;
     // Two crashes by different signals, or a refusal by each side, are not one bug.
-    if (!is_per_text(old.kind))
-      return difference.engine.type == old.engine.type &&
-             difference.reference.type == old.reference.type &&
+    if (!is_wrong_answer(old.kind))
+      return difference.engine.type() == old.engine.type() &&
+             difference.reference.type() == old.reference.type() &&
              difference.engine.decided() == old.engine.decided();
     return keep_ == Keep::kFamily ||
            (difference.engine == old.engine && difference.reference == old.reference);
@@ -298,8 +296,8 @@ std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluat
   };
   Case single = raw.question.only(raw.difference.text);
   if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
-  if (is_per_text(kind)) return std::nullopt;
-  // The whole request failed, so the text to blame is found by halving.
+  if (is_wrong_answer(kind)) return std::nullopt;
+  // A crash takes all the texts of a request with it, so the text to blame is found by halving.
   std::span<const Text> suspects = raw.question.texts();
   while (suspects.size() > 1) {
     const auto half = suspects.first(suspects.size() / 2);

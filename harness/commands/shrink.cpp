@@ -1,5 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "model/pattern/laws.hpp"
 
 namespace harness {
 namespace {
@@ -33,8 +34,7 @@ std::string explain_no_finding(const Suite& suite, const Workspace& workspace,
   if (report.tally.skips.empty()) return "there is no difference to shrink: " + answers;
   const std::string grounds = grounds_for_skipping(suite.dialects(), report.tally);
   const auto answered = [](const Answer& answer) {
-    return answer.decided() || answer.outcome == Outcome::kRefused ||
-           answer.outcome == Outcome::kError;
+    return answer.decided() || answer.is(Reason::kRefused) || answer.is(Reason::kError);
   };
   if (skipped == cases.end() || !answered(ours) || !answered(theirs))
     return fmt::format("the check was skipped: {}. {}", grounds, answers);

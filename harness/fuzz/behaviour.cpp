@@ -16,8 +16,9 @@ uint64_t wording_of(const Answer& answer) {
 
 void record_behaviour(const Query& query, const Reply& reply, std::span<uint8_t> counters) {
   // Cases near a crash or a hang are slow, and tell nothing new.
-  if (std::ranges::any_of(reply,
-                          [](const Answer& answer) { return answer.outcome >= Outcome::kCrash; }))
+  if (std::ranges::any_of(reply, [](const Answer& answer) {
+        return answer.gave_up() || answer.is(Reason::kCrash) || answer.is(Reason::kUnsupported);
+      }))
     return;
   const auto matched = static_cast<size_t>(std::ranges::count_if(reply, &Answer::matched));
   const uint64_t outcome = !reply.front().decided() ? 0
@@ -29,12 +30,13 @@ void record_behaviour(const Query& query, const Reply& reply, std::span<uint8_t>
     counters[(mixed >> 32U) % counters.size()] = 1;
   };
   if (outcome == 0) return set(kConstructs.size(), wording_of(reply.front()));
+  const Flags options = query.options();
   for (const Node& pattern : query.patterns) {
     walk(pattern, [&](const Node& node) {
       const size_t construct = index(node.construct);
       set(construct, kConstructs.size() + node.spelling);
       for (const Node& child : node.children) set(construct, index(child.construct));
-      for (const std::string& flag : query.flags.names()) set(digest(flag), construct);
+      for (const std::string& flag : options.names()) set(digest(flag), construct);
     });
   }
 }

@@ -67,7 +67,7 @@ std::string serialise(const Case& question, const DialectPair& dialects) {
   dialects.spell_for_engine(query, patterns);
   std::string bytes;
   bytes.reserve(256);
-  put_field(bytes, join(query.flags.names(), ","));
+  put_field(bytes, join(query.options().names(), ","));
   put_field(bytes, std::to_string(query.offset));
   put_field(bytes, query.law);
   put_field(bytes, std::to_string(patterns.size()));

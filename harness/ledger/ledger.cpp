@@ -90,10 +90,9 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide
 bool is_as_recorded(const std::string& recorded, const std::string& now) {
   // Whether a runaway meets our deadline, our limit on memory or the machine's comes first by
   // chance.
-  const Strings runaways{show({Outcome::kHang}),
-                         show({Outcome::kCrash, {}, std::string(kOutOfMemory)})};
+  const Strings runaways{show({Reason::kHang}), show({Reason::kCrash, std::string(kOutOfMemory)})};
   return recorded.empty() || recorded == now ||
-         (has(runaways, recorded) && (has(runaways, now) || now == show({Outcome::kLimit})));
+         (has(runaways, recorded) && (has(runaways, now) || now == show({Reason::kLimit})));
 }
 
 bool takes_in(const EntryResult& result, const Form& form) {

@@ -13,7 +13,7 @@ bool repeats(Pair& pair, const Evidence& evidence) {
     const Difference* again =
         find_family(pair.run(single, Patience::kLong).differences, evidence.kind);
     if (again == nullptr) return false;
-    const bool wrong_answer = family(evidence.kind) == Kind::kMiss;
+    const bool wrong_answer = is_wrong_answer(evidence.kind);
     if (wrong_answer && (show(again->engine) != evidence.engine_answer ||
                          show(again->reference) != evidence.reference_answer))
       return false;

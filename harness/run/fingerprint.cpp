@@ -27,8 +27,7 @@ std::vector<Case> sample_cases(const Suite& suite, uint64_t seed) {
 std::string reply_digest(const Reply& reply) {
   std::string text;
   for (const Answer& answer : reply) {
-    if (answer.outcome == Outcome::kHang || answer.outcome == Outcome::kLimit ||
-        answer.through != kWholeFile)
+    if (answer.is(Reason::kHang) || answer.is(Reason::kLimit) || answer.through() != kWholeFile)
       return "";
     text += show(answer) + '\n';
   }

@@ -72,9 +72,9 @@ void ask(Project& project, const Suite& suite, const Engine& other,
     Strings patterns;
     dialects.spell_for_engine(single->query, patterns);
     const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
-    if (!answer.decided() && answer.outcome != Outcome::kRefused) continue;
+    if (!answer.decided() && !answer.is(Reason::kRefused)) continue;
     const Strictness strictness{other.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
-                                false, single->query.flags.has("all")};
+                                false, single->query.operation};
     const auto against_engine = compare(answer, difference.engine, strictness);
     const auto against_reference = compare(answer, difference.reference, strictness);
     // An engine that may differ here by design has no opinion worth hearing.
@@ -97,7 +97,8 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
   Pair pair(suite.sides, project.workspace());
   for (Finding& finding : findings) {
     const Evidence& evidence = finding.form().evidence;
-    if (finding.status != Status::kNew || evidence.kind > Kind::kAccepted ||
+    if (finding.status != Status::kNew ||
+        !(is_wrong_answer(evidence.kind) || is_refusal(evidence.kind)) ||
         questions.size() == kMostOpinions)
       continue;
     Case single = suite.dialects().restore(evidence.stored);

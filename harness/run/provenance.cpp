@@ -23,7 +23,7 @@ std::string cases_digest_of(const Suite& suite) {
   for (uint64_t number = 0; suite.generator && number < kSampledCases; ++number) {
     const Case drawn = suite.generator->at(0, number * 33);
     suite.dialects().spell_for_engine(drawn.query, patterns);
-    state = digest(join(patterns, "\n") + join(drawn.query.flags.names(), ","), state);
+    state = digest(join(patterns, "\n") + join(drawn.query.options().names(), ","), state);
     for (const Text& text : drawn.own_texts) state = digest(text.content, state);
   }
   return short_digest(state);

@@ -59,9 +59,10 @@ void Worker::report_death(const Task& task) {
       (stuck && (plan_.suite.guide ? task.exploring == 0 : task.exploring != cases_.size())))
     return;
   Difference died{0, stuck ? Kind::kHang : Kind::kCrash};
-  died.engine.set(stuck ? Outcome::kHang : Outcome::kCrash, task.death,
-                  fmt::format("on one of the {} from this one on{}", counted(cases_.size(), "case"),
-                              stuck ? "" : ", or on a smaller form of one"));
+  died.engine.fail(
+      stuck ? Reason::kHang : Reason::kCrash, task.death,
+      fmt::format("on one of the {} from this one on{}", counted(cases_.size(), "case"),
+                  stuck ? "" : ", or on a smaller form of one"));
   Form& form = result_.unexplained.emplace_back(
       as_flaky(unshrunk_form(plan_.suite.dialects(), {cases_.front().only(0), died})));
   form.source = plan_.phases[task.phase].name;

@@ -31,7 +31,7 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
   const bool exact = phase.fixed != nullptr && phase.fixed->exact;
   for (const auto& alike : group_alike(plan_.suite.dialects(), question, differences,
                                        exact || question.corpus != nullptr)) {
-    if (alike.front()->engine.type == kUnindexed) {
+    if (alike.front()->engine.type() == kUnindexed) {
       examine_lost_files(task, number, question, alike);
     } else if (exact) {
       examine_fixed(task, number, question, alike);
@@ -141,7 +141,7 @@ bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
 void Worker::examine_fixed(const Task& task, uint64_t number, const Case& question,
                            const Alike& alike) {
   const DialectPair& dialects = plan_.suite.dialects();
-  const bool per_text = family(alike.front()->kind) == Kind::kMiss;
+  const bool per_text = is_wrong_answer(alike.front()->kind);
   std::vector<Evidence> unlisted;
   const Difference* first = nullptr;
   for (const Difference* difference : alike) {

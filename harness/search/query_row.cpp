@@ -20,7 +20,7 @@ void add_samples(const Case& question, const Comparison& comparison, Kind kind, 
       // Those before the first that counts differ by design.
       const auto number = static_cast<size_t>(signed_number);
       if (number < difference.line || samples.size() == most ||
-          !std::ranges::binary_search(holder.places, signed_number))
+          !std::ranges::binary_search(holder.lines(), signed_number))
         continue;
       std::string_view line = number <= lines.size() ? lines[number - 1] : "(past the end)";
       if (line.ends_with('\n')) line.remove_suffix(1);

@@ -35,6 +35,6 @@ QueryRow row_for(const DialectPair& dialects, const Case& question, const Compar
                  const Annotation& annotation);
 
 // A `known` excuses wrong answers and refusals, and never a crash or a fault in paging.
-constexpr bool is_excusable(Kind kind) { return kind <= Kind::kAccepted; }
+constexpr bool is_excusable(Kind kind) { return is_wrong_answer(kind) || is_refusal(kind); }
 
 }  // namespace harness

@@ -34,7 +34,7 @@ class AdapterChecks {
   void expect(std::string what, const std::string& pattern, const std::string& subject,
               std::string expected, std::string_view remedy) {
     const auto answer = tester_.ask(syntax_, pattern, subject);
-    if (!answer || answer->outcome == Outcome::kUnsupported) {
+    if (!answer || answer->is(Reason::kUnsupported)) {
       checked_.push_back({std::move(what), "", "it cannot be asked this"});
       return;
     }
@@ -65,7 +65,7 @@ class AdapterChecks {
     expect("a long subject", "b", std::string(100000, 'a') + "b", "(100000,100001)",
            "read lines of any length");
     const Answer refusal = tester_.ask_exactly("(a", "a", {});
-    record("a refusal", refusal.outcome == Outcome::kRefused,
+    record("a refusal", refusal.is(Reason::kRefused),
            fmt::format("`(a` answers {}; catch the engine's error, and relay it", show(refusal)));
     expect("a match after a refusal", "b", "abc", "(1,2)", "keep no state between requests");
     batch();
@@ -79,8 +79,7 @@ class AdapterChecks {
     side.finish(Patience::kLong);
     const Reply& last = side.reply(cases.size() - 1);
     record("many requests at once, of several subjects",
-           last[0].matched() && last[1].outcome == Outcome::kNoMatch && last[2].matched() &&
-               last[3].outcome == Outcome::kNoMatch,
+           last[0].matched() && last[1].is_no_match() && last[2].matched() && last[3].is_no_match(),
            "answer each subject, in order");
   }
 
@@ -97,18 +96,18 @@ class AdapterChecks {
                                   {many, "h.txt"},
                                   {"two\n", "i.py"}};
     const Reply reply = tester_.search(patterns, files, {}, globs);
-    if (std::ranges::all_of(
-            reply, [](const Answer& answer) { return answer.outcome == Outcome::kUnsupported; }))
+    if (std::ranges::all_of(reply,
+                            [](const Answer& answer) { return answer.is(Reason::kUnsupported); }))
       return checked_.push_back({std::move(what), "", reply.front().message});
     for (size_t i = 0; i < files.size(); ++i) {
       const auto listed = expected.find(files[i].name);
-      Answer right{Outcome::kLines};
-      if (listed != expected.end()) right.places = listed->second;
-      std::erase_if(right.places, [&](int64_t line) {
-        return line > reply[i].through && !has(reply[i].places, line);
+      Lines lines;
+      if (listed != expected.end()) lines.items = listed->second;
+      std::erase_if(lines.items, [&](int64_t line) {
+        return line > reply[i].through() && !has(reply[i].lines(), line);
       });
-      if (right.places.empty()) right.outcome = Outcome::kNoMatch;
-      if (reply[i] == right || reply[i].outcome == Outcome::kUnsupported) continue;
+      const Answer right(lines);
+      if (reply[i] == right || reply[i].is(Reason::kUnsupported)) continue;
       return record(
           std::move(what), false,
           fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
@@ -144,7 +143,7 @@ class AdapterChecks {
     }
     if (!syntax_.has(Construct::kClass)) return;
     const Answer refusal = tester_.ask_exactly("[a", "a", {});
-    record("a refusal", refusal.outcome == Outcome::kRefused,
+    record("a refusal", refusal.is(Reason::kRefused),
            fmt::format("`[a` answers {}; {}", show(refusal), advice_on_refusing(refusal)));
   }
 
@@ -153,11 +152,11 @@ class AdapterChecks {
     const std::string& adapter = engine_.description.adapter;
     if (adapter == "search-probe")
       return R"(catch the engine's error, and answer {"refused": "..."})";
-    if (answer.outcome != Outcome::kCrash) return "name its words in `refusal_messages`";
-    if (adapter != "command" || !answer.type.starts_with(kExit))
+    if (!answer.is(Reason::kCrash)) return "name its words in `refusal_messages`";
+    if (adapter != "command" || !answer.type().starts_with(kExit))
       return "a bad pattern must not kill it";
     return fmt::format("if that is how it refuses a pattern, set `refusal_status = {}`",
-                       answer.type.substr(kExit.size()));
+                       answer.type().substr(kExit.size()));
   }
 
   void flags(const std::vector<CapabilityTests::Row>& tests) {
@@ -177,8 +176,7 @@ class AdapterChecks {
     record("a start offset", takes_offset(tester_), "the search does not start there");
     const Strings utf = tester_.has_flag("utf") ? Strings{"utf"} : Strings();
     const Answer later = tester_.ask_exactly("a", "éa😀a", utf, 7);
-    record("a start offset on multi-byte text",
-           is_answer(later, "(7,8)") || later.outcome == Outcome::kMatch,
+    record("a start offset on multi-byte text", is_answer(later, "(7,8)") || later.is_bare_match(),
            fmt::format("it answers {}, not (7,8); the start counts what `offsets` count",
                        show(later)));
     record("assertions see the text before the start",

@@ -36,18 +36,17 @@ Entry made_up_entry() {
 }
 
 void check_comparison() {
-  const Answer match{Outcome::kSpans, {0, 2, 0, 1}};
+  const Answer match(Groups{{{0, 2}, {0, 1}}});
   const Strictness strict{Keeps::kCaptures, true};
-  for (const auto& [answer, kind] : {std::pair(Answer{Outcome::kNoMatch}, Kind::kMiss),
-                                     {{Outcome::kSpans, {0, 1, 0, 1}}, Kind::kSpan},
-                                     {{Outcome::kSpans, {0, 2, kUnset, kUnset}}, Kind::kCapture},
-                                     {{Outcome::kRefused}, Kind::kRefused},
-                                     {{Outcome::kCrash}, Kind::kCrash}}) {
+  for (const auto& [answer, kind] : {std::pair(Answer(), Kind::kMiss),
+                                     {{Groups{{{0, 1}, {0, 1}}}}, Kind::kSpan},
+                                     {{Groups{{{0, 2}, {}}}}, Kind::kCapture},
+                                     {{Reason::kRefused}, Kind::kRefused},
+                                     {{Reason::kCrash}, Kind::kCrash}}) {
     insist(compare(answer, match, strict) == kind, fmt::format("a {} goes unseen", name(kind)));
   }
-  insist(
-      compare({Outcome::kRefused, {}, "A"}, {Outcome::kRefused, {}, "B"}, strict) == Kind::kError,
-      "two classes of error count as one");
+  insist(compare({Reason::kRefused, "A"}, {Reason::kRefused, "B"}, strict) == Kind::kError,
+         "two classes of error count as one");
   insist(!compare(match, match, strict), "equal answers differ");
 }
 

@@ -180,6 +180,8 @@ bool DialectPair::admits(const Query& query) const {
 std::string_view DialectPair::missing_flag(const Query& query) const {
   if (query.offset > 0 && !offsets) return kOffsetFlag;
   if (query.patterns.size() > 1 && !several_patterns) return kSeveralPatternsFlag;
+  if (query.operation != &kFirstMatch && !harness::has(flags, query.operation->name))
+    return query.operation->name;
   for (const std::string& flag : query.flags.names()) {
     if (!knows(engine, flag) || !knows(reference, flag)) return flag;
   }
@@ -187,7 +189,7 @@ std::string_view DialectPair::missing_flag(const Query& query) const {
 }
 
 void DialectPair::add_flag(Query& query, const std::string& flag) const {
-  query.flags.add(flag);
+  query.turn_on(flag);
   const auto needs = engine.flag_needs.find(flag);
   if (needs == engine.flag_needs.end()) return;
   for (const std::string& other : needs->second) query.flags.add(other);
@@ -215,8 +217,8 @@ void DialectPair::spell_for_reference(const Query& query, const Strings& for_eng
 
 StoredCase DialectPair::store(const Case& single) const {
   const Query& query = single.query;
-  StoredCase stored{{},        {},           query.flags, query.offset,
-                    query.law, query.native, query.globs, single.text()};
+  StoredCase stored{{},        {},           query.options(), query.offset,
+                    query.law, query.native, query.globs,     single.text()};
   spell_for_engine(query, stored.patterns);
   spell_for_reference(query, stored.patterns, stored.reference_patterns);
   if (stored.reference_patterns == stored.patterns) stored.reference_patterns.clear();
@@ -224,13 +226,9 @@ StoredCase DialectPair::store(const Case& single) const {
 }
 
 Case DialectPair::restore(const StoredCase& stored) const {
-  Query query{{},
-              stored.flags,
-              stored.offset,
-              stored.law,
-              stored.reference_patterns,
-              stored.native,
+  Query query{{},          {}, stored.offset, stored.law, stored.reference_patterns, stored.native,
               stored.globs};
+  for (const std::string& option : stored.flags.names()) query.turn_on(option);
   for (const std::string& flag : forced.names()) query.flags.add(flag);
   const bool fixed = stored.flags.has("fixed") && harness::has(engine.flags, "fixed");
   for (const std::string& pattern : stored.patterns) {

@@ -29,7 +29,7 @@ struct DialectPair {
 
   ConstructSet constructs;
   Construct wrapper;  // the plainest group
-  Strings flags;      // that a query may have or not
+  Strings flags;      // the options that a query may have or not, operations among them
   Flags forced;       // one side always has them, so every query does
   Flags constant;     // those, and the ones that both sides always have
   Strings properties;

@@ -11,15 +11,15 @@ namespace {
 
 bool waives(Waiver waiver, const Difference& difference) {
   const Kind kind = difference.kind;
-  const bool refusal = kind == Kind::kRefused || kind == Kind::kAccepted;
+  const bool refusal = is_refusal(kind);
   switch (waiver) {
     case Waiver::kCaptures: return kind == Kind::kCapture;
     case Waiver::kEnd:
       return (kind == Kind::kCapture || kind == Kind::kSpan) &&
-             difference.engine.places[0] == difference.reference.places[0];
-    case Waiver::kAnswer: return family(kind) == Kind::kMiss;
+             difference.engine.spans()[0].start == difference.reference.spans()[0].start;
+    case Waiver::kAnswer: return is_wrong_answer(kind);
     case Waiver::kRefusal: return refusal;
-    case Waiver::kAll: return refusal || family(kind) == Kind::kMiss || kind == Kind::kError;
+    case Waiver::kAll: return refusal || is_wrong_answer(kind) || kind == Kind::kError;
   }
   return false;
 }
@@ -120,7 +120,7 @@ Query as_extended(Query query, const DialectPair& dialects) {
 std::string_view excuse(const DialectPair& dialects, const Query& query, const Text& text,
                         const Difference& difference) {
   if (!waives(Waiver::kAll, difference)) return {};
-  const bool answers = family(difference.kind) == Kind::kMiss;
+  const bool answers = is_wrong_answer(difference.kind);
   std::u32string characters = decode(text.content);
   std::ranges::sort(characters);
   characters.erase(std::unique(characters.begin(), characters.end()), characters.end());

@@ -9,12 +9,6 @@
 
 namespace harness {
 
-enum class Keeps : uint8_t {
-  kStart,  // whether a match exists, and where it starts
-  kSpan,
-  kCaptures,
-};
-
 // Where in a pattern a law is being tried.
 struct Site {
   const DialectPair* dialects;

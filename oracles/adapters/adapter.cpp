@@ -81,8 +81,8 @@ Engine prepare_engine(const Catalog& catalog, const std::string& label, const Wo
   return engine;
 }
 
-void set_all(Reply& reply, Outcome outcome, std::string_view type, std::string_view message) {
-  for (Answer& answer : reply) answer.set(outcome, type, message);
+void fail_all(Reply& reply, Reason reason, std::string_view type, std::string_view message) {
+  for (Answer& answer : reply) answer.fail(reason, type, message);
 }
 
 void set_pace(Reply& reply, Pace pace) {
@@ -91,13 +91,12 @@ void set_pace(Reply& reply, Pace pace) {
 }
 
 void check_spans(Answer& answer, size_t subject_size) {
-  const auto& places = answer.places;
-  for (size_t i = 0; i < places.size(); i += 2) {
-    const bool unset = i > 0 && places[i] == kUnset && places[i + 1] == kUnset;
-    if (unset || std::max(static_cast<uint64_t>(places[i]), static_cast<uint64_t>(places[i + 1])) <=
-                     subject_size)
-      continue;
-    return answer.set(Outcome::kInvalid, "span", show(answer) + " lies outside the subject");
+  const auto spans = answer.spans();
+  for (size_t i = 0; i < spans.size(); ++i) {
+    const bool inside = std::max(static_cast<uint64_t>(spans[i].start),
+                                 static_cast<uint64_t>(spans[i].end)) <= subject_size;
+    if (!inside && (i == 0 || spans[i] != Span()))
+      return answer.fail(Reason::kInvalid, "span", show(answer) + " lies outside the subject");
   }
 }
 

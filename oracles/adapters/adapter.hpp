@@ -96,8 +96,9 @@ Engine prepare_engine(const Catalog& catalog, const std::string& label, const Wo
 // The first program that building the engine needs and that is not there; empty if all are.
 std::string missing_tool(const Engine& engine);
 
-void set_all(Reply& reply, Outcome outcome, std::string_view type = {},
-             std::string_view message = {});
+// Gives every text the same failure.
+void fail_all(Reply& reply, Reason reason, std::string_view type = {},
+              std::string_view message = {});
 
 void set_pace(Reply& reply, Pace pace);
 // Turns spans that cannot be right into an invalid answer.

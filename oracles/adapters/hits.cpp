@@ -22,14 +22,14 @@ std::vector<std::string_view> files_skipped(const Engine& engine, std::span<cons
 void leave_out(std::span<const std::string_view> reasons, Reply& reply) {
   for (size_t i = 0; i < reply.size(); ++i) {
     if (reasons[i].empty() || !reply[i].decided()) continue;
-    reply[i].set(Outcome::kUnsupported, {}, kLeftOut);
+    reply[i].fail(Reason::kUnsupported, {}, kLeftOut);
     reply[i].message += reasons[i];
   }
 }
 
 Hits::Hits(std::span<const Text> texts, const Path& root, Reply& reply)
     : texts_(texts), root_(root / ""), reply_(reply) {
-  set_all(reply_, Outcome::kNoMatch);
+  for (Answer& answer : reply_) answer.reset<Lines>();
 }
 
 Answer* Hits::answer_for(std::string_view path) {
@@ -51,15 +51,16 @@ const Text* Hits::text_for(std::string_view path) {
 void Hits::add(std::string_view path, uint64_t line) {
   Answer* answer = answer_for(path);
   if (answer == nullptr) return;
-  answer->outcome = Outcome::kLines;
-  if (answer->places.empty() || answer->places.back() != static_cast<int64_t>(line))
-    answer->places.push_back(static_cast<int64_t>(line));
+  if (answer->as<Lines>() == nullptr) answer->reset<Lines>();
+  auto& lines = std::get<Lines>(answer->value).items;
+  if (lines.empty() || lines.back() != static_cast<int64_t>(line))
+    lines.push_back(static_cast<int64_t>(line));
 }
 
 void Hits::finish() {
   for (Answer& answer : reply_) {
-    auto& lines = answer.places;
-    if (std::ranges::is_sorted(lines)) continue;
+    if (std::ranges::is_sorted(answer.lines())) continue;
+    auto& lines = std::get<Lines>(answer.value).items;
     std::ranges::sort(lines);
     lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   }
@@ -133,7 +134,7 @@ bool HitReader::read_record(std::string_view record) {
     return shaped;
   Answer* answer = hits_.answer_for(
       record.substr(notice[0].size(), record.size() - notice[0].size() - notice[1].size()));
-  if (answer != nullptr) answer->set(Outcome::kMatch);
+  if (answer != nullptr) *answer = {YesOrNo{true}};
   return true;
 }
 

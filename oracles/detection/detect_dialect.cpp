@@ -161,9 +161,9 @@ void detect_topics(EngineTester& tester, const CapabilityTests& tests, Survey& f
                                            [](char32_t character) { return character < 0x80; });
     if (!ascii && !tester.is_wide()) continue;
     const auto answer = tester.ask(dialect.syntax, values[1], values[2], values[0]);
-    if (!answer || answer->outcome == Outcome::kUnsupported) continue;
+    if (!answer || answer->is(Reason::kUnsupported)) continue;
     // An engine that does not say where it matches cannot show a stance on that.
-    if (answer->outcome == Outcome::kMatch && values[3].starts_with('(')) continue;
+    if (answer->is_bare_match() && values[3].starts_with('(')) continue;
     const Survey::Stance& tried = found.stances.emplace_back(Survey::Stance{
         test.first_word(), test.key.substr(test.key.find(' ') + 1), is_answer(*answer, values[3]),
         fmt::format("`{}`{} on {} answers {}", values[1],

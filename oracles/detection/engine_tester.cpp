@@ -42,7 +42,7 @@ CapabilityTests::CapabilityTests(const Catalog& catalog) {
 
 bool is_answer(const Answer& answer, std::string_view expected) {
   if (expected == "match") return answer.matched();
-  if (expected == "refused") return answer.outcome == Outcome::kRefused;
+  if (expected == "refused") return answer.is(Reason::kRefused);
   return show(answer) == expected;
 }
 
@@ -69,13 +69,14 @@ void EngineTester::announce(const Strings& subjects) {
 
 Reply EngineTester::search(const Strings& patterns, std::vector<Text> files, const Strings& flags,
                            const Strings& globs) {
-  const Case question{{.flags = Flags(flags), .globs = globs}, std::move(files)};
+  Case question{query_with(flags), std::move(files)};
+  question.query.globs = globs;
   return side_.ask(question, patterns, Patience::kLong);
 }
 
 Answer EngineTester::ask_of_a_line(const std::string& pattern, const std::string& line,
                                    const Strings& flags) {
-  if (line.empty() || has(line, '\n')) return {Outcome::kUnsupported};
+  if (line.empty() || has(line, '\n')) return {Reason::kUnsupported};
   const bool indexed = engine_.description.service != nullptr;
   if (!indexed) announced_.clear();
   announced_.insert(line);
@@ -86,15 +87,14 @@ Answer EngineTester::ask_of_a_line(const std::string& pattern, const std::string
     files.push_back({indexed ? subject + "\n\n" : subject, fmt::format("{:04}.txt", files.size())});
   const auto place = std::distance(announced_.begin(), announced_.find(line));
   Answer answer = search({pattern}, std::move(files), flags)[static_cast<size_t>(place)];
-  if (answer.outcome == Outcome::kLines)
-    answer.set(answer.places.front() == 1 ? Outcome::kMatch : Outcome::kNoMatch);
-  return answer;
+  return answer.lines().empty() ? answer : Answer(YesOrNo{answer.lines()[0] == 1});
 }
 
 Answer EngineTester::ask_exactly(const std::string& pattern, const std::string& subject,
                                  const Strings& flags, uint64_t offset) {
   if (engine_.dialect.search) return ask_of_a_line(pattern, subject, flags);
-  const Case question{{{}, Flags(flags), offset}, {{subject}}};
+  Case question{query_with(flags), {{subject}}};
+  question.query.offset = offset;
   return side_.ask(question, {pattern}, Patience::kLong).front();
 }
 
@@ -120,13 +120,12 @@ std::optional<std::string> EngineTester::fault_of(const CapabilityTests& tests, 
       const std::string subject = is_wide() ? written : as_latin1(written);
       const auto answer = ask(syntax, pattern, subject);
       if (!answer) break;
-      if (engine_.dialect.search && answer->outcome == Outcome::kUnsupported) {
+      if (engine_.dialect.search && answer->is(Reason::kUnsupported)) {
         // With only a subject that it must not match, a trial shows nothing.
         if (matches) break;
         continue;
       }
-      const bool placed = !matches || test.values.size() < 4 ||
-                          answer->outcome == Outcome::kMatch ||
+      const bool placed = !matches || test.values.size() < 4 || answer->is_bare_match() ||
                           show(*answer).starts_with(test.values[3]);
       if (!placed || !is_answer(*answer, matches ? "match" : "nomatch")) {
         return fmt::format("`{}` on {} answers {}", *respell(pattern, notation_, syntax),

@@ -69,9 +69,9 @@ void fuzz_probe(size_t choice, std::string_view input) {
   Reply reply(question.own_texts.size());
   ProbeProtocol(kEngine, build).read_reply(1, input, {&question, {"a"}}, reply);
   for (size_t i = 0; i < reply.size(); ++i) {
-    require(reply[i].places.size() % 2 == 0);
-    for (const int64_t place : reply[i].places)
-      require(place >= kUnset && place <= std::ssize(question.own_texts[i].content));
+    for (const auto& [start, end] : reply[i].spans())
+      require(std::min(start, end) >= Span().start &&
+              std::max(start, end) <= std::ssize(question.own_texts[i].content));
   }
 }
 

@@ -84,25 +84,23 @@ TEST(Rules, ADifferenceByDesignIsSkippedWithItsReason) {
 
 // The answers are made up, after real bugs, so this holds once those are fixed.
 TEST(Rules, NoneIsWideEnoughToHideABug) {
-  const Answer none{Outcome::kNoMatch};
-  const Answer refused{Outcome::kRefused};
-  const auto at = [](std::vector<int64_t> places) {
-    return Answer{Outcome::kSpans, std::move(places)};
-  };
+  const Answer none;
+  const Answer refused{Reason::kRefused};
+  const auto at = [](std::vector<Span> groups) { return Answer(Groups{std::move(groups)}); };
   const std::vector<std::tuple<std::string, std::string, Row, Answer, Answer>> bugs{
-      {"re2", "pcre2", {"b|[bB]", {"utf"}, "B"}, none, at({0, 1})},
-      {"re2", "pcre2", {"(a*)+b", {}, "ab"}, none, at({0, 2, 1, 1})},
-      {"re2", "pcre2", {"a$", {}, "a"}, none, at({0, 1})},
-      {"oniguruma", "pcre2", {"(?<=b)\\z", {"utf"}, "ab"}, none, at({2, 2})},
-      {"ruby", "pcre2", {"[bé]", {"ignore-case"}, "É"}, none, at({0, 2})},
-      {"ruby", "pcre2", {"(?<=ast)é", {"ignore-case"}, "asté"}, refused, at({3, 5})},
-      {"boost", "pcre2", {"-\\B", {}, "-"}, none, at({0, 1})},
-      {"std-regex", "node", {"a(?=\\b)", {}, "ab"}, at({0, 1}), none},
-      {"glibc", "tre", {"(\\ba)+", {}, "aa"}, at({0, 2, 1, 2}), at({0, 1, 0, 1})},
-      {"tre", "glibc", {"(.+)\\1", {}, "abb"}, none, at({1, 3, 1, 2})},
-      {"glibc", "pcre2", {"a|ab", {}, "ab"}, at({1, 2}), at({0, 1})},
-      {"python", "pcre2", {"(?:(a)|b)*", {}, "ab"}, at({0, 2, 1, 1}), at({0, 2, 0, 1})},
-      {"python", "pcre2", {"^\\B", {}, ""}, none, at({0, 0})}};
+      {"re2", "pcre2", {"b|[bB]", {"utf"}, "B"}, none, at({{0, 1}})},
+      {"re2", "pcre2", {"(a*)+b", {}, "ab"}, none, at({{0, 2}, {1, 1}})},
+      {"re2", "pcre2", {"a$", {}, "a"}, none, at({{0, 1}})},
+      {"oniguruma", "pcre2", {"(?<=b)\\z", {"utf"}, "ab"}, none, at({{2, 2}})},
+      {"ruby", "pcre2", {"[bé]", {"ignore-case"}, "É"}, none, at({{0, 2}})},
+      {"ruby", "pcre2", {"(?<=ast)é", {"ignore-case"}, "asté"}, refused, at({{3, 5}})},
+      {"boost", "pcre2", {"-\\B", {}, "-"}, none, at({{0, 1}})},
+      {"std-regex", "node", {"a(?=\\b)", {}, "ab"}, at({{0, 1}}), none},
+      {"glibc", "tre", {"(\\ba)+", {}, "aa"}, at({{0, 2}, {1, 2}}), at({{0, 1}, {0, 1}})},
+      {"tre", "glibc", {"(.+)\\1", {}, "abb"}, none, at({{1, 3}, {1, 2}})},
+      {"glibc", "pcre2", {"a|ab", {}, "ab"}, at({{1, 2}}), at({{0, 1}})},
+      {"python", "pcre2", {"(?:(a)|b)*", {}, "ab"}, at({{0, 2}, {1, 1}}), at({{0, 2}, {0, 1}})},
+      {"python", "pcre2", {"^\\B", {}, ""}, none, at({{0, 0}})}};
   for (const auto& [engine, reference, row, wrong, right] : bugs) {
     const DialectPair dialects = dialects_of(engine, reference);
     const Case single = case_of(dialects, row.pattern, row.flags, row.subject);
@@ -125,8 +123,7 @@ TEST(Rules, ALoneCarriageReturnIsExcusedAndOneBeforeALineFeedIsNot) {
 
 TEST(Rules, SeeThroughTheBlanksOfExtendedMode) {
   const DialectPair dialects = dialects_of("python", "pcre2");
-  const Difference stepping{
-      0, Kind::kSpan, {Outcome::kSpans, {0, 1}}, {Outcome::kSpans, {0, 1, 1, 1}}};
+  const Difference stepping{0, Kind::kSpan, {Matches{{{0, 1}}}}, {Matches{{{0, 1}, {1, 1}}}}};
   const Case extended = case_of(dialects, " a?", {"all", "extended"}, "a");
   const Case plain = case_of(dialects, " a?", {"all"}, "a");
   EXPECT_NE(excuse(dialects, extended.query, extended.text(), stepping), "");

@@ -101,7 +101,7 @@ TEST(Plugins, ThatAlwaysReadUtf8AreSteppedByCharacters) {
   Engine engine = prepare_engine(catalog(), "oniguruma", {scratch.path()});
   std::erase(engine.dialect.flags, "utf");
   engine.dialect.always.emplace_back("utf");
-  const Case question{{{}, Flags({"all"})}, {{"é"}}};
+  const Case question{query_with({"all"}), {{"é"}}};
   Heartbeat heartbeat;
   for (Heartbeat* watched : {&heartbeat, static_cast<Heartbeat*>(nullptr)}) {
     Side side(engine, {scratch.path(), watched});

@@ -6,8 +6,8 @@
 namespace harness::test {
 namespace {
 
-Answer spans(std::vector<int64_t> places) { return {Outcome::kSpans, std::move(places)}; }
-Answer on_lines(std::vector<int64_t> places) { return {Outcome::kLines, std::move(places)}; }
+Answer spans(std::vector<Span> groups) { return {Groups{std::move(groups)}}; }
+Answer on_lines(std::vector<int64_t> lines) { return {Lines{std::move(lines)}}; }
 
 std::string judged(const Answer& engine, const Answer& reference,
                    const Strictness& strictness = {}) {
@@ -18,34 +18,34 @@ std::string judged(const Answer& engine, const Answer& reference,
 
 TEST(Compare, NamesEachKindOfDifference) {
   const Answer none;
-  const Answer refused{Outcome::kRefused, {}, "SyntaxError", "one wording"};
+  const Answer refused{Reason::kRefused, "SyntaxError", "one wording"};
   const std::vector<std::tuple<Answer, Answer, std::string>> table{
       {none, none, "agree"},
-      {spans({0, 1, -1, -1}), spans({0, 1, -1, -1}), "agree"},
-      {none, spans({0, 0}), "miss"},
-      {spans({0, 0}), none, "extra"},
-      {spans({1, 2}), spans({0, 2}), "span"},
-      {spans({0, 1}), spans({0, 2}), "span"},
-      {spans({0, 1, 0, 1, 1, 1}), spans({0, 1, 0, 1, -1, -1}), "capture"},
-      {spans({0, 1}), spans({0, 1, -1, -1}), "capture"},
-      {{Outcome::kMatch}, spans({3, 4}), "agree"},
+      {spans({{0, 1}, {-1, -1}}), spans({{0, 1}, {-1, -1}}), "agree"},
+      {none, spans({{0, 0}}), "miss"},
+      {spans({{0, 0}}), none, "extra"},
+      {spans({{1, 2}}), spans({{0, 2}}), "span"},
+      {spans({{0, 1}}), spans({{0, 2}}), "span"},
+      {spans({{0, 1}, {0, 1}, {1, 1}}), spans({{0, 1}, {0, 1}, {-1, -1}}), "capture"},
+      {spans({{0, 1}}), spans({{0, 1}, {-1, -1}}), "capture"},
+      {{YesOrNo{true}}, spans({{3, 4}}), "agree"},
       {on_lines({1, 3}), on_lines({1, 3}), "agree"},
       {on_lines({1}), on_lines({1, 3}), "miss"},
       {on_lines({1, 2}), on_lines({1, 3}), "miss"},
       {on_lines({1, 2, 3}), on_lines({1, 3}), "extra"},
       {refused, none, "refused"},
       {none, refused, "accepted"},
-      {refused, {Outcome::kRefused, {}, "SyntaxError", "another wording"}, "agree"},
-      {{Outcome::kError}, none, "error"},
-      {{Outcome::kCrash}, {Outcome::kCrash}, "crash"},
-      {{Outcome::kUnsupported}, {Outcome::kCrash}, "crash"},
-      {none, {Outcome::kHang}, "hang"},
-      {{Outcome::kHang}, {Outcome::kHang}, "no answer"},
-      {{Outcome::kCrash, {}, "out of memory"}, {Outcome::kHang}, "no answer"},
-      {{Outcome::kCrash, {}, "SIGSEGV"}, {Outcome::kHang}, "crash"},
-      {{Outcome::kLimit}, none, "limit"},
-      {{Outcome::kLimit}, {Outcome::kLimit}, "no answer"},
-      {{Outcome::kUnsupported}, none, "no answer"},
+      {refused, {Reason::kRefused, "SyntaxError", "another wording"}, "agree"},
+      {{Reason::kError}, none, "error"},
+      {{Reason::kCrash}, {Reason::kCrash}, "crash"},
+      {{Reason::kUnsupported}, {Reason::kCrash}, "crash"},
+      {none, {Reason::kHang}, "hang"},
+      {{Reason::kHang}, {Reason::kHang}, "no answer"},
+      {{Reason::kCrash, "out of memory"}, {Reason::kHang}, "no answer"},
+      {{Reason::kCrash, "SIGSEGV"}, {Reason::kHang}, "crash"},
+      {{Reason::kLimit}, none, "limit"},
+      {{Reason::kLimit}, {Reason::kLimit}, "no answer"},
+      {{Reason::kUnsupported}, none, "no answer"},
   };
   for (const auto& [engine, reference, expected] : table)
     EXPECT_EQ(judged(engine, reference), expected)
@@ -53,12 +53,13 @@ TEST(Compare, NamesEachKindOfDifference) {
 }
 
 TEST(Compare, IsOnlyAsStrictAsBothSidesPromise) {
-  EXPECT_EQ(judged(spans({0, 1, 0, 1}), spans({0, 1}), {Keeps::kSpan}), "agree");
-  EXPECT_EQ(judged(spans({0, 1}), spans({0, 2}), {Keeps::kSpan}), "span");
-  EXPECT_EQ(judged(spans({0, 1}), spans({0, 2}), {Keeps::kStart}), "agree");
-  EXPECT_EQ(judged(spans({0, 1, 1, 1}), spans({0, 1}), {Keeps::kSpan, false, true}), "span");
-  const Answer one{Outcome::kRefused, {}, "RegexpError"};
-  const Answer other{Outcome::kRefused, {}, "ArgumentError"};
+  EXPECT_EQ(judged(spans({{0, 1}, {0, 1}}), spans({{0, 1}}), {Keeps::kSpan}), "agree");
+  EXPECT_EQ(judged(spans({{0, 1}}), spans({{0, 2}}), {Keeps::kSpan}), "span");
+  EXPECT_EQ(judged(spans({{0, 1}}), spans({{0, 2}}), {Keeps::kStart}), "agree");
+  EXPECT_EQ(judged(spans({{0, 1}, {1, 1}}), spans({{0, 1}}), {Keeps::kSpan, false, &kAllMatches}),
+            "span");
+  const Answer one{Reason::kRefused, "RegexpError"};
+  const Answer other{Reason::kRefused, "ArgumentError"};
   EXPECT_EQ(judged(one, other), "agree");
   EXPECT_EQ(judged(one, other, {Keeps::kCaptures, true}), "error");
 }

@@ -100,10 +100,10 @@ TEST(StartOffset, AnswersGoToTheSubjectsThatWereSent) {
   const Case question{{.offset = 1}, {{"é"}, {"ba"}, {""}, {"bb"}}};
   Reply reply(4);
   ProbeProtocol(engine, {}).read_reply(1, "1\t1,2\t-", {&question, {"a"}}, reply);
-  EXPECT_EQ(reply[0].outcome, Outcome::kUnsupported);
+  EXPECT_TRUE(reply[0].is(Reason::kUnsupported));
   EXPECT_EQ(show(reply[1]), "(1,2)");
-  EXPECT_EQ(reply[2].outcome, Outcome::kUnsupported);
-  EXPECT_EQ(reply[3].outcome, Outcome::kNoMatch);
+  EXPECT_TRUE(reply[2].is(Reason::kUnsupported));
+  EXPECT_TRUE(reply[3].is_no_match());
 }
 
 TEST(Opinions, TwoBuildsOfOneEngineGoByTheirRoles) {
@@ -271,8 +271,8 @@ TEST(ErrorOutput, APatternDoesNotPassForALimit) {
     const Scratch scratch;
     const Engine prepared = prepare_engine(catalog(), engine, {scratch.path()});
     Side side(prepared, {scratch.path()});
-    EXPECT_EQ(side.ask({{}, {{"abc\n", "a.txt"}}}, {pattern}, Patience::kLong)[0].outcome,
-              Outcome::kRefused)
+    EXPECT_TRUE(
+        side.ask({{}, {{"abc\n", "a.txt"}}}, {pattern}, Patience::kLong)[0].is(Reason::kRefused))
         << pattern;
   }
 }
@@ -330,12 +330,12 @@ TEST(LostFiles, OnlyADeclaredReasonExcusesAGeneratedOne) {
     return IndexedProject("none", keys).answer_to("b", {"a\n", "a.unindexed"});
   };
   EXPECT_EQ(show(answer_for("")), "invalid unindexed");
-  EXPECT_EQ(answer_for("skips = ['*.unindexed']").outcome, Outcome::kUnsupported);
+  EXPECT_TRUE(answer_for("skips = ['*.unindexed']").is(Reason::kUnsupported));
 }
 
 TEST(ServerReply, ACrashThatItCaughtIsACrash) {
   const Answer answer = IndexedProject("catches-crash").answer_to("z", {"xyz\n", "a.txt"});
-  EXPECT_EQ(answer.outcome, Outcome::kCrash);
+  EXPECT_TRUE(answer.is(Reason::kCrash));
   EXPECT_TRUE(says(answer.message, "its reply has 1 at `/crashes`"));
 }
 

@@ -57,7 +57,7 @@ TEST(ToolOutput, ARecordMayFollowALineThatDoesNotExistButNotOneThatDoes) {
     Reply reply(files.size());
     Hits hits(files, "/tree", reply);
     HitReader(catalog().engine("ag").description.command_line, hits).consume(output);
-    return reply[1].places;
+    return std::get<Lines>(reply[1].value).items;
   };
   EXPECT_EQ(lines_in_b("a:2:b:1:one\n"), std::vector<int64_t>{1});
   EXPECT_EQ(lines_in_b("a:1:b:2:\n"), std::vector<int64_t>());

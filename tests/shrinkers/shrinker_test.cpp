@@ -22,9 +22,8 @@ class PlantedPair {
     const std::string pattern = print(question.query.patterns.front(), dialects.engine.syntax);
     Reply ours(question.own_texts.size());
     Reply theirs(ours.size());
-    engine_.answer(pattern, question.query.flags, question.query.offset, question.own_texts, ours);
-    reference_.answer(pattern, question.query.flags, question.query.offset, question.own_texts,
-                      theirs);
+    engine_.answer(pattern, question.query, question.own_texts, ours);
+    reference_.answer(pattern, question.query, question.own_texts, theirs);
     Differences found;
     for (size_t i = 0; i < ours.size(); ++i) {
       const auto kind =
@@ -136,7 +135,7 @@ Evaluate missing_when(Test is_at_fault) {
       Differences& found = outcomes.emplace_back();
       for (size_t i = 0; i < candidate.own_texts.size(); ++i) {
         if (is_at_fault(candidate.only(i)))
-          found.push_back({i, Kind::kMiss, {Outcome::kNoMatch}, {Outcome::kSpans, {0, 1}}});
+          found.push_back({i, Kind::kMiss, {}, {Groups{{{0, 1}}}}});
       }
     }
     return outcomes;

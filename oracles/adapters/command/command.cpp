@@ -125,7 +125,7 @@ class CommandAdapter : public Adapter {
     if (sieved) ask({&sieve, {sieve_for(question.query)}});
     std::vector<size_t> files;
     for (size_t i = 0; i < reply.size(); ++i) {
-      if (!sieved || reply[i].outcome != Outcome::kNoMatch) files.push_back(i);
+      if (!sieved || !reply[i].is_no_match()) files.push_back(i);
     }
     // Even with no file to search, it may refuse the pattern.
     if (files.empty()) files.push_back(0);
@@ -162,10 +162,10 @@ class CommandAdapter : public Adapter {
   void search(const Request& request, const Target& target, const TimeLimit& limit,
               Reply& reply) const {
     if (!request.question->query.globs.empty() && line_.glob.empty())
-      return set_all(reply, Outcome::kUnsupported, {}, "it takes no globs");
+      return fail_all(reply, Reason::kUnsupported, {}, "it takes no globs");
     if (std::ranges::any_of(request.patterns,
                             [](const std::string& pattern) { return has(pattern, '\0'); })) {
-      return set_all(reply, Outcome::kUnsupported, {}, "a command line cannot hold a NUL");
+      return fail_all(reply, Reason::kUnsupported, {}, "a command line cannot hold a NUL");
     }
     Hits hits(target.texts, target.root, reply);
     HitReader reader(line_, hits);
@@ -192,24 +192,24 @@ class CommandAdapter : public Adapter {
     // Rust exits with 101 on a panic, and a shell with 128 plus the signal that killed its child.
     const bool died = !finished.code || finished.code == 101 || finished.code > 128;
     const bool crashed = (died && !refusing) || reports_crash(said, request);
-    if (finished.timed_out) return set_all(reply, Outcome::kHang, {}, said);
-    if (says(engine_.description.limit_messages)) return set_all(reply, Outcome::kLimit, {}, said);
-    if (crashed) return set_all(reply, Outcome::kCrash, finished.status, said);
+    if (finished.timed_out) return fail_all(reply, Reason::kHang, {}, said);
+    if (says(engine_.description.limit_messages)) return fail_all(reply, Reason::kLimit, {}, said);
+    if (crashed) return fail_all(reply, Reason::kCrash, finished.status, said);
     if (failed)
-      return set_all(reply, reader.saw_hit() ? Outcome::kError : Outcome::kRefused, {}, said);
+      return fail_all(reply, reader.saw_hit() ? Reason::kError : Reason::kRefused, {}, said);
 
     const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
     const std::string garbage = reader.garbage() + finished.output;
     if (garbage.find_first_not_of('\n') != std::string::npos && !odd_names)
-      set_all(reply, Outcome::kInvalid, "output", "not a hit: " + in_quotes(garbage));
+      fail_all(reply, Reason::kInvalid, "output", "not a hit: " + in_quotes(garbage));
   }
 
   static bool mark_unreadable_names(std::span<const Text> texts, Reply& reply) {
     bool marked = false;
     for (size_t i = 0; i < texts.size(); ++i) {
       if (!has(texts[i].name, '\n')) continue;
-      reply[i].set(Outcome::kUnsupported, {},
-                   "its output cannot hold a file name with a line feed");
+      reply[i].fail(Reason::kUnsupported, {},
+                    "its output cannot hold a file name with a line feed");
       marked = true;
     }
     return marked;

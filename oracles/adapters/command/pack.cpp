@@ -116,16 +116,15 @@ void Pack::write(const Corpus& corpus) {
 void Pack::unpack(const Reply& packed, Reply& reply) const {
   const Answer& all = packed.back();
   if (!all.decided()) return void(std::ranges::fill(reply, all));
-  set_all(reply, Outcome::kNoMatch);
+  for (Answer& answer : reply) answer.reset<Lines>();
   for (size_t i = 0; i < loose_.size(); ++i) reply[loose_[i]] = packed[i];
-  if (all.places.empty()) return;
+  if (all.lines().empty()) return;
   std::vector<uint8_t> matches(lines_.size() + 2);
-  for (const int64_t line : all.places) matches.at(static_cast<size_t>(line)) = 1;
+  for (const int64_t line : all.lines()) matches.at(static_cast<size_t>(line)) = 1;
   for (size_t file = 0, begin = 0; file < ends_.size(); begin = ends_[file++]) {
     for (size_t at = begin; at < ends_[file]; ++at) {
-      if (matches[lines_[at]] == 0) continue;
-      reply[file].outcome = Outcome::kLines;
-      reply[file].places.push_back(static_cast<int64_t>(at - begin + 1));
+      if (matches[lines_[at]] != 0)
+        std::get<Lines>(reply[file].value).items.push_back(static_cast<int64_t>(at - begin + 1));
     }
   }
 }

@@ -33,8 +33,9 @@ class Gatherer {
     hits_.finish();
     const uint64_t cap = job_.caps.lines_per_file;
     for (Answer& answer : reply_) {
-      if (cap > 0 && answer.places.size() >= cap)
-        answer.through = std::min(answer.through, answer.places.back());
+      auto& lines = std::get<Lines>(answer.value);
+      if (cap > 0 && lines.items.size() >= cap)
+        lines.through = std::min(lines.through, lines.items.back());
     }
   }
 
@@ -60,7 +61,7 @@ class Gatherer {
     } else if (job_.can_narrow && everywhere) {
       take(begin, end, false);  // the index holds the files of other cases too
     } else {
-      for (size_t i = begin; i < end; ++i) reply_[i].through = 0;
+      for (size_t i = begin; i < end; ++i) std::get<Lines>(reply_[i].value).through = 0;
     }
   }
 

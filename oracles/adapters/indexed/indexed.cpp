@@ -26,8 +26,8 @@ bool must_be_listed(const Text& file, std::string_view declared_reason) {
 // Whatever the query, the answer is the same, so that all lost files shrink to one finding.
 void mark_lost(const Text& file, Answer& answer) {
   if (!answer.decided()) return;
-  answer.set(
-      Outcome::kInvalid, kUnindexed,
+  answer.fail(
+      Reason::kInvalid, kUnindexed,
       fmt::format(
           "the engine's own list lacks {}. If it skips such files by design, declare that with {}",
           in_quotes(file.name), kFileFilterKeys));
@@ -35,8 +35,7 @@ void mark_lost(const Text& file, Answer& answer) {
 
 bool has_failed(const Reply& reply) {
   return std::ranges::any_of(reply, [](const Answer& answer) {
-    return !answer.decided() && answer.outcome != Outcome::kRefused &&
-           answer.outcome != Outcome::kUnsupported;
+    return !answer.decided() && !answer.is(Reason::kRefused) && !answer.is(Reason::kUnsupported);
   });
 }
 
@@ -146,7 +145,7 @@ class IndexedAdapter : public Adapter {
     command.folder = folder;
     const Finished finished = run(command, kIndexingLimit);
     if (finished.code != 0)
-      throw UnansweredError(Outcome::kCrash, finished.status, "while indexing: " + finished.errors);
+      throw UnansweredError(Reason::kCrash, finished.status, "while indexing: " + finished.errors);
   }
 
   CorpusIndex& index_or_error(const Corpus& corpus) {
@@ -186,10 +185,10 @@ class IndexedAdapter : public Adapter {
   void search(Searcher& searcher, const Request& request, const std::string& prefix,
               const TimeLimit& limit, Reply& reply) const {
     if (!std::ranges::all_of(request.patterns, is_utf8))
-      throw UnansweredError(Outcome::kUnsupported, {}, "it takes only valid UTF-8");
+      throw UnansweredError(Reason::kUnsupported, {}, "it takes only valid UTF-8");
     const Case& question = *request.question;
     if (!question.query.globs.empty() && question.query.native.empty() && !service_.takes_globs)
-      throw UnansweredError(Outcome::kUnsupported, {}, "it takes no globs");
+      throw UnansweredError(Reason::kUnsupported, {}, "it takes no globs");
     Pace slowest = Pace::kPrompt;
     gather({question.texts(), prefix, service_.caps, searcher.can_narrow(question.query),
             [&](const Strings& within) {
@@ -225,7 +224,7 @@ class IndexedAdapter : public Adapter {
           std::ranges::lower_bound(corpus.files, question.text().name, {}, &Text::name);
       answering(replies[i], [&] {
         if (replies[i].size() > 1 || real == corpus.files.end() || *real != question.text())
-          throw UnansweredError(Outcome::kUnsupported, {},
+          throw UnansweredError(Reason::kUnsupported, {},
                                 "a running server cannot index new files");
         const CorpusIndex& indexed = index_of(corpus);
         search(*indexed.searcher, requests[i], "",

@@ -12,7 +12,7 @@ using PointerSteps = std::span<const std::string_view>;
 
 UnansweredError misshapen(Element parent, std::string_view pointer, std::string_view expected) {
   return {
-      Outcome::kInvalid, "reply",
+      Reason::kInvalid, "reply",
       fmt::format("no {} at `{}` in {}", expected, pointer, in_quotes(simdjson::minify(parent)))};
 }
 

@@ -21,8 +21,8 @@ class Pager {
  public:
   Pager(const PagedQuery& query, const Paging& paging) : query_(query), paging_(paging) {
     for (const Answer& answer : query.whole) {
-      matches_ += answer.places.size();
-      cut_ |= answer.through == 0;
+      matches_ += answer.lines().size();
+      cut_ |= answer.through() == 0;
     }
   }
 
@@ -36,7 +36,7 @@ class Pager {
         walk(mode, std::min(reach, checks.most_hits), true);
     } catch (const UnansweredError& failure) {
       const Answer& answer = failure.answer;
-      if (answer.outcome == Outcome::kCrash) throw;
+      if (answer.is(Reason::kCrash)) throw;
       fault(Kind::kGap,
             fmt::format("a page is answered with `{}` {}", show(answer), answer.message));
     }
@@ -49,10 +49,9 @@ class Pager {
         paging_result_.faults.end())
       return;
     paging_result_.faults.push_back(
-        {0,
-         kind,
-         {Outcome::kInvalid, {}, "pages", doing_ + ", " + message},
-         {Outcome::kMatch, {}, {}, "the whole answer has " + counted(matches_, "line")}});
+        {0, kind, {Reason::kInvalid, "pages", doing_ + ", " + message}, {YesOrNo{true}}});
+    paging_result_.faults.back().reference.message =
+        "the whole answer has " + counted(matches_, "line");
   }
 
   void repeat_first_page() {
@@ -131,7 +130,7 @@ class Pager {
     std::ranges::sort(shown);
     std::vector<ShownHit> lost;
     for (size_t i = 0; i < query_.whole.size(); ++i) {
-      for (const int64_t line : query_.whole[i].places) {
+      for (const int64_t line : query_.whole[i].lines()) {
         ShownHit hit{query_.question.texts()[i].name, static_cast<uint64_t>(line)};
         if (!std::ranges::binary_search(shown, hit)) lost.push_back(std::move(hit));
       }

@@ -65,7 +65,7 @@ class ProbeSearcher : public Searcher {
     try {
       put(request, kIndexingLimit);
     } catch (const UnansweredError& failure) {
-      if (failure.answer.outcome == Outcome::kUnsupported) return std::nullopt;
+      if (failure.answer.is(Reason::kUnsupported)) return std::nullopt;
       throw;
     }
     return json_.files("/files/*", prefixes_);
@@ -96,10 +96,10 @@ class ProbeSearcher : public Searcher {
   void exchange(const std::string& request, const TimeLimit& limit) {
     child_->send(request + '\n');
     receive(limit);
-    for (const auto& [pointer, outcome] :
-         {std::pair("/refused", Outcome::kRefused), std::pair("/error", Outcome::kError),
-          std::pair("/limit", Outcome::kLimit), std::pair("/unsupported", Outcome::kUnsupported)}) {
-      if (const auto message = json_.text(pointer)) throw UnansweredError(outcome, {}, *message);
+    for (const auto& [pointer, reason] :
+         {std::pair("/refused", Reason::kRefused), std::pair("/error", Reason::kError),
+          std::pair("/limit", Reason::kLimit), std::pair("/unsupported", Reason::kUnsupported)}) {
+      if (const auto message = json_.text(pointer)) throw UnansweredError(reason, {}, *message);
     }
   }
 
@@ -113,8 +113,8 @@ class ProbeSearcher : public Searcher {
       const std::string status = child_->cause_of_death();
       const std::string said = child_->errors;
       child_.reset();
-      if (event == Child::Event::kEnded) throw UnansweredError(Outcome::kCrash, status, said);
-      throw UnansweredError(Outcome::kHang, {}, said, timer.pace());
+      if (event == Child::Event::kEnded) throw UnansweredError(Reason::kCrash, status, said);
+      throw UnansweredError(Reason::kHang, {}, said, timer.pace());
     }
     pace_ = timer.pace();
     // Two lines at once are not one JSON value, so a line that answers no request shows here.

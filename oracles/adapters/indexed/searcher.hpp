@@ -14,9 +14,9 @@ namespace harness {
 
 // Whatever an engine does instead of answering, from refusing a pattern to dying.
 struct UnansweredError : std::exception {
-  UnansweredError(Outcome outcome, std::string_view type, std::string_view message,
+  UnansweredError(Reason reason, std::string_view type, std::string_view message,
                   Pace pace = Pace::kPrompt) {
-    answer.set(outcome, type, message);
+    answer.fail(reason, type, message);
     answer.pace = pace;
   }
   Answer answer;

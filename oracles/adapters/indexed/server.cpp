@@ -153,7 +153,7 @@ class ServerSearcher : public Searcher {
     if (!status) return;
     const std::string said = tail_of(daemon_->log());
     daemon_.reset();
-    throw UnansweredError(Outcome::kCrash, *status, said);
+    throw UnansweredError(Reason::kCrash, *status, said);
   }
 
   const HttpReply& fetch(const Call& call, const Values& values, const TimeLimit& limit) {
@@ -182,7 +182,7 @@ class ServerSearcher : public Searcher {
     const HttpReply& reply = fetch_patiently(call, values, limit);
     if (reply.end == HttpReply::End::kTimedOut) {
       daemon_.reset();
-      throw UnansweredError(Outcome::kHang, {}, {}, reply.pace);
+      throw UnansweredError(Reason::kHang, {}, {}, reply.pace);
     }
     if (reply.end != HttpReply::End::kBroken) return reply;
     if (attached()) {
@@ -190,10 +190,10 @@ class ServerSearcher : public Searcher {
       if (fetch(service_.ready ? service_.ready : call, values_, limit).end ==
           HttpReply::End::kBroken)
         throw Error("engine `{}` at {} no longer answers: {}", engine_.label, url_, why);
-      throw UnansweredError(Outcome::kError, "connection", why);
+      throw UnansweredError(Reason::kError, "connection", why);
     }
     throw_if_ended(kDyingTime / 4);
-    throw UnansweredError(Outcome::kError, "connection", reply.body);
+    throw UnansweredError(Reason::kError, "connection", reply.body);
   }
 
   // When a shared server dies, every worker's query fails. Each asks again on a server of its own,
@@ -204,7 +204,7 @@ class ServerSearcher : public Searcher {
     if (reply.end != HttpReply::End::kBroken) {
       ::flock(borrowed_.get(), LOCK_UN);
       if (reply.end == HttpReply::End::kTimedOut)
-        throw UnansweredError(Outcome::kHang, {}, {}, reply.pace);
+        throw UnansweredError(Reason::kHang, {}, {}, reply.pace);
       return reply;
     }
     const Descriptor lock = std::exchange(borrowed_, {});
@@ -219,7 +219,7 @@ class ServerSearcher : public Searcher {
     if (std::filesystem::exists(reported)) return reply;
     write_file(reported, "");
     throw UnansweredError(
-        Outcome::kCrash, {},
+        Reason::kCrash, {},
         "the server stopped answering, though a new one answers the same query\n" +
             tail_of(folder_ / "log"));
   }
@@ -229,7 +229,7 @@ class ServerSearcher : public Searcher {
     for (const ReplyTest& test : service_.reply.crashed) {
       if (!json_.passes(test)) continue;
       throw UnansweredError(
-          Outcome::kCrash, "reported",
+          Reason::kCrash, "reported",
           fmt::format("its reply has {} at `{}`\n{}", json_.text(test.pointer).value_or(""),
                       test.pointer,
                       attached() ? "" : tail_of(daemon_ ? daemon_->log() : folder_ / "log")));
@@ -245,18 +245,18 @@ class ServerSearcher : public Searcher {
                            : std::nullopt;
     if (reply.status == 200 && !error) {
       if (parsed) return;
-      throw UnansweredError(Outcome::kInvalid, "reply", "not JSON: " + in_quotes(reply.body));
+      throw UnansweredError(Reason::kInvalid, "reply", "not JSON: " + in_quotes(reply.body));
     }
     const std::string said = error.value_or(reply.body).substr(0, 2048);
     const auto says = [&](const Strings& phrases) {
       return request != nullptr && says_any(said, phrases, *request);
     };
     if (says(engine_.description.limit_messages) || reply.status == 413 || reply.status == 414)
-      throw UnansweredError(Outcome::kLimit, {}, said);
+      throw UnansweredError(Reason::kLimit, {}, said);
     if (reply.status == 400 || reply.status == 422 ||
         says(engine_.description.command_line.refusal_messages))
-      throw UnansweredError(Outcome::kRefused, {}, said);
-    throw UnansweredError(Outcome::kError, reply.status == 200 ? "" : std::to_string(reply.status),
+      throw UnansweredError(Reason::kRefused, {}, said);
+    throw UnansweredError(Reason::kError, reply.status == 200 ? "" : std::to_string(reply.status),
                           said);
   }
 

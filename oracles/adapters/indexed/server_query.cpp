@@ -64,7 +64,7 @@ Values values_for(const Service& service, const SearchRequest& ask, Values value
   if (!query.native.empty()) own["query"] = query.native;
   own.merge(values);
   if (own.contains(service.trimmed) && changes_when_trimmed(own.at(service.trimmed)))
-    throw UnansweredError(Outcome::kUnsupported, {}, "it ignores blanks around a query");
+    throw UnansweredError(Reason::kUnsupported, {}, "it ignores blanks around a query");
   return own;
 }
 

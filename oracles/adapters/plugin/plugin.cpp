@@ -19,16 +19,15 @@ class PluginAdapter : public Adapter {
     for (size_t i = 0; i < requests.size(); ++i) {
       const Case& question = *requests[i].question;
       // A flag that both sides always have is in no query.
-      std::optional<Flags> with_utf;
-      if (always_utf_) with_utf.emplace(question.query.flags).add("utf");
+      std::optional<Query> with_utf;
+      if (always_utf_ && !question.query.flags.has("utf"))
+        with_utf.emplace(question.query).flags.add("utf");
       beat();
-      library_.answer(requests[i].patterns.front(), with_utf ? *with_utf : question.query.flags,
-                      question.query.offset, question.texts(), replies[i]);
+      library_.answer(requests[i].patterns.front(), with_utf ? *with_utf : question.query,
+                      question.texts(), replies[i]);
       beat();
-      for (size_t text = 0; text < replies[i].size(); ++text) {
-        if (!replies[i][text].places.empty())
-          check_spans(replies[i][text], question.own_texts[text].content.size());
-      }
+      for (size_t text = 0; text < replies[i].size(); ++text)
+        check_spans(replies[i][text], question.own_texts[text].content.size());
     }
   }
 

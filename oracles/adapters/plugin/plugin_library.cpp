@@ -49,8 +49,10 @@ PluginLibrary::PluginLibrary(const Strings& command) {
   if (flags_.size() > 64) throw Error("{} lists more than 64 flags", path);
 }
 
-void PluginLibrary::answer(const std::string& pattern, const Flags& flags, size_t offset,
+void PluginLibrary::answer(const std::string& pattern, const Query& query,
                            std::span<const Text> subjects, std::span<Answer> answers) {
+  const Flags& flags = query.flags;
+  const size_t offset = query.offset;
   uint64_t bits = 0;
   for (const std::string& flag : flags.names()) {
     const auto found = std::ranges::find(flags_, flag);
@@ -59,20 +61,19 @@ void PluginLibrary::answer(const std::string& pattern, const Flags& flags, size_
   if (const int code =
           compile_(engine_.get(), pattern.c_str(), pattern.size(), bits, blank_error());
       code < 0) {
-    fail(code, Outcome::kRefused, answers.front());
+    fail(code, Reason::kRefused, answers.front());
     std::fill(answers.begin() + 1, answers.end(), answers.front());
     return;
   }
   // Every group takes at least one byte of the pattern.
   if (spans_.size() < 2 * (pattern.size() + 1)) spans_.resize(2 * (pattern.size() + 64));
-  const bool all = flags.has("all");
   for (size_t i = 0; i < subjects.size(); ++i) {
     const std::string& subject = subjects[i].content;
     if (offset > 0 &&
         (offset > subject.size() ||
          (flags.has("utf") && is_continuation(subject[offset]) && is_utf8(subject)))) {
-      answers[i].set(Outcome::kUnsupported, {}, "the start offset does not fit the subject");
-    } else if (all) {
+      answers[i].fail(Reason::kUnsupported, {}, "the start offset does not fit the subject");
+    } else if (query.operation == &kAllMatches) {
       match_all(subject, offset, flags.has("utf"), answers[i]);
     } else {
       match(subject, offset, answers[i]);
@@ -84,33 +85,32 @@ void PluginLibrary::match(const std::string& subject, size_t offset, Answer& ans
   const size_t capacity = spans_.size() / 2;
   const int pairs = match_(engine_.get(), subject.c_str(), subject.size(), offset, spans_.data(),
                            capacity, blank_error());
-  if (pairs < 0) return fail(pairs, Outcome::kError, answer);
+  if (pairs < 0) return fail(pairs, Reason::kError, answer);
   if (static_cast<size_t>(pairs) > capacity)
-    return answer.set(Outcome::kInvalid, "span", "more groups than there is room for");
-  answer.set(pairs == 0 ? Outcome::kNoMatch : Outcome::kSpans);
-  if (pairs > 0)
-    answer.places.assign(spans_.begin(), spans_.begin() + 2 * static_cast<ptrdiff_t>(pairs));
+    return answer.fail(Reason::kInvalid, "span", "more groups than there is room for");
+  std::vector<Span>& groups = answer.reset<Groups>().items;
+  for (size_t i = 0; i < static_cast<size_t>(pairs); ++i)
+    groups.push_back({spans_[2 * i], spans_[2 * i + 1]});
 }
 
 // After an empty match the search moves on by one character.
 void PluginLibrary::match_all(const std::string& subject, size_t offset, bool utf, Answer& answer) {
   constexpr size_t kMostMatches = 1000;  // each call may check the whole subject again
-  std::vector<int64_t> places;
+  Matches found;
   while (offset <= subject.size()) {
-    if (places.size() == 2 * kMostMatches)
-      return answer.set(Outcome::kUnsupported, {}, "too many matches to list");
+    if (found.items.size() == kMostMatches)
+      return answer.fail(Reason::kUnsupported, {}, "too many matches to list");
     match(subject, offset, answer);
     if (!answer.decided()) return;
     if (!answer.matched()) break;
-    places.insert(places.end(), answer.places.begin(), answer.places.begin() + 2);
-    const auto end = static_cast<size_t>(answer.places[1]);
-    const bool progressed = answer.places[0] < answer.places[1] && end > offset;
+    const Span span = found.items.emplace_back(answer.spans()[0]);
+    const auto end = static_cast<size_t>(span.end);
+    const bool progressed = span.start < span.end && end > offset;
     if (end > subject.size()) break;
     offset = progressed ? end : std::max(end, offset) + 1;
     while (utf && offset < subject.size() && is_continuation(subject[offset])) ++offset;
   }
-  answer.set(places.empty() ? Outcome::kNoMatch : Outcome::kSpans);
-  answer.places = std::move(places);
+  answer = {std::move(found)};
 }
 
 harness_error* PluginLibrary::blank_error() {
@@ -118,14 +118,14 @@ harness_error* PluginLibrary::blank_error() {
   return &error_;
 }
 
-void PluginLibrary::fail(int code, Outcome error, Answer& answer) {
-  const Outcome outcome = code == HARNESS_LIMIT         ? Outcome::kLimit
-                          : code == HARNESS_UNSUPPORTED ? Outcome::kUnsupported
-                                                        : error;
-  std::string type(outcome == error ? text_in(error_.type) : "");
+void PluginLibrary::fail(int code, Reason error, Answer& answer) {
+  const Reason reason = code == HARNESS_LIMIT         ? Reason::kLimit
+                        : code == HARNESS_UNSUPPORTED ? Reason::kUnsupported
+                                                      : error;
+  std::string type(reason == error ? text_in(error_.type) : "");
   std::ranges::replace_if(
       type, [](char letter) { return letter <= ' '; }, '-');
-  answer.set(outcome, type, text_in(error_.message));
+  answer.fail(reason, type, text_in(error_.message));
 }
 
 }  // namespace harness

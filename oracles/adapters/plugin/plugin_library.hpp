@@ -24,14 +24,14 @@ class PluginLibrary {
   [[nodiscard]] const Strings& flags() const { return flags_; }
 
   // Flags that the plugin does not know are ones that it always has, and are passed over.
-  void answer(const std::string& pattern, const Flags& flags, size_t offset,
-              std::span<const Text> subjects, std::span<Answer> answers);
+  void answer(const std::string& pattern, const Query& query, std::span<const Text> subjects,
+              std::span<Answer> answers);
 
  private:
   void match(const std::string& subject, size_t offset, Answer& answer);
   void match_all(const std::string& subject, size_t offset, bool utf, Answer& answer);
   harness_error* blank_error();
-  void fail(int code, Outcome error, Answer& answer);
+  void fail(int code, Reason error, Answer& answer);
 
   std::unique_ptr<void, decltype(&harness_close)> engine_{nullptr, nullptr};
   decltype(&harness_compile) compile_;

@@ -47,7 +47,7 @@ class ProbeAdapter : public Adapter {
     const auto started = Clock::now();
     for (size_t i = 0; i < requests.size(); ++i) {
       if (!ids_[i]) {
-        set_all(replies[i], Outcome::kUnsupported, {}, "it takes only valid UTF-8");
+        fail_all(replies[i], Reason::kUnsupported, {}, "it takes only valid UTF-8");
         continue;
       }
       const Case& question = *requests[i].question;
@@ -137,11 +137,11 @@ class ProbeAdapter : public Adapter {
     const std::string status = child_->cause_of_death();
     const bool limit =
         !timed_out_ && says_any(child_->errors, engine_.description.limit_messages, request);
-    set_all(reply,
-            timed_out_ ? Outcome::kHang
-            : limit    ? Outcome::kLimit
-                       : Outcome::kCrash,
-            timed_out_ || limit ? "" : status, child_->errors);
+    fail_all(reply,
+             timed_out_ ? Reason::kHang
+             : limit    ? Reason::kLimit
+                        : Reason::kCrash,
+             timed_out_ || limit ? "" : status, child_->errors);
     child_.reset();
   }
 

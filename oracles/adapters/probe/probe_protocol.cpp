@@ -31,12 +31,15 @@ std::string_view take_field(std::string_view& line) {
   return field;
 }
 
-bool read_numbers(std::string_view field, std::vector<int64_t>& numbers) {
-  for (const char* at = field.begin();; ++at) {
-    const auto [stop, error] = std::from_chars(at, field.end(), numbers.emplace_back());
-    if (error != std::errc() || (stop != field.end() && *stop != ',')) return false;
-    if (stop == field.end()) return numbers.size() % 2 == 0;
-    at = stop;
+bool read_spans(std::string_view field, std::vector<Span>& spans) {
+  for (const char* at = field.begin();;) {
+    Span& span = spans.emplace_back();
+    for (int64_t* place : {&span.start, &span.end}) {
+      const auto [stop, error] = std::from_chars(at, field.end(), *place);
+      if (error != std::errc() || (stop != field.end() && *stop != ',')) return false;
+      if (stop == field.end()) return place == &span.end;
+      at = stop + 1;
+    }
   }
 }
 
@@ -113,7 +116,8 @@ bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::stri
   out.append(std::to_string(id)).push_back('\t');
   // plugin-host steps from match to match, so it has to know what a character is.
   if (engine_.description.adapter == "plugin" && has(engine_.dialect.always, "utf")) out += "utf";
-  for (const std::string& flag : query.flags.names()) {
+  const Flags options = query.options();
+  for (const std::string& flag : options.names()) {
     if (!has(engine_.dialect.flags, flag)) continue;
     if (out.back() != '\t') out += ',';
     out += flag;
@@ -142,7 +146,7 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
         "{} request {}",
         *given < id ? "an answer is repeated in place of the one to" : "there is no answer to", id);
   if (fields == 1 && line.starts_with("refused")) {
-    read_failure(Outcome::kRefused, line, request, reply.front());
+    read_failure(Reason::kRefused, line, request, reply.front());
     std::fill(reply.begin() + 1, reply.end(), reply.front());
     return;
   }
@@ -152,64 +156,67 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
   for (size_t i = 0; i < reply.size(); ++i) {
     const std::string& subject = question.texts()[i].content;
     if (start && start_in(subject, question.query) == start) {
-      reply[i].set(Outcome::kNoMatch);
+      reply[i].reset<Groups>();
       ++sent;
     } else {
-      reply[i].set(Outcome::kUnsupported, {},
-                   can_send(subject) ? "the start offset does not fit the subject"
-                                     : "it takes only valid UTF-8");
+      reply[i].fail(Reason::kUnsupported, {},
+                    can_send(subject) ? "the start offset does not fit the subject"
+                                      : "it takes only valid UTF-8");
     }
   }
   if (fields != sent)
     throw Error("the line has {} after the id, for {}", counted(fields, "field"),
                 counted(sent, "subject"));
   for (size_t i = 0; i < reply.size(); ++i) {
-    if (reply[i].outcome != Outcome::kUnsupported)
+    if (!reply[i].is(Reason::kUnsupported))
       read_field(take_field(line), request, question.texts()[i].content, reply[i]);
   }
 }
 
 void ProbeProtocol::read_field(std::string_view field, const Request& request,
                                std::string_view subject, Answer& answer) const {
-  if (field == "-") return answer.set(Outcome::kNoMatch);
-  if (field == "+" && only_match_) return answer.set(Outcome::kMatch);
-  if (field == "limit") return answer.set(Outcome::kLimit);
-  if (field == "abandoned") return answer.set(Outcome::kHang);
-  if (field == "unsupported") return answer.set(Outcome::kUnsupported);
-  if (field.starts_with("error")) return read_failure(Outcome::kError, field, request, answer);
-  answer.set(Outcome::kSpans);
-  if (!read_numbers(field, answer.places)) throw Error("{} is not an answer", in_quotes(field));
-  if (unit_ != Unit::kBytes && !is_ascii(subject)) to_bytes(subject, answer);
+  std::vector<Span>& spans = request.question->query.operation == &kAllMatches
+                                 ? answer.reset<Matches>().items
+                                 : answer.reset<Groups>().items;
+  if (field == "-") return;
+  if (field == "+" && only_match_) return void(answer = {YesOrNo{true}});
+  if (field == "limit") return answer.fail(Reason::kLimit);
+  if (field == "abandoned") return answer.fail(Reason::kHang);
+  if (field == "unsupported") return answer.fail(Reason::kUnsupported);
+  if (field.starts_with("error")) return read_failure(Reason::kError, field, request, answer);
+  if (!read_spans(field, spans)) throw Error("{} is not an answer", in_quotes(field));
+  if (unit_ != Unit::kBytes && !is_ascii(subject)) to_bytes(subject, spans);
   check_spans(answer, subject.size());
 }
 
-void ProbeProtocol::read_failure(Outcome outcome, std::string_view field, const Request& request,
+void ProbeProtocol::read_failure(Reason reason, std::string_view field, const Request& request,
                                  Answer& answer) const {
   auto words = split(field, " ");
   const bool named =
-      words[0] == (outcome == Outcome::kRefused ? "refused" : "error") && words.size() <= 3;
+      words[0] == (reason == Reason::kRefused ? "refused" : "error") && words.size() <= 3;
   words.resize(3);
   const auto message = from_hex(words[2]);
   if (!named || !message)
     throw Error("{} is not a word, a class and a message in hex", in_quotes(field));
   const bool limit = says_any(*message, engine_.description.limit_messages, request);
-  answer.set(limit ? Outcome::kLimit : outcome, limit ? "" : words[1], *message);
+  answer.fail(limit ? Reason::kLimit : reason, limit ? "" : words[1], *message);
 }
 
 // An offset past the end stays past the end, and one inside a surrogate pair stays inside its
 // character.
-void ProbeProtocol::to_bytes(std::string_view subject, Answer& answer) const {
+void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans) const {
   std::vector<int64_t> starts;
   for (std::string_view rest = subject; !rest.empty();) {
     starts.push_back(std::ssize(subject) - std::ssize(rest));
     if (take_character(rest) > 0xffff && unit_ == Unit::kUtf16) starts.push_back(starts.back() + 2);
   }
-  for (int64_t& place : answer.places) {
-    if (place < 0) continue;
-    place = place < std::ssize(starts)
-                ? starts[static_cast<size_t>(place)]
-                : std::min<int64_t>(place - std::ssize(starts), INT32_MAX) + std::ssize(subject);
-  }
+  const auto in_bytes = [&](int64_t place) {
+    if (place < 0) return place;
+    return place < std::ssize(starts)
+               ? starts[static_cast<size_t>(place)]
+               : std::min<int64_t>(place - std::ssize(starts), INT32_MAX) + std::ssize(subject);
+  };
+  for (Span& span : spans) span = {in_bytes(span.start), in_bytes(span.end)};
 }
 
 }  // namespace harness

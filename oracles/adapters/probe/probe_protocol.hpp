@@ -36,10 +36,10 @@ class ProbeProtocol {
   // A request has one start: that of its first subject which can be sent. A subject in which the
   // offset comes to another start, or to none, is left out of the request.
   [[nodiscard]] std::optional<size_t> start_of(const Case& question) const;
-  void to_bytes(std::string_view subject, Answer& answer) const;
+  void to_bytes(std::string_view subject, std::vector<Span>& spans) const;
   void read_field(std::string_view field, const Request& request, std::string_view subject,
                   Answer& answer) const;
-  void read_failure(Outcome outcome, std::string_view field, const Request& request,
+  void read_failure(Reason reason, std::string_view field, const Request& request,
                     Answer& answer) const;
 
   const Engine& engine_;

@@ -13,31 +13,29 @@ namespace harness {
 namespace {
 
 std::string field_for(const Answer& answer) {
-  switch (answer.outcome) {
-    case Outcome::kSpans: return fmt::format("{}", fmt::join(answer.places, ","));
-    case Outcome::kNoMatch: return "-";
-    case Outcome::kLimit: return "limit";
-    case Outcome::kUnsupported: return "unsupported";
-    case Outcome::kInvalid: return "-2,-2";
-    default:
-      return fmt::format("{} {} {}", answer.outcome == Outcome::kRefused ? "refused" : "error",
-                         answer.type, to_hex(answer.message));
-  }
+  if (answer.is_no_match()) return "-";
+  if (answer.is(Reason::kInvalid)) return "-2,-2";
+  if (answer.is(Reason::kLimit) || answer.is(Reason::kUnsupported)) return show(answer);
+  if (!answer.decided())
+    return fmt::format("{} {} {}", answer.is(Reason::kRefused) ? "refused" : "error", answer.type(),
+                       to_hex(answer.message));
+  Strings spans;
+  for (const auto& [start, end] : answer.spans()) spans.push_back(fmt::format("{},{}", start, end));
+  return join(spans, ",");
 }
 
 std::string serve(PluginLibrary& library, const std::string& request) {
   const auto fields = split(request, "\t");
   if (fields.size() < 5)
     throw Error("a request needs an id, flags, an offset, a pattern and a subject");
-  Flags flags;
-  for (const std::string_view flag : split(fields[1], ",")) flags.add(flag);
+  Query query{.offset = to_number(fields[2]).value()};
+  for (const std::string_view option : split(fields[1], ",")) query.turn_on(option);
   std::vector<Text> subjects;
   for (const std::string_view subject : std::span(fields).subspan(4))
     subjects.push_back({from_hex(subject).value()});
   std::vector<Answer> answers(subjects.size());
-  library.answer(from_hex(fields[3]).value(), flags, to_number(fields[2]).value(), subjects,
-                 answers);
-  if (answers.front().outcome == Outcome::kRefused) answers.resize(1);
+  library.answer(from_hex(fields[3]).value(), query, subjects, answers);
+  if (answers.front().is(Reason::kRefused)) answers.resize(1);
   std::string reply(fields[0]);
   for (const Answer& answer : answers) reply += '\t' + field_for(answer);
   return reply + '\n';
