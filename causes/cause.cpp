@@ -19,10 +19,10 @@ bool apply_cure(Query& query, std::string_view cure, const DialectPair& dialects
 
 bool cut_below_size(Case& single, const Cover& cover) {
   for (const Need& need : cover.needs.needs()) {
-    if (!is_about_size(need[0]) || single.query.offset > 0) continue;
+    if (!need[0].is(Feature::Sort::kBytes) || single.query.offset > 0) continue;
     std::u32string characters = decode(single.text().content);
     // Even if each takes four bytes, the two ends come to under three quarters of the size.
-    const size_t end = to_number(split(need[0], " ")[1]).value_or(0) / 12;
+    const size_t end = need[0].size / 12;
     if (characters.size() <= 2 * end) return false;
     single.text().content = encode(characters.erase(end, characters.size() - 2 * end));
     return true;
@@ -36,11 +36,10 @@ bool is_cured(Case single, std::string_view cure, const DialectPair& dialects,
 }
 
 bool was_brought_in(const Cause& cause, const Features& before) {
-  const bool had_line_end =
-      before.has("carriage return in text") || before.has("carriage return in pattern");
+  const bool had_line_end = before.has_character("carriage return");
   return std::ranges::any_of(cause.cover.needs.needs(), [&](const Need& need) {
     return is_easily_made(need[0]) && !is_met(need, before) &&
-           !(had_line_end && need[0].starts_with("newline in "));
+           !(had_line_end && need[0].name == "newline");
   });
 }
 
@@ -50,10 +49,11 @@ std::string describe(const Cause& cause) {
   for (const Need& need : needs) {
     // "a inside b" says all that "a" and "b" do.
     const bool implied = std::ranges::any_of(needs, [&](const Need& other) {
-      return other[0] != need[0] && has(split(other[0], " inside "), need[0]);
+      return other[0] != need[0] && has(other[0].parts(), need[0]);
     });
-    if (implied || is_least_length(need[0]) || need[0].starts_with(kAbsent)) continue;
-    shown.push_back(need.size() > 3 ? need[0] + " or the like" : join(need, " or "));
+    if (implied || need[0].is(Feature::Sort::kCharacters) || need[0].absent) continue;
+    shown.push_back(need.size() > 3 ? need[0].written() + " or the like"
+                                    : join(written(need), " or "));
   }
   if (shown.empty()) shown.emplace_back("only plain characters");
   if (!cause.varies.empty()) shown.push_back(cause.varies);
@@ -65,7 +65,7 @@ std::optional<Case> project(const Case& single, const Cause& cause, const Dialec
   Case bare = single;
   const Flags options = single.query.options();
   for (const std::string& flag : options.names()) {
-    if (!dialects.forced.has(flag) && !cause.cover.needs.names("flag " + flag))
+    if (!dialects.forced.has(flag) && !cause.cover.needs.names({flag, Feature::Sort::kFlag}))
       bare.query.turn_off(flag);
   }
   const Node nothing;

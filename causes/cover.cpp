@@ -7,41 +7,46 @@ namespace {
 
 enum class Fit : uint8_t { kNo, kIfAvoided, kWithScaffolding, kExact };
 
-bool is_about_constructs(std::string_view feature) {
+using Sort = Feature::Sort;
+
+constexpr std::string_view kAnything = "*";
+constexpr std::string_view kScaffolding = "scaffolding";
+
+bool is_about_constructs(const Feature& feature) {
   constexpr std::array<std::string_view, 4> kOthers{"long pattern", "file name", "unended line",
                                                     "several patterns"};
-  return !feature.starts_with("flag ") && !feature.starts_with("inline ") &&
-         !feature.starts_with('`') && !feature.starts_with(kAbsent) && !is_about_size(feature) &&
-         !is_about_characters(feature) && !is_least_length(feature) && !has(kOthers, feature);
+  return (feature.is(Sort::kNamed) || feature.is(Sort::kNested)) && !feature.absent &&
+         !feature.is_raw() && !has(kOthers, feature.name);
 }
 
 // A second bug that shares a construct with the first needs it under another flag, on other
 // characters, at another size, or inside something else. What merely stands beside or within it is
 // scaffolding, if a rewrite aimed at the needed construct alone is enough to set things right.
-Fit fit_of_extra(const Cover& cover, const std::string& feature) {
-  const auto plain = [&](std::string_view part) {
+Fit fit_of_extra(const Cover& cover, const Feature& feature) {
+  const auto plain = [&](const Feature& part) {
     return is_scaffolding(part) || cover.needs.names(part);
   };
-  const auto parts = split(feature, " inside ");
+  const auto parts = feature.parts();
   if (is_scaffolding(feature) || (parts.size() == 2 && plain(parts[0]) && plain(parts[1]) &&
                                   (is_scaffolding(parts[0]) || is_scaffolding(parts[1])))) {
     return Fit::kWithScaffolding;
   }
   // A bug that needs a long text shows with whatever reaches the far end of it, in bytes.
   const std::vector<Need>& needs = cover.needs.needs();
-  const bool fills = is_about_constructs(feature) || is_about_characters(feature) ||
-                     feature == "flag utf" || feature == "long pattern";
-  if (fills && std::ranges::any_of(needs, [](const Need& need) { return is_about_size(need[0]); }))
+  const bool fills = is_about_constructs(feature) || feature.is_about_characters() ||
+                     feature == Feature{"utf", Sort::kFlag} || feature == Feature{"long pattern"};
+  if (fills &&
+      std::ranges::any_of(needs, [](const Need& need) { return need[0].is(Sort::kBytes); }))
     return Fit::kWithScaffolding;
-  if (is_about_characters(feature)) {
-    const std::string kind(character_kind(feature));
-    return cover.needs.names(kind + " in text") || cover.needs.names(kind + " in pattern")
+  if (feature.is_about_characters()) {
+    return cover.needs.names({feature.name, Sort::kInText}) ||
+                   cover.needs.names({feature.name, Sort::kInPattern})
                ? Fit::kWithScaffolding
                : Fit::kNo;
   }
   // If the cause already says where the construct must stand, one more layer around it is no news.
   const auto places_it = [&](const Need& need) {
-    const auto nesting = split(need[0], " inside ");
+    const auto nesting = need[0].parts();
     return nesting.size() == 2 && nesting[0] == parts[0] && !is_scaffolding(nesting[1]);
   };
   const auto uncommon = [](const Need& need) {
@@ -60,10 +65,10 @@ Fit fit_of_extra(const Cover& cover, const std::string& feature) {
 Fit fit_of(const Cover& cover, Kind kind, const Features& features) {
   if (family(kind) != cover.family || !cover.needs.met_by(features)) return Fit::kNo;
   Fit fit = Fit::kExact;
-  for (const std::string& feature : features.telling) {
-    if (cover.needs.names(feature) || has(cover.allows, feature) || has(cover.allows, kAnything))
+  for (const Feature& feature : features.telling) {
+    if (cover.needs.names(feature) || has(cover.allows.features, feature) || cover.allows.anything)
       continue;
-    if (!has(cover.allows, kScaffolding)) return Fit::kNo;
+    if (!cover.allows.scaffolding) return Fit::kNo;
     fit = std::min(fit, fit_of_extra(cover, feature));
   }
   return fit == Fit::kWithScaffolding && !cover.avoided_by.empty() ? Fit::kIfAvoided : fit;
@@ -71,30 +76,48 @@ Fit fit_of(const Cover& cover, Kind kind, const Features& features) {
 
 }  // namespace
 
-bool is_scaffolding(std::string_view feature) {
-  constexpr auto kCommon = std::to_array<std::string_view>(
-      {"alternation", "empty branch", "repeat", "several repeats", "counted repeat", "empty loop",
-       "capture", "group", "empty pattern", "empty text", "start offset", "flag all",
-       "flag anchored", "flag end-anchored", "flag not-empty", "flag not-empty-at-start",
-       "flag ungreedy", "flag invert"});
-  if (is_about_characters(feature))
-    return has(std::array<std::string_view, 4>{"capital", "digit", "blank", "punctuation"},
-               character_kind(feature));
-  return std::ranges::all_of(split(feature, " inside "),
-                             [&](std::string_view part) { return has(kCommon, part); });
+Allowed Allowed::read(Strings texts) {
+  const bool scaffolding = std::erase(texts, kScaffolding) > 0;
+  const bool anything = std::erase(texts, kAnything) > 0;
+  return {read_features(texts), scaffolding, anything};
+}
+
+Strings Allowed::written() const {
+  Strings texts = harness::written(features);
+  if (scaffolding) texts.emplace_back(kScaffolding);
+  if (anything) texts.emplace_back(kAnything);
+  return texts;
+}
+
+bool is_scaffolding(const Feature& feature) {
+  using Names = std::initializer_list<std::string_view>;
+  const auto common = [](std::string_view name) {
+    return has(
+        Names{"alternation", "empty branch", "repeat", "several repeats", "counted repeat",
+              "empty loop", "capture", "group", "empty pattern", "empty text", "start offset"},
+        name);
+  };
+  if (feature.absent) return false;
+  if (feature.is_about_characters())
+    return has(Names{"capital", "digit", "blank", "punctuation"}, feature.name);
+  if (feature.is(Sort::kFlag))
+    return has(Names{"all", "anchored", "end-anchored", "not-empty", "not-empty-at-start",
+                     "ungreedy", "invert"},
+               feature.name);
+  return common(feature.name) && (feature.is(Sort::kNamed) || common(feature.outer));
 }
 
 bool is_selective(const Condition& needs) {
-  const auto common = [](const std::string& feature) {
-    return is_scaffolding(feature) || is_least_length(feature) || feature.starts_with(kAbsent);
+  const auto common = [](const Feature& feature) {
+    return is_scaffolding(feature) || feature.is(Sort::kCharacters) || feature.absent;
   };
   return std::ranges::any_of(needs.needs(),
                              [&](const Need& need) { return std::ranges::none_of(need, common); });
 }
 
 bool Cover::insists_on(const Need& need) const {
-  return acts_as.empty() ||
-         !(need[0].ends_with(" in text") || need[0] == "empty text" || is_least_length(need[0]));
+  return acts_as.empty() || !(need[0].is(Sort::kInText) || need[0] == Feature{"empty text"} ||
+                              need[0].is(Sort::kCharacters));
 }
 
 bool Cover::suspects(Kind kind, const Features& features) const {

@@ -12,14 +12,21 @@
 
 namespace harness {
 
-// In `allows`: anything at all.
-constexpr std::string_view kAnything = "*";
-// In `allows`: whatever only serves to bring a bug to light, such as an anchor after a wrong
-// repeat.
-constexpr std::string_view kScaffolding = "scaffolding";
+// The telling features that a covered case may have beyond its needs.
+struct Allowed {
+  std::vector<Feature> features{};
+  bool scaffolding = false;  // whatever only serves to bring a bug to light, such as an anchor
+                             // after a wrong repeat
+  bool anything = false;
+
+  // In a file these two are "scaffolding" and "*", among the features.
+  static Allowed read(Strings texts);
+  [[nodiscard]] Strings written() const;
+  bool operator==(const Allowed&) const = default;
+};
 
 // Whether nearly any bug might need the feature in order to show.
-bool is_scaffolding(std::string_view feature);
+bool is_scaffolding(const Feature& feature);
 
 // Whether the needs rule out most cases. "repeat" and "no atomic" do not, and "lookbehind" does.
 bool is_selective(const Condition& needs);
@@ -31,7 +38,7 @@ using Cured = std::function<bool(const std::string& cure)>;
 struct Cover {
   Kind family = Kind::kMiss;
   Condition needs;
-  Strings allows{};
+  Allowed allows{};
   // A law under which the two sides agree again, if there is one. A case with scaffolding is
   // covered only if the same law helps it too.
   std::string avoided_by{};

@@ -14,20 +14,18 @@ namespace harness {
 namespace {
 
 // Features of one sort can stand in for each other.
-bool same_sort(std::string_view one, std::string_view other) {
-  const auto sort_of = [](std::string_view feature) {
-    return std::array{feature.ends_with(" in text"), feature.ends_with(" in pattern"),
-                      feature.starts_with('`') && !is_about_characters(feature),
-                      feature.starts_with("flag "),
-                      feature.find(" inside ") != std::string_view::npos};
+bool same_sort(const Feature& one, const Feature& other) {
+  using enum Feature::Sort;
+  const auto sort_of = [](const Feature& feature) {
+    return std::pair(feature.is(kInline) || feature.is(kBytes) ? kNamed : feature.sort,
+                     feature.is_raw());
   };
   return sort_of(one) == sort_of(other);
 }
 
-Strings lacking(const Strings& from, const Strings& others) {
-  Strings only;
-  std::ranges::set_difference(from, others, std::back_inserter(only));
-  return only;
+std::vector<Feature> lacking(std::vector<Feature> from, const std::vector<Feature>& others) {
+  std::erase_if(from, [&](const Feature& feature) { return has(others, feature); });
+  return from;
 }
 
 class Experimenter {
@@ -37,7 +35,7 @@ class Experimenter {
         dialects_(dialects),
         evaluate_(evaluate),
         features_(dialects.features(shrunk.single)) {
-    for (const std::string& feature : features_.telling) choices_[feature] = {feature};
+    for (const Feature& feature : features_.telling) choices_[feature] = {feature};
   }
 
   Cause run() {
@@ -75,45 +73,49 @@ class Experimenter {
   }
 
   [[nodiscard]] bool needs_size() const {
-    return std::ranges::any_of(features_.telling, is_about_size);
+    return std::ranges::any_of(features_.telling, [](const Feature& feature) {
+      return feature.is(Feature::Sort::kBytes);
+    });
   }
 
   // The more particular a cause's needs, the less likely that a second bug has them all, and the
   // more it may cover. One that needs little is held to its least length, which the second may
   // lack.
   void set_needs(Cover& cover) const {
-    cover.allows.assign(optional_.begin(), optional_.end());
+    cover.allows.features.assign(optional_.begin(), optional_.end());
     size_t particular = 0;
     for (const auto& [feature, need] : choices_) {
       // Any of a great many patterns can reach the far end of a text, and no one law suits them
       // all.
-      const bool idle =
-          needs_size() && std::ranges::any_of(split(feature, " inside "), is_scaffolding);
+      const bool idle = needs_size() && std::ranges::any_of(feature.parts(), is_scaffolding);
       if (optional_.contains(feature) || idle) continue;
       cover.needs.add(need);
       particular += is_scaffolding(feature) ? 0 : 1;
     }
-    if (particular > 0 || cover.needs.needs().size() > 2) cover.allows.emplace_back(kScaffolding);
+    cover.allows.scaffolding = particular > 0 || cover.needs.needs().size() > 2;
     // A letter that misses itself is another bug than one that misses its capital.
-    if (features_.has("other case")) cover.needs.add({"other case"});
+    if (const Feature folds{"other case"}; features_.has(folds)) cover.needs.add({folds});
+    const auto least = [](uint64_t size) {
+      return Feature{.sort = Feature::Sort::kCharacters, .size = size};
+    };
     if (needs_size()) {
       cover.avoided_by.clear();
-    } else if (particular < 2 && features_.has("2 characters")) {
-      cover.needs.add({features_.has("3 characters") ? "3 characters" : "2 characters"});
+    } else if (particular < 2 && features_.has(least(2))) {
+      cover.needs.add({features_.has(least(3)) ? least(3) : least(2)});
     }
   }
 
   // The variant is the same bug, so what it has in place of a need also meets that need.
   void admit(const Case& variant) {
-    const Strings theirs = dialects_.features(variant).telling;
-    const Strings added = lacking(theirs, features_.telling);
-    for (const std::string& lost : lacking(features_.telling, theirs)) {
-      Strings gained;
+    const std::vector<Feature> theirs = dialects_.features(variant).telling;
+    const std::vector<Feature> added = lacking(theirs, features_.telling);
+    for (const Feature& lost : lacking(features_.telling, theirs)) {
+      std::vector<Feature> gained;
       std::ranges::copy_if(added, std::back_inserter(gained),
-                           [&](const std::string& feature) { return same_sort(feature, lost); });
+                           [&](const Feature& feature) { return same_sort(feature, lost); });
       // The group that a backreference brings with it is not what stands in.
       if (!std::ranges::all_of(gained, is_scaffolding)) std::erase_if(gained, is_scaffolding);
-      for (const std::string& feature : gained) {
+      for (const Feature& feature : gained) {
         if (!has(choices_[lost], feature)) choices_[lost].push_back(feature);
       }
     }
@@ -166,9 +168,9 @@ class Experimenter {
     const Difference* found =
         variants.empty() ? nullptr : find_family(outcomes[0], shrunk_.difference.kind);
     if (found == nullptr || !shows_the_same(*found, variants[0])) return;
-    for (const std::string& lost :
+    for (const Feature& lost :
          lacking(features_.telling, dialects_.features(variants[0].single).telling)) {
-      if (is_about_characters(lost)) optional_.insert(lost);
+      if (lost.is_about_characters()) optional_.insert(lost);
     }
   }
 
@@ -224,8 +226,8 @@ class Experimenter {
       const auto differs = [&](const Differences& outcome) {
         return find_family(outcome, shrunk_.difference.kind) != nullptr;
       };
-      if (choices_.contains(feature) && std::ranges::any_of(evaluate(*variants), differs))
-        optional_.insert(feature);
+      if (choices_.contains({feature}) && std::ranges::any_of(evaluate(*variants), differs))
+        optional_.insert({feature});
     }
     // If only patterns that can match nothing will do in place of the empty one, that is the need.
     const auto solid = [&](Case variant) {
@@ -239,10 +241,10 @@ class Experimenter {
       name_files_apart(variant);
       return find_family(evaluate_({&variant, 1}).front(), shrunk_.difference.kind) != nullptr;
     };
-    if (choices_.contains("empty pattern") && std::ranges::any_of(patterns, solid)) {
-      optional_.insert("empty pattern");
-    } else if (optional_.contains("empty pattern"))
-      choices_[std::string(kCanMatchEmpty)] = {std::string(kCanMatchEmpty)};
+    if (choices_.contains({"empty pattern"}) && std::ranges::any_of(patterns, solid)) {
+      optional_.insert({"empty pattern"});
+    } else if (optional_.contains({"empty pattern"}))
+      choices_[kCanMatchEmpty] = {kCanMatchEmpty};
   }
 
   void find_laws(Cause& cause) const {
@@ -269,7 +271,7 @@ class Experimenter {
       Case flagged = around;
       dialects_.add_flag(flagged.query, flag);
       if (!is_cured(flagged, cover.acts_as, dialects_, evaluate_))
-        cover.needs.add({std::string(kAbsent) + flag + " somewhere"});
+        cover.needs.add({{.name = flag, .sort = Feature::Sort::kSomewhere, .absent = true}});
     }
   }
 
@@ -277,8 +279,8 @@ class Experimenter {
   const DialectPair& dialects_;
   const Evaluate& evaluate_;
   Features features_;
-  std::map<std::string, Need> choices_;
-  std::set<std::string> optional_;
+  std::map<Feature, Need, decltype(&alphabetically)> choices_{alphabetically};
+  std::set<Feature, decltype(&alphabetically)> optional_{alphabetically};
 };
 
 }  // namespace

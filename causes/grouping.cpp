@@ -11,9 +11,9 @@ constexpr size_t kMostUnshrunkListed = 200;
 
 // The telling features that all the forms of a finding have.
 Condition shared_features(const Finding& finding) {
-  Strings shared = finding.form().features.telling;
+  std::vector<Feature> shared = finding.form().features.telling;
   for (const Form& form : finding.forms)
-    std::erase_if(shared, [&](const std::string& feature) { return !form.features.has(feature); });
+    std::erase_if(shared, [&](const Feature& feature) { return !form.features.has(feature); });
   return Condition(shared);
 }
 
@@ -21,10 +21,10 @@ Condition shared_features(const Finding& finding) {
 
 std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question,
                                const Differences& differences, bool by_text) {
-  std::vector<std::pair<Kind, Strings>> keys;
+  std::vector<std::pair<Kind, std::vector<Feature>>> keys;
   std::vector<Alike> groups;
   for (const Difference& difference : differences) {
-    std::pair<Kind, Strings> key{family(difference.kind), {}};
+    std::pair<Kind, std::vector<Feature>> key{family(difference.kind), {}};
     if (by_text && key.first == Kind::kMiss &&
         (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
       const Text& text = question.texts()[difference.text];
@@ -38,9 +38,10 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
       // In real text, only what lies past ASCII or at a line's end sets one line apart from the
       // rest.
       if (question.corpus != nullptr)
-        std::erase_if(key.second, [](const std::string& feature) {
-          return !feature.starts_with("non-") && !feature.starts_with("invalid") &&
-                 !feature.starts_with("carriage") && !feature.starts_with("BOM");
+        std::erase_if(key.second, [](const Feature& feature) {
+          return !has(Strings{"non-ASCII letter", "non-ASCII digit", "non-ASCII blank",
+                              "non-ASCII symbol", "invalid byte", "carriage return", "BOM"},
+                      feature.name);
         });
     }
     auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
@@ -95,8 +96,7 @@ std::vector<Cause> causes_of(const Finding& finding) {
   if (const Evidence& first = finding.form().evidence; first.is_unshrinkable()) {
     // With no experiment to go by, it covers only what all the cases share.
     const Condition shared = shared_features(finding);
-    if (is_selective(shared))
-      causes.push_back({{family(first.kind), shared, {std::string(kAnything)}}});
+    if (is_selective(shared)) causes.push_back({{family(first.kind), shared, {.anything = true}}});
     return causes;
   }
   for (const Form& form : finding.forms) {

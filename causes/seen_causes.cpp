@@ -6,15 +6,14 @@ void SeenCauses::add(Cause cause) {
   // A longer name tends to be a rarer feature.
   const Need* rarest = nullptr;
   for (const Need& need : cause.cover.needs.needs()) {
-    const bool absence = std::ranges::any_of(
-        need, [](const std::string& word) { return word.starts_with(kAbsent); });
-    if (absence || !cause.cover.insists_on(need)) continue;
-    if (rarest == nullptr || need[0].size() > rarest->front().size()) rarest = &need;
+    if (has_absence(need) || !cause.cover.insists_on(need)) continue;
+    if (rarest == nullptr || need[0].written().size() > rarest->front().written().size())
+      rarest = &need;
   }
   if (rarest == nullptr) {
     unfiled_.push_back(causes_.size());
   } else {
-    for (const std::string& feature : *rarest) by_feature_[feature].push_back(causes_.size());
+    for (const Feature& feature : *rarest) by_feature_[feature].push_back(causes_.size());
   }
   families_.set(static_cast<size_t>(cause.cover.family));
   causes_.push_back(std::move(cause));
@@ -22,7 +21,7 @@ void SeenCauses::add(Cause cause) {
 
 std::vector<size_t> SeenCauses::suspects(Kind kind, const Features& features) const {
   std::vector<size_t> found = unfiled_;
-  for (const std::string& feature : features.all) {
+  for (const Feature& feature : features.all) {
     const auto filed = by_feature_.find(feature);
     if (filed != by_feature_.end())
       found.insert(found.end(), filed->second.begin(), filed->second.end());

@@ -1,8 +1,8 @@
 // The causes that a run already knows of, from the ledger or from earlier cases.
 #pragma once
 
+#include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "causes/cause.hpp"
@@ -29,7 +29,7 @@ class SeenCauses {
  private:
   std::vector<Cause> causes_;
   // Each cause is filed under the choices of one of its needs, so a large ledger costs little.
-  std::unordered_map<std::string, std::vector<size_t>> by_feature_;
+  std::map<Feature, std::vector<size_t>> by_feature_;
   std::vector<size_t> unfiled_;
   size_t from_ledger_ = 0;
   std::bitset<kKindNames.size()> families_;

@@ -125,7 +125,7 @@ Resolution Triage::resolve_paging(const RawDifference& raw) {
       dialects_, {{raw.question.query, {{"", std::string(kPlainFileName)}}}, raw.difference});
   form.evidence.stored.corpus = lossy(raw.question.corpus->root.filename().string());
   form.shrunk = true;
-  std::erase(form.features.telling, "empty text");
+  std::erase(form.features.telling, Feature{"empty text"});
   for (int i = 0; i < kConfirmations && !out_of_time_(); ++i) {
     if (find_family(candidates_.run_now(raw.question, Patience::kLong).differences,
                     raw.difference.kind) == nullptr)
@@ -274,8 +274,8 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
         find_cause(best, dialects_, evaluation_from(best.single.text()));
   }
   // The experiments have shown that these are idle, so they cannot set it apart from a seen cause.
-  const auto idle = [&](const std::string& feature) {
-    return is_about_characters(feature) && has(form.cause.cover.allows, feature);
+  const auto idle = [&](const Feature& feature) {
+    return feature.is_about_characters() && has(form.cause.cover.allows.features, feature);
   };
   if (std::erase_if(form.features.telling, idle) > 0) {
     if (const auto cause = seen_.covering(best.difference.kind, form.features))

@@ -11,23 +11,25 @@ namespace harness {
 
 // Features, any one of which meets the need. It is written "a | b", and "no a" is met by the
 // absence of a.
-using Need = Strings;
-
-constexpr std::string_view kAbsent = "no ";
+using Need = std::vector<Feature>;
 
 bool is_met(const Need& need, const Features& features);
+
+inline bool has_absence(const Need& need) { return std::ranges::any_of(need, &Feature::absent); }
 
 // Every need must be met.
 class Condition {
  public:
   Condition() = default;
   explicit Condition(const Strings& written);
+  // Needs each of them.
+  explicit Condition(const std::vector<Feature>& features);
 
   void add(Need need) { needs_.push_back(std::move(need)); }
 
   [[nodiscard]] const std::vector<Need>& needs() const { return needs_; }
   [[nodiscard]] bool met_by(const Features& features) const;
-  [[nodiscard]] bool names(std::string_view feature) const;
+  [[nodiscard]] bool names(const Feature& feature) const;
   [[nodiscard]] Strings written() const;
   // The first word that is not a feature; empty if there is none.
   [[nodiscard]] std::string misspelt() const;

@@ -9,78 +9,7 @@ namespace harness {
 namespace {
 
 using enum Construct;
-
-constexpr auto kCharacterFeatures = std::to_array<std::string_view>({"capital",
-                                                                     "digit",
-                                                                     "underscore",
-                                                                     "blank",
-                                                                     "newline",
-                                                                     "carriage return",
-                                                                     "NUL",
-                                                                     "control",
-                                                                     "punctuation",
-                                                                     "hash",
-                                                                     "invalid byte",
-                                                                     "BOM",
-                                                                     "mark",
-                                                                     "odd fold",
-                                                                     "non-ASCII letter",
-                                                                     "non-ASCII digit",
-                                                                     "non-ASCII blank",
-                                                                     "non-ASCII symbol",
-                                                                     "beyond Latin-1",
-                                                                     "astral",
-                                                                     "non-ASCII",
-                                                                     "long fold",
-                                                                     "shared fold",
-                                                                     "dotless i",
-                                                                     "bracket syntax"});
-
-constexpr auto kTraits = std::to_array<std::string_view>({"any repeat",
-                                                          "any capture",
-                                                          "any class",
-                                                          "any lookaround",
-                                                          "any lookbehind",
-                                                          "any reference",
-                                                          "any call",
-                                                          "any set",
-                                                          "empty loop",
-                                                          "counted repeat",
-                                                          "exact count",
-                                                          "open count",
-                                                          "zero count",
-                                                          "count over 255",
-                                                          "count over 1000",
-                                                          "repeated assertion",
-                                                          "several repeats",
-                                                          "empty branch",
-                                                          "empty group",
-                                                          "empty pattern",
-                                                          "can match empty",
-                                                          "variable lookbehind",
-                                                          "uneven lookbehind",
-                                                          "late flag-setting",
-                                                          "forward reference",
-                                                          "optional reference",
-                                                          "missing group",
-                                                          "duplicate name",
-                                                          "several patterns",
-                                                          "start offset",
-                                                          "long pattern",
-                                                          "2 characters",
-                                                          "3 characters",
-                                                          "empty text",
-                                                          "final newline",
-                                                          "unended line",
-                                                          "other case",
-                                                          "lone carriage return",
-                                                          "file name",
-                                                          "lazy exact count",
-                                                          "counted possessive",
-                                                          "range crosses case",
-                                                          "flag turned off",
-                                                          "blank as operand",
-                                                          "globs"});
+using Sort = Feature::Sort;
 
 // Rules speak of whole kinds of construct, where causes tell each one apart.
 std::string_view kind_of(const Node& node) {
@@ -123,39 +52,49 @@ class Collector {
     subject(text);
     // What such a character folds to is all sorts of other characters, which tell nothing more.
     if (long_fold_)
-      std::erase_if(found_.telling, [](const std::string& feature) {
-        return is_about_characters(feature) && !feature.starts_with("long fold");
+      std::erase_if(found_.telling, [](const Feature& feature) {
+        return feature.is_about_characters() && feature.name != "long fold";
       });
-    for (Strings* list : {&found_.all, &found_.telling}) {
+    for (std::vector<Feature>* list : {&found_.all, &found_.telling}) {
       std::ranges::sort(*list);
       list->erase(std::unique(list->begin(), list->end()), list->end());
     }
+    std::ranges::sort(found_.telling, alphabetically);
     return std::move(found_);
   }
 
  private:
-  void note(std::string_view feature, bool present = true) {
-    if (present) found_.all.emplace_back(feature);
+  void note(const Feature& feature, bool present = true) {
+    if (present) found_.all.push_back(feature);
   }
-  void tell(std::string_view feature, bool present = true) {
+  void tell(const Feature& feature, bool present = true) {
     note(feature, present);
-    if (present) found_.telling.emplace_back(feature);
+    if (present) found_.telling.push_back(feature);
+  }
+  // For a feature that is only a name.
+  void note(std::string_view name, bool present = true) {
+    if (present) note(Feature{std::string(name)});
+  }
+  void tell(std::string_view name, bool present = true) {
+    if (present) tell(Feature{std::string(name)});
   }
 
   void flags(const Flags& given) {
     for (const Flags* set : {&given, context_.constant}) {
       for (const std::string& flag : set->names()) {
-        context_.constant->has(flag) ? note("flag " + flag) : tell("flag " + flag);
-        note(flag + " somewhere");
-        note(flag + " throughout", !has(inline_flags_, flag));
+        context_.constant->has(flag) ? note(Feature{flag, Sort::kFlag})
+                                     : tell(Feature{flag, Sort::kFlag});
+        note(Feature{flag, Sort::kSomewhere});
+        note(Feature{flag, Sort::kThroughout}, !has(inline_flags_, flag));
       }
     }
-    for (const std::string_view flag : inline_flags_) note(std::string(flag) + " somewhere");
+    for (const std::string_view flag : inline_flags_)
+      note(Feature{std::string(flag), Sort::kSomewhere});
   }
 
-  void character(char32_t value, std::string_view place) {
+  void character(char32_t value, Sort place) {
     if (holds("abcdef", value) || !seen_.insert(value).second) return;
-    const auto in = [&](std::string_view what) { return std::string(what).append(place); };
+    const auto in = [&](std::string_view what) { return Feature{std::string(what), place}; };
     if (!wide_ && value >= 0x80) value = stray(0x80);
     const std::string_view kind = character_class(value, *context_.unicode);
     // Ignoring case, what counts is that two cases meet, and not which is the capital.
@@ -197,17 +136,17 @@ class Collector {
     }
     tell("empty text", rest.empty());
     for (size_t size = kLongText; rest.size() >= size * 3 / 4; size *= 2) {
-      const std::string feature = "about " + std::to_string(size) + " bytes";
+      const Feature feature{.sort = Sort::kBytes, .size = size};
       rest.size() < size * 3 / 2 ? tell(feature) : note(feature);
     }
     size_t length = 0;
-    for (; !rest.empty(); ++length) character(take_character(rest), " in text");
+    for (; !rest.empty(); ++length) character(take_character(rest), Sort::kInText);
     for (const char32_t own : in_pattern) {
       for (const char32_t other : folding_ ? context_.unicode->fold_group(own) : U"")
         note("other case", (own >= 0x80 || other >= 0x80) && other != own && seen_.contains(other));
     }
-    note("2 characters", length >= 2);
-    note("3 characters", length >= 3);
+    for (const size_t least : {2, 3})
+      note(Feature{.sort = Sort::kCharacters, .size = least}, length >= least);
   }
 
   void root(const Node& pattern) {
@@ -253,24 +192,25 @@ class Collector {
     bool nearest = !plain;
     for (auto outer = ancestors_.rbegin(); outer != ancestors_.rend(); ++outer) {
       if ((*outer)->is(kSequence) || (*outer)->is(kGroup) || (*outer)->is(kRange)) continue;
-      const std::string nested = word + " inside " + word_for(**outer);
+      const Feature nested{word, Sort::kNested, word_for(**outer)};
       std::exchange(nearest, false) ? tell(nested) : note(nested);
       const std::string outer_kind((*outer)->is(Shape::kLook) ? "any lookaround"
                                                               : kind_of(**outer));
       if (outer_kind.empty()) continue;
-      note(word + " inside " + outer_kind);
+      note(Feature{word, Sort::kNested, outer_kind});
       if (kind.empty()) continue;
-      note(std::string(kind) + " inside " + outer_kind);
-      note(std::string(kind) + " inside any lookbehind", kind_of(**outer) == "any lookbehind");
+      note(Feature{std::string(kind), Sort::kNested, outer_kind});
+      note(Feature{std::string(kind), Sort::kNested, "any lookbehind"},
+           kind_of(**outer) == "any lookbehind");
     }
   }
 
   void pattern_character(const Node& node) {
-    character(node.value, " in pattern");
+    character(node.value, Sort::kInPattern);
     if (ancestors_.empty()) return;
     const Node& parent = *ancestors_.back();
     const bool in_class = parent.is(Shape::kClass) || parent.is(kRange);
-    note("bracket syntax in pattern", in_class && holds("\\[]^-&|~", node.value));
+    note(Feature{"bracket syntax", Sort::kInPattern}, in_class && holds("\\[]^-&|~", node.value));
     const bool blank = node.is(kLiteral) && holds(" \t\n\v\f\r", node.value);
     note("blank as operand", blank && (in_class || parent.is(Shape::kRepeat)));
   }
@@ -313,7 +253,7 @@ class Collector {
     for (const auto& [letter, flag] : kInlineFlags) {
       if (node.text.find(letter) == std::string::npos) continue;
       inline_flags_.push_back(flag);
-      tell("inline " + std::string(flag));
+      tell(Feature{std::string(flag), Sort::kInline});
     }
     note("flag turned off", node.text.find('-') != std::string::npos);
     const Node* first = root_;
@@ -343,12 +283,6 @@ class Collector {
   bool long_fold_ = false;
 };
 
-bool is_construct_word(std::string_view word) {
-  return word.starts_with('`') || has(kTraits, word) ||
-         std::ranges::find(quirks(), word, &Quirk::name) != quirks().end() ||
-         std::ranges::find(kConstructs, word, &ConstructInfo::name) != kConstructs.end();
-}
-
 }  // namespace
 
 Features features_of(const Query& query, const Text& text, const FeatureContext& context) {
@@ -375,26 +309,6 @@ std::string_view character_class(char32_t character, const Unicode& unicode) {
     case 'N': return "non-ASCII digit";
     default: return general[0] == 'Z' || character == 0x85 ? "non-ASCII blank" : "non-ASCII symbol";
   }
-}
-
-bool is_about_characters(std::string_view feature) {
-  return feature.ends_with(" in text") || feature.ends_with(" in pattern");
-}
-
-bool is_about_size(std::string_view feature) {
-  return feature.starts_with("about ") && feature.ends_with(" bytes");
-}
-
-bool is_feature(std::string_view word) {
-  if (word.starts_with("flag ") || word.starts_with("inline ") || word.ends_with(" somewhere") ||
-      word.ends_with(" throughout") || word.find('`') != std::string_view::npos) {
-    return true;
-  }
-  if (is_about_size(word)) return true;
-  if (is_about_characters(word)) {
-    return has(kCharacterFeatures, character_kind(word));
-  }
-  return std::ranges::all_of(split(word, " inside "), is_construct_word);
 }
 
 }  // namespace harness

@@ -54,8 +54,8 @@ bool is_inherited(const Difference& difference, const Answer& base) {
 bool excuses_any_line(const DialectPair& dialects, const Query& query, const Text& text,
                       std::string_view reason) {
   const auto rule = std::ranges::find(dialects.rules, reason, &Rule::reason);
-  return rule != dialects.rules.end() && !rule->when.names("empty text") &&
-         !has(split(join(rule->when.written(), " "), " "), "no") &&
+  return rule != dialects.rules.end() && !rule->when.names({"empty text"}) &&
+         std::ranges::none_of(rule->when.needs(), has_absence) &&
          rule->when.met_by(dialects.features(query, {"", text.name}));
 }
 

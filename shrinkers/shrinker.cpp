@@ -93,12 +93,11 @@ class Shrinker {
     if (is_wrong_answer(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
         !before.has(kCanMatchEmpty))
       return true;
-    return std::ranges::any_of(after.telling, [&](const std::string& feature) {
-      if (!is_about_characters(feature))
+    return std::ranges::any_of(after.telling, [&](const Feature& feature) {
+      if (!feature.is_about_characters())
         return is_wrong_answer(result_.best.difference.kind) && is_easily_made(feature) &&
                !before.has(feature);
-      const std::string kind(character_kind(feature));
-      return !before.has(kind + " in text") && !before.has(kind + " in pattern");
+      return !before.has_character(feature.name);
     });
   }
 
@@ -248,11 +247,11 @@ void note_other_families(const Case& question, const Differences& differences, K
   }
 }
 
-bool is_easily_made(std::string_view feature) {
-  constexpr std::array<std::string_view, 7> kLeftBehind{
-      "empty branch", "empty pattern", "missing group", "optional reference",
-      "empty text",   "2 characters",  "3 characters"};
-  return is_about_characters(feature) || feature == kCanMatchEmpty || has(kLeftBehind, feature);
+bool is_easily_made(const Feature& feature) {
+  constexpr std::array<std::string_view, 5> kLeftBehind{
+      "empty branch", "empty pattern", "missing group", "optional reference", "empty text"};
+  return feature.is_about_characters() || feature.is(Feature::Sort::kCharacters) ||
+         feature == kCanMatchEmpty || has(kLeftBehind, feature.name);
 }
 
 const Difference* find_family(const Differences& differences, Kind kind) {

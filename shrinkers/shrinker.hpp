@@ -62,10 +62,10 @@ bool make_runnable(Query& query, const DialectPair& dialects);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);
 
-constexpr std::string_view kCanMatchEmpty = "can match empty";
+inline const Feature kCanMatchEmpty{"can match empty"};
 
 // Whether a bold step can bring the feature into a case that did not have it.
-bool is_easily_made(std::string_view feature);
+bool is_easily_made(const Feature& feature);
 
 // The first of the differences that is of this family; null if there is none.
 const Difference* find_family(const Differences& differences, Kind kind);

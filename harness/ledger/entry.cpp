@@ -64,11 +64,13 @@ Cause read_cause(Fields& fields, Kind kind) {
   if (std::string other; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, other))
     kind = kind_named(other).value_or(kind);
   Cause cause{{family(kind), read_condition(fields, "needs"), {}}};
-  fields.read("allows", cause.cover.allows);
-  for (const std::string& word : cause.cover.allows) {
-    if (word != kAnything && word != kScaffolding && !is_feature(word))
-      throw fields.error("allows",
-                         fmt::format("`{}` is not a feature; docs/ledger.md lists them", word));
+  Strings allows;
+  fields.read("allows", allows);
+  cause.cover.allows = Allowed::read(allows);
+  for (const Feature& feature : cause.cover.allows.features) {
+    if (!feature.is_known() || feature.absent)
+      throw fields.error("allows", fmt::format("`{}` is not a feature; docs/ledger.md lists them",
+                                               feature.written()));
   }
   fields.read_choice("avoided_by", law_names(), cause.cover.avoided_by);
   if (fields.read("acts_as", cause.cover.acts_as) && !is_mistake(cause.cover.acts_as))
@@ -169,7 +171,8 @@ std::string write_inline_cause(const Cause& cause, Kind of_entry) {
   Pairs pairs{{"needs", toml_strings(cause.cover.needs.written())}};
   if (cause.cover.family != family(of_entry))
     add_text("kind", std::string(name(cause.cover.family)), pairs);
-  if (!cause.cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cause.cover.allows));
+  if (const Strings allows = cause.cover.allows.written(); !allows.empty())
+    pairs.emplace_back("allows", toml_strings(allows));
   add_text("avoided_by", cause.cover.avoided_by, pairs);
   add_text("acts_as", cause.cover.acts_as, pairs);
   return inline_table(pairs);

@@ -79,10 +79,15 @@ void from_json(const Json& json, Evidence& evidence) {
   evidence.flaky = json.value("flaky", evidence.kind == Kind::kFlaky);
 }
 
+void to_json(Json& json, const Feature& feature) { json = feature.written(); }
+void from_json(const Json& json, Feature& feature) {
+  feature = Feature::read(json.get<std::string>());
+}
+
 void to_json(Json& json, const Cause& cause) {
   json = {{"family", name(cause.cover.family)},
           {"needs", cause.cover.needs.written()},
-          {"allows", cause.cover.allows}};
+          {"allows", cause.cover.allows.written()}};
   put_text(json, "avoided_by", cause.cover.avoided_by);
   put_text(json, "acts_as", cause.cover.acts_as);
   json["cures"] = cause.cures;
@@ -91,7 +96,7 @@ void to_json(Json& json, const Cause& cause) {
 
 void from_json(const Json& json, Cause& cause) {
   cause = {{kind_named(json.at("family").get<std::string>()).value(),
-            Condition(json.at("needs").get<Strings>()), json.at("allows"),
+            Condition(json.at("needs").get<Strings>()), Allowed::read(json.at("allows")),
             json.value("avoided_by", ""), json.value("acts_as", "")},
            json.at("cures"),
            json.value("varies", "")};
@@ -99,6 +104,8 @@ void from_json(const Json& json, Cause& cause) {
 
 void to_json(Json& json, const Form& form) {
   json = form.evidence;
+  Strings features = written(form.features.all);
+  std::ranges::sort(features);
   json.update({{"hits", form.hits},
                {"source", form.source},
                {"case", form.number},
@@ -106,7 +113,7 @@ void to_json(Json& json, const Form& form) {
                {"evaluations", form.evaluations},
                {"cover", form.cause},
                {"telling", form.features.telling},
-               {"features", form.features.all},
+               {"features", features},
                {"size", fmt::format("{:x}", fmt::join(form.size, " "))},
                {"also", form.fixed}});
 }
@@ -122,6 +129,7 @@ void from_json(const Json& json, Form& form) {
           json.at("evaluations"),
           json.at("shrunk"),
           json.at("also")};
+  std::ranges::sort(form.features.all);
   for (const std::string_view number : split(json.at("size").get_ref<const std::string&>(), " ")) {
     if (!number.empty()) form.size.push_back(static_cast<uint32_t>(to_number(number, 16).value()));
   }

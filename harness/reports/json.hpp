@@ -17,6 +17,8 @@ void put_text(Json& json, const char* key, const std::string& value);
 
 void to_json(Json& json, const Evidence& evidence);
 void from_json(const Json& json, Evidence& evidence);
+void to_json(Json& json, const Feature& feature);
+void from_json(const Json& json, Feature& feature);
 void to_json(Json& json, const Cause& cause);
 void from_json(const Json& json, Cause& cause);
 void to_json(Json& json, const Form& form);

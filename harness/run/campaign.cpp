@@ -184,7 +184,7 @@ void credit_known_entries(std::vector<Form>& forms, std::vector<EntryResult>& en
 void note_entries(const std::vector<EntryResult>& entries, SuiteReport& report) {
   for (const EntryResult& result : entries) {
     const auto takes_in_all = [](const Cause& cause) {
-      return has(cause.cover.allows, kAnything) && !is_selective(cause.cover.needs);
+      return cause.cover.allows.anything && !is_selective(cause.cover.needs);
     };
     if (result.entry.cases.front().evidence.is_unshrinkable() &&
         std::ranges::any_of(result.entry.causes, takes_in_all))

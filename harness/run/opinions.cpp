@@ -32,7 +32,7 @@ bool mode_matters(const std::string& flag, const Features& features,
                   const std::vector<Rule>& rules) {
   // Within ASCII, `ucp` changes only POSIX classes such as [[:punct:]].
   if (flag == "ucp") {
-    return Condition(Strings{"posix | not-posix"}).met_by(features) ||
+    return features.has({"posix"}) || features.has({"not-posix"}) ||
            mode_matters("utf", features, rules);
   }
   return std::ranges::find(rules, flag, &Rule::topic) == rules.end() ||

@@ -16,13 +16,13 @@ constexpr uint64_t kLongestOdds = 64;
 
 }  // namespace
 
-Strings slow_case_features(const DialectPair& dialects, const Case& question) {
+std::vector<Feature> slow_case_features(const DialectPair& dialects, const Case& question) {
   const auto size = [](const Text& text) { return text.content.size(); };
   return dialects.features(question.query, *std::ranges::max_element(question.own_texts, {}, size))
       .all;
 }
 
-uint64_t odds_against(const Odds& odds, const Strings& features) {
+uint64_t odds_against(const Odds& odds, const std::vector<Feature>& features) {
   uint64_t longest = 1;
   for (const auto& [feature, one_in] : odds) {
     if (std::ranges::binary_search(features, feature)) longest = std::max(longest, one_in);
@@ -33,7 +33,7 @@ uint64_t odds_against(const Odds& odds, const Strings& features) {
 std::string describe(const Odds& odds) {
   Strings shares;
   for (const auto& [feature, one_in] : odds)
-    shares.push_back(fmt::format("1 in {} with {}", one_in, feature));
+    shares.push_back(fmt::format("1 in {} with {}", one_in, feature.written()));
   return "a side was often slow to give up, so of some cases it ran only " + join(shares, "; ");
 }
 
@@ -60,32 +60,32 @@ void SlowCaseFilter::make_rarer() {
     if (const Case drawn = generator_.at(0, number); drawn.corpus == nullptr)
       sample_.push_back(slow_case_features(dialects_, drawn));
   }
-  std::map<std::string_view, double> usual;
+  std::map<Feature, double> usual;
   double kept = 0;
-  for (const Strings& features : sample_) {
+  for (const std::vector<Feature>& features : sample_) {
     const double weight = 1.0 / static_cast<double>(odds_against(odds_, features));
     kept += weight;
-    for (const std::string& feature : features) usual[feature] += weight;
+    for (const Feature& feature : features) usual[feature] += weight;
   }
-  std::map<std::string_view, std::pair<double, size_t>> stalling;
+  std::map<Feature, std::pair<double, size_t>> stalling;
   double stalled = 0;
   for (const SlowCase& slow_case : slow_cases_) {
     const double seconds =
         slow_case.seconds / static_cast<double>(odds_against(odds_, slow_case.features));
     stalled += seconds;
-    for (const std::string& feature : slow_case.features) {
+    for (const Feature& feature : slow_case.features) {
       stalling[feature].first += seconds;
       ++stalling[feature].second;
     }
   }
-  std::pair<double, std::string> best;
+  std::pair<double, Feature> best;
   for (const auto& [feature, seen] : stalling) {
     const auto [seconds, count] = seen;
-    const auto thinned = odds_.find(std::string(feature));
-    const bool has_room = (thinned == odds_.end() || thinned->second < kLongestOdds) &&
+    const auto rarer = odds_.find(feature);
+    const bool has_room = (rarer == odds_.end() || rarer->second < kLongestOdds) &&
                           kept - usual[feature] > kSampleSize / 2.0;
     if (count >= kLeastSlowCases / 2 && has_room)
-      best = std::max(best, {seconds / stalled - 2 * usual[feature] / kept, std::string(feature)});
+      best = std::max(best, {seconds / stalled - 2 * usual[feature] / kept, feature});
   }
   if (best.first > kLeastGain)
     odds_[best.second] = kStep * std::max<uint64_t>(odds_[best.second], 1);

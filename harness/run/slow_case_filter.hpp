@@ -15,15 +15,15 @@ namespace harness {
 
 // A case on which a side hung or met a limit, and the time that it took.
 struct SlowCase {
-  Strings features;
+  std::vector<Feature> features;
   double seconds = 0;
 };
 
 // Of the cases with each feature, one in so many is run.
-using Odds = std::map<std::string, uint64_t>;
+using Odds = std::map<Feature, uint64_t>;
 
-Strings slow_case_features(const DialectPair& dialects, const Case& question);
-uint64_t odds_against(const Odds& odds, const Strings& features);
+std::vector<Feature> slow_case_features(const DialectPair& dialects, const Case& question);
+uint64_t odds_against(const Odds& odds, const std::vector<Feature>& features);
 std::string describe(const Odds& odds);
 
 class SlowCaseFilter {
@@ -41,8 +41,8 @@ class SlowCaseFilter {
   const DialectPair& dialects_;
   const Generator& generator_;
   Odds odds_;
-  std::vector<Strings> sample_;      // the features of ordinary cases
-  std::deque<SlowCase> slow_cases_;  // the latest
+  std::vector<std::vector<Feature>> sample_;  // the features of ordinary cases
+  std::deque<SlowCase> slow_cases_;           // the latest
   // Since the last decision.
   struct Window {
     size_t slow_cases = 0;

@@ -38,7 +38,7 @@ Strings sets_used(const Query& query, const Features& features) {
         used.emplace_back("boundary");
       } else if (construct == kStart || construct == kEnd || construct == kLastLineEnd) {
         used.emplace_back("line-end");
-      } else if (construct != kDot || !features.has("dotall throughout")) {
+      } else if (construct != kDot || !features.has({"dotall", Feature::Sort::kThroughout})) {
         used.emplace_back(name(construct));
       }
     });
@@ -55,7 +55,7 @@ const Node* declared(const Dialect& dialect, const std::string& set, bool ucp) {
 
 bool sets_disagree(const DialectPair& dialects, const Query& query, const Features& features,
                    std::u32string characters) {
-  if (features.has("ignore-case somewhere")) {
+  if (features.has({"ignore-case", Feature::Sort::kSomewhere})) {
     for (const char32_t character : std::u32string(characters))
       characters += dialects.unicode->fold_group(character);
   }
@@ -146,7 +146,7 @@ std::string_view excuse(const DialectPair& dialects, const Query& query, const T
   if (dialects.rules.empty() && same_sets) return {};
   const Features features = dialects.features(query, text);
   std::vector<Features> readings{features};
-  if (features.has("extended somewhere"))
+  if (features.has({"extended", Feature::Sort::kSomewhere}))
     readings.push_back(dialects.features(as_extended(query, dialects), text));
   for (const Rule& rule : dialects.rules) {
     const auto meets = [&](const Features& reading) { return rule.when.met_by(reading); };

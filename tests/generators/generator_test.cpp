@@ -70,7 +70,8 @@ TEST(Generator, ReachesEachKindOfInput) {
   for (uint64_t number = 0; number < 40000 && !missing.empty(); ++number) {
     const Case drawn = generator.at(1, number);
     const Features features = dialects.features(drawn.query, drawn.own_texts.back());
-    std::erase_if(missing, [&](const std::string& feature) { return features.has(feature); });
+    std::erase_if(missing,
+                  [&](const std::string& feature) { return features.has(Feature::read(feature)); });
   }
   EXPECT_EQ(missing, Strings());
 }

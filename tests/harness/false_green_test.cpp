@@ -86,8 +86,9 @@ TEST(FlakyEntry, IsMatchedByHowItFailsAndByWhatItNeeds) {
   const auto takes = [](const std::string& keys, Evidence seen,
                         const std::string& source = "generated") {
     seen.stored.patterns = {"(?>b)"};
-    const Form form =
-        as_flaky({.evidence = seen, .features = {{"atomic"}, {"atomic"}}, .source = source});
+    const Form form = as_flaky({.evidence = seen,
+                                .features = {{Feature{"atomic"}}, {Feature{"atomic"}}},
+                                .source = source});
     const std::string entry = entry_of("mine", "subject = 'a'\nknown = 'rare'\n" + keys);
     return takes_in({parse_ledger(entry, "a.toml").at(0), {}}, form);
   };

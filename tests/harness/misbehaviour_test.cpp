@@ -78,14 +78,14 @@ TEST(Misbehaviour, WhatSlowCasesShareIsMadeRarerOnlyIfTheyTakeMostOfTheTime) {
   const Generator generator(dialects, {Origin::kGrammar}, {}, {});
   std::vector<SlowCase> slow_cases;
   for (uint64_t number = 0; slow_cases.size() < 16; ++number) {
-    Strings features = slow_case_features(dialects, generator.at(1, number));
-    if (has(features, "atomic")) slow_cases.push_back({std::move(features), 1});
+    std::vector<Feature> features = slow_case_features(dialects, generator.at(1, number));
+    if (has(features, Feature{"atomic"})) slow_cases.push_back({std::move(features), 1});
   }
   SlowCaseFilter filter(dialects, generator);
   filter.add(slow_cases, Seconds(40));
   EXPECT_EQ(filter.odds(), Odds());
   for (int i = 0; i < 3; ++i) filter.add(slow_cases, Seconds(20));
-  EXPECT_EQ(filter.odds(), (Odds{{"atomic", 64}}));
+  EXPECT_EQ(filter.odds(), (Odds{{Feature{"atomic"}, 64}}));
 }
 
 // A grep that does something else first when its pattern holds `zz`.

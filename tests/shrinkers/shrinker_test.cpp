@@ -167,7 +167,7 @@ TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
   EXPECT_FALSE(covers_kelvin(missing_when([&](const Case& single) { return single == long_s; })));
   EXPECT_TRUE(covers_kelvin(missing_when([&](const Case& single) {
     const Features features = dialects.features(single);
-    return features.has("odd fold in pattern") || features.has("odd fold in text");
+    return features.has_character("odd fold");
   })));
 }
 
