@@ -43,6 +43,7 @@ function(harness_layer folder)
 endfunction()
 
 harness_layer(support fmt::fmt tomlplusplus::tomlplusplus PkgConfig::UTF8PROC)
+target_link_libraries(support_layer PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(support_layer PUBLIC ${PROJECT_SOURCE_DIR})
 harness_layer(model support_layer)
 harness_layer(generators model_layer rapidcheck)

@@ -267,22 +267,4 @@ Scratch::~Scratch() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::string expand(std::string_view text, const Values& values) {
-  std::string expanded;
-  while (!text.empty()) {
-    const size_t close = text[0] == '{' ? text.find('}') : std::string_view::npos;
-    const auto value =
-        close == std::string_view::npos ? values.end() : values.find(text.substr(1, close - 1));
-    expanded += value == values.end() ? text.substr(0, 1) : value->second;
-    text.remove_prefix(value == values.end() ? 1 : close + 1);
-  }
-  return expanded;
-}
-
-Strings expand(const Strings& texts, const Values& values) {
-  Strings expanded;
-  for (const std::string& text : texts) expanded.push_back(expand(text, values));
-  return expanded;
-}
-
 }  // namespace harness

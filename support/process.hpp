@@ -108,9 +108,4 @@ class Scratch {
   Path path_;
 };
 
-// Replaces each {name} in one pass, so that a value which looks like a placeholder stays text.
-using Values = std::map<std::string, std::string, std::less<>>;
-std::string expand(std::string_view text, const Values& values);
-Strings expand(const Strings& texts, const Values& values);
-
 }  // namespace harness

@@ -80,16 +80,20 @@ std::string visible(std::string_view bytes) {
   return shown;
 }
 
+std::string backslashed(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char byte : text) {
+    if (holds(special, static_cast<unsigned char>(byte))) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
 std::string in_quotes(std::string_view bytes) {
   constexpr size_t kKept = 40;
   const std::u32string characters = decode(bytes);
   const auto show = [&](size_t from, size_t size) {
-    std::string escaped;
-    for (const char32_t character : std::u32string_view(characters).substr(from, size)) {
-      if (holds("\\\"", character)) escaped += '\\';
-      append(escaped, character);
-    }
-    return '"' + visible(escaped) + '"';
+    return '"' + visible(backslashed(encode(characters.substr(from, size)), "\\\"")) + '"';
   };
   if (characters.size() <= 3 * kKept) return show(0, characters.size());
   return fmt::format("{} ... {} ({} bytes)", show(0, kKept), show(characters.size() - kKept, kKept),

@@ -40,11 +40,16 @@ char32_t take_character(std::string_view& bytes);
 std::u32string decode(std::string_view bytes);
 std::string encode(std::u32string_view characters);
 bool is_utf8(std::string_view bytes);
+inline bool is_ascii(std::string_view bytes) {
+  return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+}
 
 // With U+FFFD for each stray, for formats that cannot hold one.
 std::string lossy(std::string_view bytes);
 // With everything that a terminal would hide or obey written as an escape.
 std::string visible(std::string_view bytes);
+// With a backslash before each of the `special` characters, which must be ASCII.
+std::string backslashed(std::string_view text, std::string_view special);
 // In double quotes, made visible, and abridged if long.
 std::string in_quotes(std::string_view bytes);
 

@@ -32,17 +32,8 @@ std::vector<Parameter> parameters_of(const CLI::App& app) {
   return parameters;
 }
 
-std::string with_escapes(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char byte : text) {
-    if (holds(special, static_cast<unsigned char>(byte))) escaped += '\\';
-    escaped += byte;
-  }
-  return escaped;
-}
-
 // The zero-width start keeps a leading dot from reading as a request.
-std::string roff(std::string_view text) { return "\\&" + with_escapes(text, "\\-"); }
+std::string roff(std::string_view text) { return "\\&" + backslashed(text, "\\-"); }
 
 std::string roff_usage(const CLI::App& app) {
   std::string usage = app.get_parent() == nullptr ? "harness" : "harness " + app.get_name();
@@ -144,7 +135,7 @@ std::string zsh_arguments(const CLI::App& app) {
     if (each.flags.empty()) call += " " + shell_word((each.many ? "*" : "") + value);
     for (const std::string& flag : each.flags)
       call +=
-          " " + shell_word(fmt::format("*{}[{}]{}", flag, with_escapes(each.help, "\\[]:"), value));
+          " " + shell_word(fmt::format("*{}[{}]{}", flag, backslashed(each.help, "\\[]:"), value));
   }
   return call;
 }

@@ -72,14 +72,8 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
 
 std::string markdown_text(std::string_view text) {
   std::string escaped;
-  for (const char byte : visible(text)) {
-    if (byte == '<' || byte == '&') {
-      escaped += byte == '<' ? "&lt;" : "&amp;";
-      continue;
-    }
-    if (holds("\\`*_[]>|#~$!", static_cast<unsigned char>(byte))) escaped += '\\';
-    escaped += byte;
-  }
+  for (const char byte : backslashed(visible(text), "\\`*_[]>|#~$!"))
+    escaped += byte == '<' ? "&lt;" : byte == '&' ? "&amp;" : std::string(1, byte);
   return escaped;
 }
 

@@ -12,6 +12,7 @@
 #include "harness/run/ranges.hpp"
 #include "harness/run/tally.hpp"
 #include "oracles/descriptions/description.hpp"
+#include "support/escapes.hpp"
 
 namespace harness {
 
@@ -101,7 +102,6 @@ std::string describe(const SideReport& side);
 std::string describe(const SuiteReport& suite);
 // On one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
-std::string shell_word(std::string_view word);
 
 struct TextStyle {
   bool known = false;               // show known findings too

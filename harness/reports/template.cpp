@@ -1,6 +1,5 @@
 #include "harness/reports/template.hpp"
 
-#include "harness/reports/filters.hpp"
 #include "model/pattern/respell.hpp"
 
 namespace harness {
@@ -56,10 +55,6 @@ bool names_a_property(const std::string& pattern, const Syntax& syntax) {
   });
 }
 
-bool is_all_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
-
 }  // namespace
 
 Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
@@ -106,7 +101,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
         {"answered", refused || matches || right == "nomatch"},
         {"bare-term",
          !pattern.starts_with('-') && pattern.find_first_of(" \t\":") == std::string::npos},
-        {"ascii", is_all_ascii(pattern) && is_all_ascii(stored.text.content)},
+        {"ascii", is_ascii(pattern) && is_ascii(stored.text.content)},
         {"unicode-classes",
          has(conditions, "ucp") || names_a_property(values.at("regex"), dialect->syntax)},
         {"valid-utf8", is_utf8(stored.text.content)}}) {
@@ -126,16 +121,12 @@ void Template::read(const Path& file, int depth) {
     text.erase(at, 1);
   if (!text.ends_with('\n')) text += '\n';
   Strings open;
-  for (size_t at = 0; at < text.size();) {
-    size_t start = std::min(text.find("{{", at), text.size());
-    // In `{{{id}}}` the first brace is text.
-    while (start + 2 < text.size() && text[start + 2] == '{') ++start;
+  size_t at = 0;
+  while (const auto found = find_placeholder(text, at, 2)) {
+    const auto [start, end, inside] = *found;
     pieces_.push_back({'t', text.substr(at, start - at)});
-    if (start == text.size()) break;
-    const size_t end = text.find("}}", start);
     try {
       if (end == std::string::npos) throw Error("this {{{{ is never closed");
-      const std::string inside = text.substr(start + 2, end - start - 2);
       if (inside.starts_with('>')) {
         read(file.parent_path() / inside.substr(1), depth + 1);
       } else {
@@ -146,8 +137,9 @@ void Template::read(const Path& file, int depth) {
       throw Error("{}:{}: {}", file.string(), std::ranges::count(text.substr(0, start), '\n') + 1,
                   error.what());
     }
-    at = end + 2;
+    at = end;
   }
+  pieces_.push_back({'t', text.substr(at)});
   if (!open.empty()) throw Error("{}: {{{{/{}}}}} is missing", file.string(), open.back());
 }
 
@@ -169,7 +161,7 @@ Template::Piece Template::tag(std::string_view text, Strings& open) const {
   if (!has(value_names(), piece.text))
     throw Error("there is no value `{}`; {}", piece.text, suggest(piece.text, value_names()));
   Strings known;
-  for (const Filter& filter : filters()) known.emplace_back(filter.name);
+  for (const Escape& filter : export_filters()) known.emplace_back(filter.name);
   for (const std::string& filter : piece.filters) {
     if (filter.starts_with(kRespell)) {
       (void)catalog_.dialect(filter.substr(kRespell.size()));
@@ -184,7 +176,7 @@ std::string Template::filtered(const Piece& piece, const Facts& facts) const {
   std::string value = facts.values.at(piece.text);
   for (const std::string& filter : piece.filters) {
     if (!filter.starts_with(kRespell)) {
-      value = std::ranges::find(filters(), filter, &Filter::name)->apply(value);
+      value = std::ranges::find(export_filters(), filter, &Escape::name)->apply(value);
       continue;
     }
     const std::string dialect = filter.substr(kRespell.size());

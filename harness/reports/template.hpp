@@ -8,6 +8,7 @@
 
 #include "harness/ledger/entry.hpp"
 #include "oracles/descriptions/catalog.hpp"
+#include "support/escapes.hpp"
 
 namespace harness {
 
@@ -19,12 +20,6 @@ struct Facts {
   Strings conditions;
   Strings essential;  // a template that does not speak of these would change the case
   const Dialect* dialect;
-};
-
-// The case cannot be written in this format. The message says why.
-class Inexpressible : public Error {
- public:
-  using Error::Error;
 };
 
 class Template {

@@ -81,22 +81,4 @@ std::string describe(const SuiteReport& suite) {
                      counted(suite.tally.checks, "check"), suite.tally.skipped());
 }
 
-std::string shell_word(std::string_view word) {
-  const auto safe = [](char byte) {
-    return isalnum(static_cast<unsigned char>(byte)) != 0 ||
-           holds("@%+=:,./_-", static_cast<unsigned char>(byte));
-  };
-  if (!word.empty() && std::ranges::all_of(word, safe)) return std::string(word);
-  const bool printable = visible(word) == word;
-  std::string shown = printable ? "'" : "$'";
-  for (const char byte : word) {
-    if (printable) {
-      shown += byte == '\'' ? "'\\''" : std::string(1, byte);
-    } else {
-      shown += safe(byte) ? std::string(1, byte) : "\\x" + to_hex({&byte, 1});
-    }
-  }
-  return shown + "'";
-}
-
 }  // namespace harness

@@ -4,7 +4,7 @@
 
 #include "harness/reports/markdown.hpp"
 #include "oracles/adapters/indexed/json_reply.hpp"
-#include "oracles/adapters/indexed/templates.hpp"
+#include "support/escapes.hpp"
 
 namespace harness {
 namespace {

@@ -9,6 +9,7 @@
 #include "model/case.hpp"
 #include "model/dialect/dialect.hpp"
 #include "oracles/adapters/file_filter.hpp"
+#include "support/placeholders.hpp"
 #include "support/process.hpp"
 
 namespace harness {

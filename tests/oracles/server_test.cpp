@@ -248,7 +248,7 @@ TEST(SearchProbe, TheExampleAnswersTheBundledQueriesPageByPage) {
 
 TEST(ServerTemplates, TextIsEscapedAndNeverReadAsATemplate) {
   const Values values{{"pattern", "a\"{size}\\."}, {"size", "5"}};
-  EXPECT_EQ(fill("c:{pattern:regex:quoted}", values), R"(c:"a\"\\{size\\}\\\\\\.")");
+  EXPECT_EQ(expand("c:{pattern:regex:quoted}", values), R"(c:"a\"\\{size\\}\\\\\\.")");
   EXPECT_EQ(fill_json(parse_toml("n = '{size}'\nq = ['{pattern}', true]", "t"), values),
             R"({"n":5,"q":["a\"{size}\\.",true]})");
   EXPECT_EQ(url_encoded("a+b &é"), "a%2Bb%20%26%C3%A9");

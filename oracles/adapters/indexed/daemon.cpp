@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "oracles/adapters/indexed/service.hpp"
-#include "oracles/adapters/indexed/templates.hpp"
+#include "support/placeholders.hpp"
 
 namespace harness {
 namespace {
@@ -38,7 +38,7 @@ Daemon::Daemon(const Engine& engine, Values values, const Path& scratch)
     : engine_(engine), home_(scratch), port_(free_port()) {
   values.insert({{"port", std::to_string(port_)}, {"config", home_.path()}});
   for (const auto& [file, content] : engine.description.service->config)
-    write_file(home_.path() / file, fill(content, values));
+    write_file(home_.path() / file, expand(content, values));
   Command command = engine.command(engine.description.command, values);
   // Whatever it writes where it runs goes with the scratch folder.
   command.folder = home_.path();

@@ -2,7 +2,7 @@
 #include <unordered_set>
 
 #include "oracles/adapters/indexed/json_reply.hpp"
-#include "oracles/adapters/indexed/templates.hpp"
+#include "support/escapes.hpp"
 
 namespace harness {
 namespace {

@@ -36,7 +36,7 @@ class ServerSearcher : public Searcher {
     folder_ = folder;
     values_ = {{"root", root}, {"root_name", root.filename()}, {"index", folder / "index"}};
     values_["size"] = std::to_string(service_.caps.hits > 0 ? service_.caps.hits : kEveryHit);
-    prefixes_ = {fill(service_.reply.path_prefix, values_), root / "", "./"};
+    prefixes_ = {expand(service_.reply.path_prefix, values_), root / "", "./"};
     url_ = engine_.description.url;
     while (url_.ends_with('/')) url_.pop_back();
     if (attached()) return await_ready();
@@ -159,7 +159,8 @@ class ServerSearcher : public Searcher {
   const HttpReply& fetch(const Call& call, const Values& values, const TimeLimit& limit) {
     std::string url = url_ + call.path;
     for (const auto& [key, text] : call.params)
-      url += (has(url, '?') ? '&' : '?') + url_encoded(key) + '=' + url_encoded(fill(text, values));
+      url +=
+          (has(url, '?') ? '&' : '?') + url_encoded(key) + '=' + url_encoded(expand(text, values));
     const auto body = call.json ? std::optional(fill_json(*call.json, values)) : std::nullopt;
     return client_.fetch(url, body, limit, server_);
   }

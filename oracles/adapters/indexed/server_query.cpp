@@ -1,7 +1,7 @@
 #include "oracles/adapters/indexed/server_query.hpp"
 
 #include "model/unicode.hpp"
-#include "oracles/adapters/indexed/templates.hpp"
+#include "support/placeholders.hpp"
 
 namespace harness {
 namespace {
@@ -10,10 +10,10 @@ std::string within(const Listing& listing, const Strings& paths, Values values) 
   Strings terms;
   for (const std::string& path : paths) {
     values["path"] = path;
-    terms.push_back(fill(path.ends_with('/') ? listing.folder : listing.file, values));
+    terms.push_back(expand(path.ends_with('/') ? listing.folder : listing.file, values));
   }
   values["list"] = join(terms, listing.separator);
-  return paths.empty() ? "" : fill(listing.all, values);
+  return paths.empty() ? "" : expand(listing.all, values);
 }
 
 void add_globs(const Service& service, const Strings& globs, Values& values) {
@@ -60,7 +60,7 @@ Values values_for(const Service& service, const SearchRequest& ask, Values value
   add_globs(service, query.native.empty() ? query.globs : Strings(), values);
 
   Values own = templates_for(service, query.flags);
-  for (auto& [key, text] : own) text = fill(text, values);
+  for (auto& [key, text] : own) text = expand(text, values);
   if (!query.native.empty()) own["query"] = query.native;
   own.merge(values);
   if (own.contains(service.trimmed) && changes_when_trimmed(own.at(service.trimmed)))

@@ -134,7 +134,7 @@ std::string unknown_placeholder(const Service& service) {
     if (call->json) templates.push_back(fill_json(*call->json, {}));
   }
   for (const std::string& text : templates) {
-    if (std::string left = first_placeholder(fill(text, known)); !left.empty()) return left;
+    if (std::string left = first_placeholder(expand(text, known)); !left.empty()) return left;
   }
   return {};
 }

@@ -13,11 +13,6 @@ void choose(std::string_view key, const std::string& value, const Strings& choic
     throw Error("`{}` in the build line must be one of: {}", key, join(choices, ", "));
 }
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text,
-                             [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-}
-
 bool splits_character(std::string_view text, size_t offset) {
   std::string_view rest = text;
   while (text.size() - rest.size() < offset) take_character(rest);
