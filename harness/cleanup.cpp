@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -33,10 +32,8 @@ std::vector<Path> numbered_entries(const Path& folder) {
 }
 
 uint64_t start_time(const Path& process) {
-  // Fields are counted from the end of the program's name, which may hold blanks.
-  constexpr size_t kStartTimeField = 20;
-  const std::string stat = read_if_there(process / "stat");
-  const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), " ");
+  constexpr size_t kStartTimeField = 19;
+  const Strings fields = stat_fields(process / "stat");
   return fields.size() > kStartTimeField ? to_number(fields[kStartTimeField]).value_or(0) : 0;
 }
 
@@ -84,10 +81,7 @@ Cleanup::Cleanup() : started_(start_time("/proc/self")) {
 
 Cleanup::~Cleanup() {
   clean();
-  if (watcher_ < 0) return;
-  ::kill(watcher_, SIGKILL);
-  while (::waitpid(watcher_, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  if (watcher_ > 0) kill_and_wait(watcher_);
 }
 
 void Cleanup::watch(pid_t parent) {

@@ -182,4 +182,16 @@ Descriptor lock_folder(const Path& folder) {
   return lock;
 }
 
+Scratch::Scratch(const Path& parent) {
+  std::string name = std::filesystem::absolute(parent / "harness-XXXXXX");
+  if (::mkdtemp(name.data()) == nullptr)
+    throw Error("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
+  path_ = std::filesystem::canonical(name);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 }  // namespace harness

@@ -38,6 +38,19 @@ FolderListing list_folder(const Path& folder);
 // The listing's files with this extension. Throws Error if the listing has a problem.
 std::vector<Path> files_in(const Path& folder, std::string_view extension);
 
+// A new folder that is removed with all it holds.
+class Scratch {
+ public:
+  explicit Scratch(const Path& parent = std::filesystem::temp_directory_path());
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+  [[nodiscard]] const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 // Owns a file descriptor.
 class Descriptor {
  public:

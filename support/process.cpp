@@ -97,6 +97,24 @@ bool is_bloated(pid_t process) {
   return (resident - mapped_files) * static_cast<uint64_t>(::getpagesize()) > kMostResidentBytes;
 }
 
+Strings stat_fields(const Path& file) {
+  std::string content;
+  std::getline(std::ifstream(file), content, '\0');
+  // The program's name comes first, and may hold blanks, brackets and line feeds.
+  const size_t name_end = content.rfind(") ");
+  if (name_end == std::string::npos) return {};
+  const auto fields = split(std::string_view(content).substr(name_end + 2), " ");
+  return {fields.begin(), fields.end()};
+}
+
+int kill_and_wait(pid_t target) {
+  ::kill(target, SIGKILL);
+  int status = 0;
+  while (::waitpid(std::abs(target), &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
 std::string describe_status(int wait_status) {
   if (WIFEXITED(wait_status)) return fmt::format("exit {}", WEXITSTATUS(wait_status));
   const char* abbreviation = ::sigabbrev_np(WTERMSIG(wait_status));
@@ -218,13 +236,8 @@ std::string Child::cause_of_death() {
 }
 
 int Child::end() {
-  if (status_) return *status_;
-  ::kill(-pid_, SIGKILL);
-  int status = 0;
-  while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
-  status_ = status;
-  return status;
+  if (!status_) status_ = kill_and_wait(-pid_);
+  return *status_;
 }
 
 Finished run(const Command& command, TimeLimit limit,
@@ -253,18 +266,6 @@ std::string run_step(const Command& command, std::string_view purpose, Seconds l
                            finished.errors;
   throw Error("{} failed ({}): {}\n{}", purpose, finished.timed_out ? "timed out" : finished.status,
               join(command.arguments, " "), said);
-}
-
-Scratch::Scratch(const Path& parent) {
-  std::string name = std::filesystem::absolute(parent / "harness-XXXXXX");
-  if (::mkdtemp(name.data()) == nullptr)
-    throw Error("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
-  path_ = std::filesystem::canonical(name);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace harness

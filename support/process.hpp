@@ -31,6 +31,11 @@ bool is_bloated(pid_t process);
 // The cause of such a death.
 constexpr std::string_view kOutOfMemory = "out of memory";
 
+// The fields of a stat file in /proc, from the state on. None if the process has gone.
+Strings stat_fields(const Path& file);
+
+// Kills a child of ours, or with a negative number the group that it leads. Gives its wait status.
+int kill_and_wait(pid_t target);
 // "SIGSEGV" or "exit 3".
 std::string describe_status(int wait_status);
 
@@ -94,18 +99,5 @@ Finished run(const Command& command, TimeLimit limit,
 // Runs a step that has to succeed, and throws Error with its output if it does not.
 std::string run_step(const Command& command, std::string_view purpose,
                      Seconds limit = std::chrono::hours(1));
-
-// A new folder that is removed with all it holds.
-class Scratch {
- public:
-  explicit Scratch(const Path& parent = std::filesystem::temp_directory_path());
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-  [[nodiscard]] const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
 
 }  // namespace harness

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <utility>
 
-#include "support/files.hpp"
+#include "support/process.hpp"
 
 namespace harness {
 namespace {
@@ -15,16 +15,6 @@ struct Activity {
   Seconds processor_time{};
   bool runnable = false;  // some thread has work to do, or waits for the disk
 };
-
-// The fields of a stat file in /proc, from the state on. None if the process has gone.
-Strings stat_fields(const Path& file) {
-  std::string line;
-  std::getline(std::ifstream(file), line);
-  const size_t name_end = line.rfind(") ");
-  if (name_end == std::string::npos) return {};
-  const auto fields = split(std::string_view(line).substr(name_end + 2), " ");
-  return {fields.begin(), fields.end()};
-}
 
 void add_activity(pid_t process, Activity& activity) {
   // User and system time, of the process and of the children that it has waited for.

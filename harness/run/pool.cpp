@@ -32,14 +32,6 @@ std::optional<std::string> take_message(std::string& received) {
   return message;
 }
 
-int kill_group(pid_t leader) {
-  ::kill(-leader, SIGKILL);
-  int status = 0;
-  while (::waitpid(leader, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
-}
-
 void answer_tasks(const Descriptor& channel, const Pool::Perform& perform) {
   std::string received;
   while (channel.read_into(received)) {
@@ -55,7 +47,7 @@ StuckWorker::StuckWorker(pid_t pid, std::shared_ptr<WorkerState> state, uint64_t
   ::kill(-pid_, SIGSTOP);
 }
 
-StuckWorker::~StuckWorker() { kill_group(pid_); }
+StuckWorker::~StuckWorker() { kill_and_wait(-pid_); }
 
 bool StuckWorker::stays_stuck(Seconds timeout) const {
   ::kill(-pid_, SIGCONT);
@@ -155,7 +147,7 @@ bool Pool::is_stuck(size_t number) {
 
 Pool::Event Pool::end_worker(size_t number, const std::optional<std::string>& death) {
   const Worker worker = std::exchange(workers_[number], Worker());
-  const int status = kill_group(worker.pid);
+  const int status = kill_and_wait(-worker.pid);
   return {number, std::nullopt, death.value_or(describe_status(status)), worker.state};
 }
 
