@@ -27,6 +27,10 @@ uint64_t least_task(const Suite& suite) {
   return description.service || !description.command_line.index.empty() ? kIndexedBatch : 1;
 }
 
+bool is_hang(const Form& form) {
+  return !form.evidence.is_unshrinkable() && form.cause.cover.family == Kind::kHang;
+}
+
 }  // namespace
 
 Supervisor::Supervisor(Plan& plan, RunResults start, std::function<void(const RunResults&)> observe)
@@ -116,6 +120,7 @@ RunResults Supervisor::run() {
   }
   // A shard has the forms that all shards learn from, whether or not its own cases met them.
   std::erase_if(gathered_.forms, [](const auto& item) { return item.second.hits == 0; });
+  if (slow_case_filter_) gathered_.odds = slow_case_filter_->odds();
   return std::move(gathered_);
 }
 
@@ -171,7 +176,7 @@ void Supervisor::assign(size_t worker, Task task) {
   for (; assignment.told < seen_.size(); ++assignment.told)
     task.new_causes.push_back(seen_[assignment.told]);
   task.common = common_;
-  task.odds = gathered_.odds;
+  if (slow_case_filter_) task.odds = slow_case_filter_->odds();
   task.examines_hangs = has_time_for_hangs();
   pool_.state(worker).begin = task.begin;
   pool_.state(worker).end = task.end;
@@ -181,8 +186,10 @@ void Supervisor::assign(size_t worker, Task task) {
 // A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get an
 // eighth of the time, once one of them has made the run fail.
 bool Supervisor::has_time_for_hangs() const {
-  return !any_new_hang_ || !plan_.against_the_clock() ||
-         8 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
+  return !plan_.against_the_clock() ||
+         8 * on_hangs_ < (Clock::now() - started_) * assignments_.size() ||
+         std::ranges::none_of(gathered_.forms,
+                              [](const auto& item) { return is_hang(item.second); });
 }
 
 void Supervisor::redo(const Pool::Event& event) {
@@ -214,10 +221,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   done.add(task.begin, task.end);
   if (counts) gathered_.tally.add(result.tally);
   on_hangs_ += result.on_hangs;
-  if (slow_case_filter_) {
-    slow_case_filter_->add(std::move(result.slow_cases), result.exploring);
-    gathered_.odds = slow_case_filter_->odds();
-  }
+  if (slow_case_filter_) slow_case_filter_->add(std::move(result.slow_cases), result.exploring);
 
   for (const auto& [cause, hits] : result.repeats) credit(cause, hits, counts);
   for (const auto& [entry, hits] : result.listed) gathered_.entries[entry].hits += hits;
@@ -231,15 +235,11 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     std::ranges::move(result.unexplained, std::back_inserter(result.forms));
   for (Form& form : result.forms) {
     const std::string key = form.key();
-    const bool repeatable = !form.evidence.is_unshrinkable();
-    const bool hang = repeatable && form.cause.cover.family == Kind::kHang;
     // A shard runs only some of the fixed cases, so those teach nothing.
-    if (generated && form.shrunk && repeatable) unshared_[key] += form.hits;
+    if (generated && form.shrunk && !form.evidence.is_unshrinkable()) unshared_[key] += form.hits;
     // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
     // timing.
-    const bool urgent = hang && form.shrunk && !seen_.covering(Kind::kHang, form.features);
-    any_new_hang_ = any_new_hang_ || hang;
-    if (urgent) {
+    if (is_hang(form) && form.shrunk && !seen_.covering(Kind::kHang, form.features)) {
       seen_.add(form.cause);
       owners_.push_back({key});
     }

@@ -68,7 +68,6 @@ class Supervisor {
   std::map<std::string, uint64_t> unshared_;  // hits, by the form's key
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
-  bool any_new_hang_ = false;
   std::optional<SlowCaseFilter> slow_case_filter_;
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
