@@ -92,13 +92,7 @@ std::string tally_tables(const Tally& tally) {
   std::string skips;
   for (const auto& [reason, number] : tally.skips)
     skips += fmt::format("<tr><td>{}<td>{}\n", markup_text(reason), number);
-  std::string constructs;
-  for (const ConstructInfo& info : kConstructs) {
-    const CaseCounts& row = tally.constructs[index(info.construct)];
-    if (row.generated > 0)
-      constructs += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", info.name, row.generated,
-                                row.compiled, row.matched);
-  }
+  const std::string constructs = construct_rows(tally, "<tr><td>{}<td>{}<td>{}<td>{}\n");
   const auto table = [](const std::string& title, std::string_view header,
                         const std::string& rows) {
     return rows.empty()

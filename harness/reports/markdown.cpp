@@ -52,13 +52,7 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
   std::string skips;
   for (const auto& [reason, number] : tally.skips)
     skips += fmt::format("| {} | {} |\n", number, markdown_text(reason));
-  std::string constructs;
-  for (const ConstructInfo& info : kConstructs) {
-    const CaseCounts& row = tally.constructs[index(info.construct)];
-    if (row.generated > 0)
-      constructs += fmt::format("| {} | {} | {} | {} |\n", info.name, row.generated, row.compiled,
-                                row.matched);
-  }
+  const std::string constructs = construct_rows(tally, "| {} | {} | {} | {} |\n");
   return text + queries_markdown(suite) +
          markdown_folded("Known differences",
                          "| id | pattern | hits | reason |\n|---|---|--:|---|\n", known) +

@@ -102,6 +102,8 @@ std::string describe(const SideReport& side);
 std::string describe(const SuiteReport& suite);
 // On one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
+// A row for each construct that came up: its name, and the cases generated, compiled and matched.
+std::string construct_rows(const Tally& tally, std::string_view format);
 
 struct TextStyle {
   bool known = false;               // show known findings too

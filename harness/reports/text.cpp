@@ -18,15 +18,9 @@ std::string headline(const Finding& finding) {
 }
 
 std::string construct_table(const Tally& tally) {
-  std::string text =
-      fmt::format("  {:22}{:>12}{:>12}{:>12}\n", "construct", "generated", "compiled", "matched");
-  for (const ConstructInfo& info : kConstructs) {
-    const CaseCounts& row = tally.constructs[index(info.construct)];
-    if (row.generated > 0)
-      text += fmt::format("  {:22}{:>12}{:>12}{:>12}\n", info.name, row.generated, row.compiled,
-                          row.matched);
-  }
-  return text;
+  constexpr std::string_view kRow = "  {:22}{:>12}{:>12}{:>12}\n";
+  return fmt::format(kRow, "construct", "generated", "compiled", "matched") +
+         construct_rows(tally, kRow);
 }
 
 }  // namespace

@@ -81,4 +81,15 @@ std::string describe(const SuiteReport& suite) {
                      counted(suite.tally.checks, "check"), suite.tally.skipped());
 }
 
+std::string construct_rows(const Tally& tally, std::string_view format) {
+  std::string rows;
+  for (const ConstructInfo& info : kConstructs) {
+    const CaseCounts& row = tally.constructs[index(info.construct)];
+    if (row.generated > 0)
+      rows +=
+          fmt::format(fmt::runtime(format), info.name, row.generated, row.compiled, row.matched);
+  }
+  return rows;
+}
+
 }  // namespace harness
