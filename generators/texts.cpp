@@ -126,18 +126,8 @@ class TextMaker {
     for (; length > 0; --length) alphabet_.write(out, dice_.pick(alphabet_.text));
   }
 
-  // Whether a loop holds a loop, or a choice of ways to match nothing.
   bool exponential() {
-    const auto loops = [](const Node& node) {
-      return node.is(Shape::kRepeat) && node.limit > 2 && node.value != node.limit;
-    };
-    const auto nests = [&](const Node& node) {
-      return node.is(Shape::kRepeat) && node.limit > 2 &&
-             (any_node(node.body(), loops) || (width(node.body()).least == 0 && may_explode(node)));
-    };
-    if (!exponential_)
-      exponential_ = std::ranges::any_of(
-          query_.patterns, [&](const Node& pattern) { return any_node(pattern, nests); });
+    if (!exponential_) exponential_ = std::ranges::any_of(query_.patterns, is_exponential);
     return *exponential_;
   }
 

@@ -8,6 +8,8 @@ namespace harness {
 
 // Whether a backtracking engine may need more than polynomial time of low degree for it.
 bool may_explode(const Node& root);
+// The worst of those: a loop holds a loop, as in (a*)*, or a choice of ways to match nothing.
+bool is_exponential(const Node& root);
 
 // Whether even a plain backtracking engine should manage the case, so that a hang or a limit is a
 // fault.
