@@ -7,6 +7,17 @@
 namespace harness {
 namespace {
 
+std::vector<Text> files_to_search() {
+  std::string many;
+  for (int i = 0; i < 250; ++i) many += "again\n";
+  return {{"one\n\ntwo one one\n", "a.txt"},
+          {"deep\n", "b/c/d.py"},
+          {"\ncolon\n", "e f:1:é.txt"},
+          {"a -v\nsay \"x\" & y=%41\nnaïve\nlast", "g.txt"},
+          {many, "h.txt"},
+          {"two\n", "i.py"}};
+}
+
 class AdapterChecks {
  public:
   AdapterChecks(Project& project, const Engine& engine)
@@ -14,7 +25,7 @@ class AdapterChecks {
         engine_(engine),
         syntax_(engine.dialect.syntax),
         tests_(project.catalog()),
-        tester_(project.catalog(), engine, project.workspace()) {}
+        tester_(tests_, engine, project.workspace()) {}
 
   std::vector<CheckResult> run() {
     if (engine_.dialect.search) {
@@ -87,20 +98,12 @@ class AdapterChecks {
   void expect_lines(std::string what, const Strings& patterns, const Strings& globs,
                     const std::map<std::string, std::vector<int64_t>>& expected,
                     std::string_view remedy) {
-    std::string many;
-    for (int i = 0; i < 250; ++i) many += "again\n";
-    const std::vector<Text> files{{"one\n\ntwo one one\n", "a.txt"},
-                                  {"deep\n", "b/c/d.py"},
-                                  {"\ncolon\n", "e f:1:é.txt"},
-                                  {"a -v\nsay \"x\" & y=%41\nnaïve\nlast", "g.txt"},
-                                  {many, "h.txt"},
-                                  {"two\n", "i.py"}};
-    const Reply reply = tester_.search(patterns, files, {}, globs);
+    const Reply reply = tester_.search(patterns, files_, {}, globs);
     if (std::ranges::all_of(reply,
                             [](const Answer& answer) { return answer.is(Reason::kUnsupported); }))
       return checked_.push_back({std::move(what), "", reply.front().message});
-    for (size_t i = 0; i < files.size(); ++i) {
-      const auto listed = expected.find(files[i].name);
+    for (size_t i = 0; i < files_.size(); ++i) {
+      const auto listed = expected.find(files_[i].name);
       Lines lines;
       if (listed != expected.end()) lines.items = listed->second;
       std::erase_if(lines.items, [&](int64_t line) {
@@ -110,7 +113,7 @@ class AdapterChecks {
       if (reply[i] == right || reply[i].is(Reason::kUnsupported)) continue;
       return record(
           std::move(what), false,
-          fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files[i].name,
+          fmt::format("`{}` in {} answers {}, not {}; {}", patterns[0], files_[i].name,
                       show(reply[i]), show(right), reply[i].decided() ? remedy : reply[i].message));
     }
     record(std::move(what), true, "");
@@ -188,7 +191,7 @@ class AdapterChecks {
     uint64_t passed = 0;
     for (const ConstructInfo& info : kConstructs) {
       for (const Spelling& spelling : syntax_.of(info.construct)) {
-        const auto fault = tester_.fault_of(tests_, syntax_, info.construct, spelling);
+        const auto fault = tester_.fault_of(syntax_, info.construct, spelling);
         if (fault == "") ++passed;
         if (fault && !fault->empty())
           checked_.push_back({fmt::format("the construct {}", info.name), *fault});
@@ -222,6 +225,7 @@ class AdapterChecks {
   const Syntax& syntax_;
   CapabilityTests tests_;
   EngineTester tester_;
+  const std::vector<Text> files_ = files_to_search();
   std::vector<CheckResult> checked_;
 };
 

@@ -18,19 +18,19 @@ std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
 }
 
 // A plugin stops the run when it is sent a flag that it does not know, so each gets its own try.
-void detect_flags(const Catalog& catalog, const CapabilityTests& tests, const Workspace& workspace,
-                  Engine& engine, Strings& refused) {
+void detect_flags(const CapabilityTests& tests, const Workspace& workspace, Engine& engine,
+                  Strings& refused) {
   Dialect& dialect = engine.dialect;
   for (const CapabilityTests::Row& test : tests.flags) {
     Engine hopeful = engine;
     hopeful.dialect.flags.push_back(test.key);
     FlagEffect effect = FlagEffect::kNone;
     try {
-      EngineTester tester(catalog, hopeful, workspace);
+      EngineTester tester(tests, hopeful, workspace);
       effect = effect_of(tester, test);
     } catch (const Error&) {
       refused.push_back(test.key);
-      EngineTester tester(catalog, engine, workspace);
+      EngineTester tester(tests, engine, workspace);
       effect = effect_of(tester, test);
     }
     if (effect == FlagEffect::kSwitches) dialect.flags.push_back(test.key);
@@ -41,13 +41,13 @@ void detect_flags(const Catalog& catalog, const CapabilityTests& tests, const Wo
 }
 
 // No trial can find a search tool's options, so its flags stay as described.
-void detect_search_modes(const Catalog& catalog, const CapabilityTests& tests,
-                         const Workspace& workspace, const Dialect& described, Engine& engine) {
+void detect_search_modes(const CapabilityTests& tests, const Workspace& workspace,
+                         const Dialect& described, Engine& engine) {
   Dialect& dialect = engine.dialect;
   dialect.search = true;
   dialect.flags = described.flags;
   dialect.forbidden = {'\n', '\0'};
-  EngineTester tester(catalog, engine, workspace);
+  EngineTester tester(tests, engine, workspace);
   for (const CapabilityTests::Row& test : tests.search_flags) {
     if (!has(dialect.flags, test.key) && effect_of(tester, test) == FlagEffect::kAlways)
       dialect.always.push_back(test.key);
@@ -71,8 +71,8 @@ void detect_escapes(EngineTester& tester, Syntax& syntax) {
   }
 }
 
-void detect_construct(EngineTester& tester, const CapabilityTests& tests,
-                      const std::vector<Dialect>& known, Construct construct, Syntax& syntax) {
+void detect_construct(EngineTester& tester, const std::vector<Dialect>& known, Construct construct,
+                      Syntax& syntax) {
   std::vector<Spelling> candidates;
   for (const Dialect& dialect : known) {
     for (const Spelling& spelling : dialect.syntax.of(construct)) {
@@ -88,8 +88,7 @@ void detect_construct(EngineTester& tester, const CapabilityTests& tests,
         spelling.slot == Slot::kHexAscii && std::ranges::any_of(passed, [&](const Spelling& other) {
           return other.prefix == spelling.prefix;
         });
-    if (!covered && tester.fault_of(tests, syntax, construct, spelling) == "")
-      passed.push_back(spelling);
+    if (!covered && tester.fault_of(syntax, construct, spelling) == "") passed.push_back(spelling);
   }
   syntax.spellings[index(construct)] = std::move(passed);
 }
@@ -157,9 +156,7 @@ void detect_topics(EngineTester& tester, const CapabilityTests& tests, Survey& f
   Dialect& dialect = found.dialect;
   for (const CapabilityTests::Row& test : tests.topics) {
     const Strings& values = test.values;
-    const bool ascii = std::ranges::all_of(decode(values[1] + values[2]),
-                                           [](char32_t character) { return character < 0x80; });
-    if (!ascii && !tester.is_wide()) continue;
+    if (!is_ascii(values[1] + values[2]) && !tester.is_wide()) continue;
     const auto answer = tester.ask(dialect.syntax, values[1], values[2], values[0]);
     if (!answer || answer->is(Reason::kUnsupported)) continue;
     // An engine that does not say where it matches cannot show a stance on that.
@@ -230,10 +227,10 @@ Survey detect_dialect(const Catalog& catalog, const Engine& engine, const Worksp
   Survey found;
   Engine blank = engine;
   blank.dialect = catalog.dialect("minimal");
-  engine.dialect.search ? detect_search_modes(catalog, tests, workspace, engine.dialect, blank)
-                        : detect_flags(catalog, tests, workspace, blank, found.refused_flags);
+  engine.dialect.search ? detect_search_modes(tests, workspace, engine.dialect, blank)
+                        : detect_flags(tests, workspace, blank, found.refused_flags);
 
-  EngineTester tester(catalog, blank, workspace);
+  EngineTester tester(tests, blank, workspace);
   Dialect& dialect = found.dialect = blank.dialect;
   Syntax& syntax = dialect.syntax;
   if (takes_offset(tester)) dialect.flags.emplace_back(kOffsetFlag);
@@ -241,7 +238,7 @@ Survey detect_dialect(const Catalog& catalog, const Engine& engine, const Worksp
   syntax.inline_flags = {{"i", "i"}};
   for (const CapabilityTests::Row& test : tests.constructs) {
     const auto* info = std::ranges::find(kConstructs, test.key, &ConstructInfo::name);
-    if (info != kConstructs.end()) detect_construct(tester, tests, known, info->construct, syntax);
+    if (info != kConstructs.end()) detect_construct(tester, known, info->construct, syntax);
   }
   detect_inline_flags(tester, tests, syntax);
   for (const CapabilityTests::Row& test : tests.properties) detect_property(tester, test, found);

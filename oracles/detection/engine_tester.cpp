@@ -29,7 +29,7 @@ std::string as_latin1(const std::string& text) {
 
 }  // namespace
 
-CapabilityTests::CapabilityTests(const Catalog& catalog) {
+CapabilityTests::CapabilityTests(const Catalog& catalog) : notation(catalog.notation()) {
   const toml::table table = read_toml(catalog.home() / "seeds/trials.toml");
   Fields file(table);
   constructs = rows_of(file, "constructs", 3);
@@ -46,12 +46,11 @@ bool is_answer(const Answer& answer, std::string_view expected) {
   return show(answer) == expected;
 }
 
-EngineTester::EngineTester(const Catalog& catalog, Engine engine, const Workspace& workspace)
-    : notation_(catalog.notation()), engine_(std::move(engine)), side_(engine_, workspace) {
+EngineTester::EngineTester(const CapabilityTests& tests, Engine engine, const Workspace& workspace)
+    : tests_(tests), engine_(std::move(engine)), side_(engine_, workspace) {
   if (!engine_.description.url.empty())
     throw Error("engine `{}` is already running, and cannot index the trials", engine_.label);
   if (!engine_.description.service) return;
-  const CapabilityTests tests(catalog);
   for (const CapabilityTests::Row& row : tests.constructs) announce({row.values[1], row.values[2]});
   for (const CapabilityTests::Row& row : tests.flags) announce({row.values[1]});
   for (const CapabilityTests::Row& row : tests.properties) announce(row.values);
@@ -100,7 +99,7 @@ Answer EngineTester::ask_exactly(const std::string& pattern, const std::string& 
 
 std::optional<Answer> EngineTester::ask(const Syntax& syntax, const std::string& pattern,
                                         const std::string& subject, const std::string& flag) {
-  const auto spelt = respell(pattern, notation_, syntax);
+  const auto spelt = respell(pattern, tests_.notation, syntax);
   if (!spelt || (!flag.empty() && !has_flag(flag))) return std::nullopt;
   Strings flags;
   if (!flag.empty()) flags.push_back(flag);
@@ -108,11 +107,11 @@ std::optional<Answer> EngineTester::ask(const Syntax& syntax, const std::string&
   return ask_exactly(*spelt, subject, flags);
 }
 
-std::optional<std::string> EngineTester::fault_of(const CapabilityTests& tests, Syntax syntax,
-                                                  Construct construct, const Spelling& spelling) {
+std::optional<std::string> EngineTester::fault_of(Syntax syntax, Construct construct,
+                                                  const Spelling& spelling) {
   syntax.spellings[index(construct)] = {spelling};
   std::optional<std::string> fault;
-  for (const CapabilityTests::Row& test : tests.constructs) {
+  for (const CapabilityTests::Row& test : tests_.constructs) {
     if (test.first_word() != name(construct)) continue;
     const std::string& pattern = test.values[0];
     for (const bool matches : {true, false}) {
@@ -128,7 +127,7 @@ std::optional<std::string> EngineTester::fault_of(const CapabilityTests& tests, 
       const bool placed = !matches || test.values.size() < 4 || answer->is_bare_match() ||
                           show(*answer).starts_with(test.values[3]);
       if (!placed || !is_answer(*answer, matches ? "match" : "nomatch")) {
-        return fmt::format("`{}` on {} answers {}", *respell(pattern, notation_, syntax),
+        return fmt::format("`{}` on {} answers {}", *respell(pattern, tests_.notation, syntax),
                            in_quotes(subject), show(*answer));
       }
       fault = "";

@@ -20,6 +20,7 @@ struct CapabilityTests {
     Strings values;
     [[nodiscard]] std::string first_word() const { return key.substr(0, key.find(' ')); }
   };
+  const Syntax& notation;  // in which the patterns are written
   // Each in the order of the file.
   std::vector<Row> constructs;
   std::vector<Row> flags;
@@ -34,7 +35,7 @@ bool is_answer(const Answer& answer, std::string_view expected);
 class EngineTester {
  public:
   // The adapter is sent the flags of `engine.dialect`, and `utf` always if that is one of them.
-  EngineTester(const Catalog& catalog, Engine engine, const Workspace& workspace);
+  EngineTester(const CapabilityTests& tests, Engine engine, const Workspace& workspace);
 
   [[nodiscard]] const Engine& engine() const { return engine_; }
   [[nodiscard]] bool has_flag(std::string_view flag) const {
@@ -58,13 +59,12 @@ class EngineTester {
 
   // What is wrong with this spelling of the construct: empty if it passes its trials, and nothing
   // if none of them can be written.
-  std::optional<std::string> fault_of(const CapabilityTests& tests, Syntax syntax,
-                                      Construct construct, const Spelling& spelling);
+  std::optional<std::string> fault_of(Syntax syntax, Construct construct, const Spelling& spelling);
 
  private:
   Answer ask_of_a_line(const std::string& pattern, const std::string& line, const Strings& flags);
 
-  const Syntax& notation_;
+  const CapabilityTests& tests_;
   Engine engine_;
   Side side_;
   std::set<std::string> announced_;

@@ -8,7 +8,7 @@ namespace {
 
 struct Asked {
   explicit Asked(const std::string& engine)
-      : tester(catalog(), prepare_engine(catalog(), engine, {scratch.path()}), {scratch.path()}) {}
+      : tester(tests, prepare_engine(catalog(), engine, {scratch.path()}), {scratch.path()}) {}
 
   std::string operator()(const std::string& pattern, const std::string& subject,
                          const Strings& flags = {}, uint64_t offset = 0) {
@@ -16,6 +16,7 @@ struct Asked {
   }
 
   Scratch scratch;
+  CapabilityTests tests{catalog()};
   EngineTester tester;
 };
 
