@@ -151,9 +151,7 @@ std::vector<Variant> with_other_characters(const Case& single, const DialectPair
 std::vector<Variant> with_letters_for_bytes(const Case& single, const DialectPair& dialects) {
   const std::u32string alphabet = alphabet_of(single, dialects);
   const auto letters = [&](char32_t character) {
-    const auto letter = static_cast<char32_t>('a' + alphabet.find(character) % 6);
-    return character < 0x80 ? std::u32string(1, character)
-                            : std::u32string(encode({&character, 1}).size(), letter);
+    return narrowed(character, static_cast<char32_t>('a' + alphabet.find(character) % 6));
   };
   const Body body(single, dialects);
   std::u32string text;

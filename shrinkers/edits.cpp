@@ -112,6 +112,10 @@ std::u32string characters_of(std::string_view bytes, bool wide) {
   return characters;
 }
 
+std::u32string narrowed(char32_t character, char32_t plain) {
+  return std::u32string(encode({&character, 1}).size(), character < 0x80 ? character : plain);
+}
+
 std::u32string alphabet_of(const Case& single, const DialectPair& dialects) {
   std::u32string alphabet;
   const auto add = [&](char32_t character) {

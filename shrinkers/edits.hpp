@@ -31,6 +31,9 @@ class Body {
 // Without `utf`, each byte is a character.
 std::u32string characters_of(std::string_view bytes, bool wide);
 
+// A character past ASCII as one `plain` for each of its bytes, so that lengths stay: é as "aa".
+std::u32string narrowed(char32_t character, char32_t plain);
+
 // The distinct characters of pattern and text, in order of appearance.
 std::u32string alphabet_of(const Case& single, const DialectPair& dialects);
 

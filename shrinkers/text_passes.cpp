@@ -163,9 +163,7 @@ bool plain_text_characters(const Failure& current, const DialectPair& dialects,
   // Where length is what matters, a wide character gives way to as many bytes of a plain one.
   for (const char32_t plain : characters.size() > 2 ? U"ab"sv : U""sv) {
     std::u32string narrow;
-    for (const char32_t& character : characters)
-      narrow += character < 0x80 ? std::u32string(1, character)
-                                 : std::u32string(encode({&character, 1}).size(), plain);
+    for (const char32_t character : characters) narrow += narrowed(character, plain);
     texts.push_back(body.with(narrow));
     texts.push_back(body.with(std::u32string(narrow.size() - 1, plain) + narrow.back()));
   }
