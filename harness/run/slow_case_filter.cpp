@@ -8,6 +8,8 @@ namespace harness {
 namespace {
 
 constexpr size_t kSampleSize = 512;
+// Cases on a corpus are not sampled, and a suite may have hardly any others.
+constexpr size_t kMostDraws = 64 * kSampleSize;
 constexpr size_t kLeastSlowCases = 8;
 constexpr double kLeastGain = 0.1;
 constexpr double kLeastWindow = 0.5;  // in seconds
@@ -56,8 +58,8 @@ void SlowCaseFilter::add(std::vector<SlowCase> slow_cases, Seconds taken) {
 // It takes the feature whose share of the stalled time most exceeds its share of the cases.
 void SlowCaseFilter::make_rarer() {
   // Late cases have grown to their full size. Any seed will do.
-  for (uint64_t number = 1U << 20U; sample_.size() < kSampleSize; ++number) {
-    if (const Case drawn = generator_.at(0, number); drawn.corpus == nullptr)
+  for (; sample_.size() < kSampleSize && draws_ < kMostDraws; ++draws_) {
+    if (const Case drawn = generator_.at(0, (1U << 20U) + draws_); drawn.corpus == nullptr)
       sample_.push_back(slow_case_features(dialects_, drawn));
   }
   std::map<Feature, double> usual;
@@ -83,7 +85,7 @@ void SlowCaseFilter::make_rarer() {
     const auto [seconds, count] = seen;
     const auto rarer = odds_.find(feature);
     const bool has_room = (rarer == odds_.end() || rarer->second < kLongestOdds) &&
-                          kept - usual[feature] > kSampleSize / 2.0;
+                          kept - usual[feature] > static_cast<double>(sample_.size()) / 2;
     if (count >= kLeastSlowCases / 2 && has_room)
       best = std::max(best, {seconds / stalled - 2 * usual[feature] / kept, feature});
   }

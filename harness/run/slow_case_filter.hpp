@@ -42,6 +42,7 @@ class SlowCaseFilter {
   const Generator& generator_;
   Odds odds_;
   std::vector<std::vector<Feature>> sample_;  // the features of ordinary cases
+  uint64_t draws_ = 0;                        // made for the sample
   std::deque<SlowCase> slow_cases_;           // the latest
   // Since the last decision.
   struct Window {
