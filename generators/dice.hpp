@@ -1,6 +1,6 @@
-// The source of every random choice. RapidCheck's Random hashes a block for each four numbers,
-// which would cost more than the rest of a case, so one draw from it seeds a quick stream
-// (SplitMix64). Draw once per statement: compilers evaluate arguments in different orders.
+// The fast stream (SplitMix64), for the many small choices in patterns and texts. RapidCheck's
+// Random hashes a block for each four numbers, so it draws only a case's outline and the seed of
+// this. Draw once per statement: compilers evaluate arguments in different orders.
 #pragma once
 
 #include <rapidcheck/Random.h>

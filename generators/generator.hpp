@@ -1,23 +1,22 @@
-// The RapidCheck generators of whole cases. Case i of seed N is a pure function of those two
-// numbers, the grammar, the seed patterns and the corpus.
+// The RapidCheck generators of whole cases: each draws an outline and fills it in. Case i of seed N
+// is a pure function of those two numbers, the grammar, the seed patterns and the corpus.
 #pragma once
 
 #include <rapidcheck/Gen.h>
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <vector>
 
 #include "generators/breadth.hpp"
+#include "generators/outline.hpp"
 #include "generators/patterns.hpp"
 
 namespace harness {
 
 // Raised whenever a seed comes to give other cases, so that a report can say that it will not
 // replay.
-constexpr int kGeneratorVersion = 2;
-
-enum class Origin : uint8_t { kGrammar, kSeeds, kCorpus };
+constexpr int kGeneratorVersion = 3;
 
 // The grammar and the corpora must outlive it, and it must outlive the generators that it hands
 // out.
@@ -27,7 +26,7 @@ class Generator {
   Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
             std::vector<Node> seeds, std::vector<const Corpus*> corpora);
 
-  [[nodiscard]] bool empty() const { return turns_.empty(); }
+  [[nodiscard]] bool empty() const { return origins_.empty(); }
   // RapidCheck's size bounds the number of nodes.
   [[nodiscard]] rc::Gen<Case> cases(Origin origin) const;
   [[nodiscard]] rc::Gen<Case> mutations_of(Case original) const;
@@ -35,13 +34,16 @@ class Generator {
   [[nodiscard]] Case at(uint64_t seed, uint64_t number) const;
 
  private:
-  [[nodiscard]] Case draw(Dice& dice, Origin origin, uint32_t size) const;
-  [[nodiscard]] Case from_grammar(Dice& dice, uint32_t size) const;
+  [[nodiscard]] rc::Gen<Case> filled(rc::Gen<Outline> outlines) const;
+  [[nodiscard]] Case first_admitted(const rc::Gen<Outline>& outlines, rc::Random random,
+                                    int size) const;
+  // These two move the query out of the outline, and roll its dice.
+  [[nodiscard]] Case fill(Outline& outline) const;
+  [[nodiscard]] Case from_grammar(Outline& outline) const;
   [[nodiscard]] uint64_t small_count() const { return distinct_.size() * (distinct_.size() + 1); }
-  [[nodiscard]] Case small_case(Dice& dice, uint64_t number) const;
-  [[nodiscard]] Case from_corpus(Dice& dice) const;
+  [[nodiscard]] Case small_case(Outline outline, uint64_t number) const;
+  [[nodiscard]] Case from_corpus(Dice& dice, Query query, Style style) const;
   [[nodiscard]] Case mutated(Dice& dice, Query query, uint32_t edits) const;
-  [[nodiscard]] Query draw_flags(Dice& dice) const;
   [[nodiscard]] Case complete(Dice& dice, Query query, const Alphabet& alphabet) const;
   bool choose_law(Dice& dice, Query& query) const;
 
@@ -51,12 +53,11 @@ class Generator {
   std::vector<Node> seeds_;
   std::vector<const Corpus*> corpora_;
   Selector selector_;
-  std::vector<std::pair<std::string, uint32_t>> flag_odds_;
-  std::vector<const Operation*> operations_;  // that both sides have
-  Strings options_;
-  Strings skipping_flags_;  // that make the parser skip blanks
-  std::vector<Origin> turns_;
+  std::vector<Origin> origins_;  // that were asked for, and have something to draw on
+  rc::Gen<Outline> free_outlines_;
+  rc::Gen<Case> bulky_cases_;
   std::vector<rc::Gen<Case>> by_origin_;
+  std::optional<rc::Gen<Case>> all_cases_;  // always set; a generator has no empty state
 };
 
 }  // namespace harness

@@ -43,7 +43,7 @@ TEST(Causes, AnAcceptedCauseHidesNoOtherThatSharesAConstruct) {
             .findings()
             .empty(),
         false);
-    const Ran ran = folder.report(planted(accepted + "," + other) + ledger + generated(25000, 2));
+    const Ran ran = folder.report(planted(accepted + "," + other) + ledger + generated(25000, 4));
     EXPECT_TRUE(has(gists(ran), form)) << accepted << " hides " << other << "\n" << ran;
   }
 }

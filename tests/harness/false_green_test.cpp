@@ -27,7 +27,7 @@ subject = 'a'
 known = 'old'
 covers = [{ needs = ['any repeat'], allows = ['*'] }])"));
   const auto run = [&](const std::string& faults, const Strings& more) {
-    return folder.report(planted(faults) + generated(1500) + kLedger + more);
+    return folder.report(planted(faults) + generated(1500, 2) + kLedger + more);
   };
   const std::string old = "zero-count-is-optional";
   const std::string both = old + ",upper-bound-too-high";
@@ -64,7 +64,7 @@ TEST(FlakyEntry, TakesInOnlyWhatFailsAlikeAndNeverEverything) {
     folder.write(
         "regressions/a.toml",
         entry_of("planted-probe", "pattern = 'q'\nsubject = 'q'\nknown = 'rare'\n" + keys));
-    return folder.report(planted("crash-once", "planted-probe") + generated(120) + kOneJob +
+    return folder.report(planted("crash-once", "planted-probe") + generated(120, 2) + kOneJob +
                          kLedger);
   };
   const std::string crash = "kind = 'crash'\nflaky = true\nengine_answer = 'crash SIGSEGV'\n";
@@ -73,7 +73,7 @@ TEST(FlakyEntry, TakesInOnlyWhatFailsAlikeAndNeverEverything) {
   EXPECT_TRUE(says(stored.out, "a cover that would take in everything"));
 
   EXPECT_EQ(folder
-                .report(planted("crash-once", "planted-probe") + generated(120) + kOneJob +
+                .report(planted("crash-once", "planted-probe") + generated(120, 2) + kOneJob +
                         kLedger + Strings{"--accept", "rare"})
                 .status,
             0);

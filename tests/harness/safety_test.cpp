@@ -127,7 +127,7 @@ class Checkpointed : public Folder {
     EXPECT_EQ(harness(arguments() + Strings{"--json", "/dev/full"}).status, 2);
   }
   static Strings arguments() {
-    return {"--seed", "1", "--generate", "30", "--jobs", "1", "--checkpoint", "saved"};
+    return {"--seed", "3", "--generate", "30", "--jobs", "1", "--checkpoint", "saved"};
   }
 
   inline static const std::string kConfig = R"(

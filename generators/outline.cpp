@@ -1,0 +1,145 @@
+#include "generators/outline.hpp"
+
+#include <rapidcheck.h>
+
+#include <memory>
+
+namespace harness {
+namespace {
+
+namespace gen = rc::gen;
+using Sizes = std::vector<uint32_t>;
+
+// Of every `out_of` cases, so many have the flag.
+struct FlagOdds {
+  std::string_view flag;
+  uint32_t out_of;
+  uint32_t cases = 1;
+};
+
+// Any other flag is an engine's own option.
+constexpr auto kFlagOdds = std::to_array<FlagOdds>({{"utf", 2},
+                                                    {"ignore-case", 4},
+                                                    {"ucp", 8},
+                                                    {"multiline", 8},
+                                                    {"dotall", 12},
+                                                    {"extended", 14},
+                                                    {"word", 6},
+                                                    {"line", 16},
+                                                    {"fixed", 8}});
+constexpr auto kTermFlagOdds = std::to_array<FlagOdds>({{"ignore-case", 3, 2}, {"word", 3}});
+
+// Far more nodes than any other pattern has.
+constexpr int kBulkSize = 258;
+
+// An operation knows nothing of RapidCheck, so it is handed a function that draws.
+rc::Gen<Query> operations(const DialectPair& dialects, Style style) {
+  std::vector<const Operation*> shared;
+  std::ranges::copy_if(kOperations, std::back_inserter(shared), [&](const Operation* operation) {
+    return operation == &kFirstMatch ||
+           (style != Style::kTerm && has(dialects.flags, operation->name));
+  });
+  return [shared](rc::Random random, int /*size*/) {
+    const Draw draw = [&](uint32_t bound) { return static_cast<uint32_t>(random.next() % bound); };
+    Query query;
+    query.operation = *std::ranges::find_if(
+        shared, [&](const Operation* operation) { return operation->generate(query, draw); });
+    return rc::shrinkable::just(std::move(query));
+  };
+}
+
+// A generator for each flag would be slow, so the flags are the digits of one number, each in the
+// base of its own odds.
+rc::Gen<Flags> common_flags(const DialectPair& dialects, Style style) {
+  // RapidCheck copies the function below for each case, so the list is shared.
+  const auto digits = std::make_shared<std::vector<FlagOdds>>();
+  for (const FlagOdds& odds :
+       style == Style::kTerm ? std::span<const FlagOdds>(kTermFlagOdds) : kFlagOdds) {
+    if (has(dialects.flags, odds.flag)) digits->push_back(odds);
+  }
+  for (const std::string& flag : dialects.flags) {
+    // These make the parser skip blanks, which bears on spellings.
+    if (style == Style::kSpelling && flag.starts_with("extended")) digits->push_back({flag, 4});
+  }
+  uint64_t combinations = 1;
+  for (const FlagOdds& odds : *digits) combinations *= odds.out_of;
+  return gen::map(gen::resize(rc::kNominalSize, gen::inRange<uint64_t>(0, combinations)),
+                  [&dialects, digits](uint64_t number) {
+                    Flags flags = dialects.forced;
+                    for (const FlagOdds& odds : *digits) {
+                      if (number % odds.out_of < odds.cases) flags.add(odds.flag);
+                      number /= odds.out_of;
+                    }
+                    return flags;
+                  });
+}
+
+rc::Gen<Strings> own_options(const DialectPair& dialects, Style style) {
+  Strings options = dialects.flags;
+  std::erase_if(options, [](const std::string& flag) {
+    return operation_named(flag) != nullptr ||
+           std::ranges::find(kFlagOdds, flag, &FlagOdds::flag) != kFlagOdds.end();
+  });
+  if (options.empty() || style == Style::kTerm) return gen::just(Strings());
+  const rc::Gen<std::string> option = gen::elementOf(options);
+  // One case in 3 has some, or one in 10 if there are few. They come in twos and threes too, since
+  // they interact.
+  return gen::weightedOneOf<Strings>({{18 * (options.size() > 4 ? 2 : 9), gen::just(Strings())},
+                                      {11, gen::construct<Strings>(option)},
+                                      {5, gen::construct<Strings>(option, option)},
+                                      {2, gen::construct<Strings>(option, option, option)}});
+}
+
+// From 1 to RapidCheck's size, and half of the time no more than 6. One generator makes both draws,
+// since each further one hashes a block of its own.
+rc::Gen<uint32_t> node_counts() {
+  return [](rc::Random random, int size) {
+    const int most = std::max(random.next() % 2 == 0 ? std::min(size, 6) : size, 1);
+    return rc::shrinkable::just(
+        static_cast<uint32_t>(1 + random.next() % static_cast<uint64_t>(most)));
+  };
+}
+
+rc::Gen<Sizes> pattern_sizes(const DialectPair& dialects, Style style) {
+  if (style != Style::kFree && style != Style::kSpelling && style != Style::kBulk)
+    return gen::just(Sizes());
+  const rc::Gen<uint32_t> nodes = node_counts();
+  rc::Gen<Sizes> one = gen::map(nodes, [](uint32_t size) { return Sizes{size}; });
+  if (style == Style::kBulk) return gen::resize(kBulkSize, one);
+  if (!dialects.several_patterns) return one;
+  return gen::weightedOneOf<Sizes>({{10, one},
+                                    {1, gen::construct<Sizes>(nodes, nodes)},
+                                    {1, gen::construct<Sizes>(nodes, nodes, nodes)}});
+}
+
+rc::Gen<Dice> fresh_dice() {
+  return [](const rc::Random& random, int /*size*/) { return rc::shrinkable::just(Dice(random)); };
+}
+
+}  // namespace
+
+rc::Gen<Outline> outlines(const DialectPair& dialects, Style style) {
+  return gen::apply(
+      [&dialects, style](Query query, Flags flags, const Strings& options, Sizes sizes, Dice dice) {
+        query.flags = std::move(flags);
+        for (const std::string& option : options) dialects.add_flag(query, option);
+        return Outline{std::move(query), style, std::move(sizes), dice};
+      },
+      operations(dialects, style), common_flags(dialects, style), own_options(dialects, style),
+      pattern_sizes(dialects, style), fresh_dice());
+}
+
+rc::Gen<Outline> outlines(const DialectPair& dialects, Origin origin) {
+  if (origin == Origin::kSeeds) return outlines(dialects, Style::kMutant);
+  if (origin == Origin::kCorpus) {
+    return gen::weightedOneOf<Outline>(
+        {{dialects.search() && !dialects.self ? 5 : 0, outlines(dialects, Style::kTerm)},
+         {1, outlines(dialects, Style::kGeneralised)}});
+  }
+  // Between dialects only valid spellings can be compared, so there is less to try.
+  return gen::weightedOneOf<Outline>(
+      {{dialects.same_dialect ? 9 : 23, outlines(dialects, Style::kFree)},
+       {1, outlines(dialects, Style::kSpelling)}});
+}
+
+}  // namespace harness
