@@ -14,7 +14,7 @@ namespace harness {
 struct Cause {
   Cover cover;
   Strings cures{};       // every law and mistake under which the two sides agree on this form
-  std::string varies{};  // for people: "any letter"
+  std::string varies{};  // a note for people, such as "any letter"
   bool operator==(const Cause&) const = default;
 };
 
@@ -37,7 +37,7 @@ bool is_cured(Case single, std::string_view cure, const DialectPair& dialects,
 // lacks.
 bool was_brought_in(const Cause& cause, const Features& before);
 
-// As in "needs: lazy-repeat inside atomic; any letter".
+// The cause in words, such as "needs: lazy-repeat inside atomic; any letter".
 std::string describe(const Cause& cause);
 
 // The smallest part of a case that has what the cause needs, with no other flags. If that alone

@@ -56,7 +56,7 @@ Fit fit_of_extra(const Cover& cover, const Feature& feature) {
                        cover.needs.names(parts[0]) && !plain(parts[1]) &&
                        std::ranges::none_of(needs, places_it);
   if (!is_about_constructs(feature) || context) return Fit::kNo;
-  // Nor is a second bug likely to need the same several uncommon constructs.
+  // A second bug is unlikely to need the same two uncommon constructs, as in `(?>\K)`.
   if (std::ranges::count_if(needs, uncommon) > 1) return Fit::kWithScaffolding;
   return !cover.avoided_by.empty() && law_named(cover.avoided_by).aimed ? Fit::kIfAvoided
                                                                         : Fit::kNo;

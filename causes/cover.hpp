@@ -19,7 +19,7 @@ struct Allowed {
                              // after a wrong repeat
   bool anything = false;
 
-  // In a file these two are "scaffolding" and "*", among the features.
+  // A file lists the last two among the features, as "scaffolding" and "*".
   static Allowed read(Strings texts);
   [[nodiscard]] Strings written() const;
   bool operator==(const Allowed&) const = default;
@@ -52,8 +52,7 @@ struct Cover {
   [[nodiscard]] bool suspects(Kind kind, const Features& features) const;
   // Whether it has what is needed, with nothing to spare.
   [[nodiscard]] bool fits_exactly(Kind kind, const Features& features) const;
-  // Only for a case that shrinks no further: in any other, what looks like scaffolding may be the
-  // bug.
+  // The case must be fully shrunk: in any other, what looks like scaffolding may be the bug.
   [[nodiscard]] bool covers(Kind kind, const Features& features, const Cured& cured) const;
 
   bool operator==(const Cover&) const = default;

@@ -85,8 +85,7 @@ class Experimenter {
     cover.allows.features.assign(optional_.begin(), optional_.end());
     size_t particular = 0;
     for (const auto& [feature, need] : choices_) {
-      // Any of a great many patterns can reach the far end of a text, and no one law suits them
-      // all.
+      // Many patterns reach the end of a long text, `a*` as well as `a|b`, so none is a need.
       const bool idle = needs_size() && std::ranges::any_of(feature.parts(), is_scaffolding);
       if (optional_.contains(feature) || idle) continue;
       cover.needs.add(need);

@@ -41,7 +41,7 @@ struct Form {
   std::string source{};  // with `number`, the first case that shrank to it
   uint64_t number = 0;
   uint64_t hits = 0;
-  uint64_t evaluations = 0;       // that shrinking that case took
+  uint64_t evaluations = 0;       // how many it took to shrink that case
   bool shrunk = true;             // false if the budget or the time ran out first
   std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
 
@@ -54,7 +54,7 @@ struct Form {
     return std::ranges::any_of(causes,
                                [this](const Cause& other) { return is_covered_by(other.cover); });
   }
-  // Takes in another sighting of the same form. The order of arrival does not matter.
+  // Takes in the same form, met again. The order of arrival does not matter.
   void absorb(Form other);
 };
 

@@ -94,7 +94,7 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
 std::vector<Cause> causes_of(const Finding& finding) {
   std::vector<Cause> causes;
   if (const Evidence& first = finding.form().evidence; first.is_unshrinkable()) {
-    // With no experiment to go by, it covers only what all the cases share.
+    // No experiment was made, so the cover needs only what all the cases share.
     const Condition shared = shared_features(finding);
     if (is_selective(shared)) causes.push_back({{family(first.kind), shared, {.anything = true}}});
     return causes;

@@ -24,8 +24,7 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
 std::vector<Cause> causes_of(const Finding& finding);
 std::vector<Evidence> cases_to_list(const Finding& finding);
 
-// For a form that could not be shrunk: whether it meets the needs of a cover that rules out most
-// cases.
+// Whether a form that could not be shrunk meets the needs of a selective cover.
 bool covers_unshrunk(const std::vector<Cause>& causes, const Form& form);
 
 // A form that a failing entry already stands for is not reported twice: its hits go to the entry.

@@ -9,7 +9,7 @@
 
 namespace harness {
 
-// Those that could be made of the query's constructs.
+// The mistakes that an engine could make of the query's constructs.
 Strings mistakes_in(const Query& query);
 
 // Whether it is a construct's name, "as", and then another's, "nothing" or "case-sensitive".

@@ -21,7 +21,7 @@ class SeenCauses {
     return families_[static_cast<size_t>(family(kind))];
   }
 
-  // Those that a case with these features could hold, in the order added.
+  // The causes that a case with these features could hold, in the order added.
   [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
   // The first that covers a case with these features, with nothing to spare.
   [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;

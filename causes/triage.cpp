@@ -68,7 +68,7 @@ std::optional<size_t> Triage::glance(const RawDifference& raw, const std::vector
   const Kind kind = raw.difference.kind;
   const Case single = raw.question.only(raw.difference.text);
   const Features features = dialects_.features(single);
-  // Such cases do not recur, so they are not remembered.
+  // Rewritten cases do not recur, so their results are not remembered.
   const auto agrees = [this](const Case& cured) {
     const Comparison& comparison = candidates_.run_now(cured);
     return comparison.checks == 1 && comparison.differences.empty();
@@ -99,7 +99,7 @@ Resolution Triage::resolve(const RawDifference& raw, Effort effort,
     if (auto resolution = resolve_hang(raw, effort, met)) return std::move(*resolution);
   }
   if (!out_of_time_()) isolated_ = isolate(raw, noting_others(kind, met));
-  // It may only have missed the short deadline.
+  // The case may have needed longer than the short deadline.
   if (!isolated_ && !out_of_time_()) {
     isolated_ = isolate(raw, [this](std::span<const Case> single) {
       return std::vector<Differences>(
@@ -259,8 +259,7 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   if (interrupted() &&
       !seen_.suspects(best.difference.kind, dialects_.features(best.single)).empty())
     return Dropped{"interrupted before it was examined"};
-  // Nor should a run fail on a repeat of a known cause, only because time ran out while shrinking
-  // it.
+  // A run should not fail on a known cause only because time ran out while shrinking a repeat.
   if (!shrunk.cautious && best.difference.kind != Kind::kHang && !interrupted()) {
     if (const auto cause = glance({best.single, best.difference}, nullptr)) return Repeat{*cause};
   }

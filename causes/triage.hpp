@@ -15,7 +15,7 @@
 namespace harness {
 
 enum class Effort : uint8_t {
-  // One experiment may put it down to a common cause. Otherwise as below.
+  // One experiment may put the difference down to a common cause. If not, it is as kUsual.
   kGlance,
   // Shrinks it until a seen cause covers it, trying first the parts that could hold one.
   kUsual,
@@ -23,7 +23,7 @@ enum class Effort : uint8_t {
   kAudit,
 };
 
-// For the case with this number. `pace` is how many ordinary cases one of this suite's costs.
+// The effort for the case with this number. One case of the suite costs `pace` ordinary ones.
 Effort effort_for(uint64_t number, uint64_t pace);
 
 struct Repeat {
@@ -43,25 +43,25 @@ class Triage {
   Triage(const DialectPair& dialects, RunCases run, size_t batch_size, const SeenCauses& seen,
          std::function<bool()> out_of_time);
 
-  // The first resolution is of the sighting. Any others are new forms met on the way.
+  // The first resolution is of the raw difference. Any others are new forms met on the way.
   std::vector<Resolution> examine(const RawDifference& raw, Effort effort,
                                   const std::vector<size_t>& common = {});
 
-  // The text that the last sighting was narrowed to, with the answers on it.
+  // The text that the last raw difference was narrowed to, with the answers on it.
   [[nodiscard]] const std::optional<Failure>& isolated() const { return isolated_; }
 
  private:
   // Null stands for all the seen causes.
   std::optional<size_t> glance(const RawDifference& raw, const std::vector<size_t>* among);
   Resolution resolve(const RawDifference& raw, Effort effort, std::vector<RawDifference>& met);
-  // For a difference that does not show again.
+  // Resolves a difference that does not show again.
   Resolution resolve_flaky(const RawDifference& raw);
   Resolution resolve_repeatable(const Failure& failure, Effort effort,
                                 std::vector<RawDifference>& met);
   Resolution resolve_paging(const RawDifference& raw);
   // As `evaluate_`, but each difference of another family than this one is added to `met`.
   Evaluate noting_others(Kind kind, std::vector<RawDifference>& met);
-  // In triage_hangs.cpp. Nothing if it is a crash after all.
+  // These three are in triage_hangs.cpp. The first gives nothing for a true crash.
   std::optional<Resolution> resolve_hang(const RawDifference& raw, Effort effort,
                                          std::vector<RawDifference>& met);
   std::optional<Resolution> shrink_hang(const Failure& failure, Effort effort,
@@ -73,7 +73,7 @@ class Triage {
   [[nodiscard]] bool loses_trigrams(const Text& from, const Text& to) const;
   std::optional<size_t> by_projection(const Failure& failure);
   Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
-  // For cases that are made from one with this text.
+  // Gives the evaluation for the candidates of a case that had this text.
   Evaluate evaluation_from(const Text& first);
   Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;

@@ -17,7 +17,7 @@ bool can_hold(char32_t character, const Case& single, const DialectPair& dialect
 std::vector<Node> kin_of(const Place& place) {
   using enum Construct;
   const Node& node = place.node;
-  // Any other group does more than hold a part together.
+  // Only a plain group has such a stand-in: `(a)` for `(?:a)`.
   if (node.is(kGroup)) return {make(kCapture, node.body())};
   std::vector<Node> kin = siblings_of(node, place.in_class);
   if (node.is(kRepeat) && !node.is_counted() && node.limit == 1)
@@ -28,7 +28,7 @@ std::vector<Node> kin_of(const Place& place) {
   return kin;
 }
 
-// Between them they hold at any place in a text that has `own` and lacks `other`.
+// Assertions, one of which holds at any place in a text that has `own` and lacks `other`.
 std::vector<Node> stand_ins(char32_t own, char32_t other) {
   using enum Construct;
   std::vector<Node> parts{make(kLookahead, Node()),

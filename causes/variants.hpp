@@ -12,13 +12,13 @@ struct Variant {
   Case single;
   // What was put in, without the rest of the cause. If that differs too, it has a bug of its own.
   std::optional<Case> control{};
-  char32_t character = 0;  // that was put in
+  char32_t character = 0;  // the character that was put in
 };
 
 // A construct gives way to its kin: `\D` for `\W`, lazy for greedy, an empty branch for `?`.
 std::vector<Variant> with_kindred_constructs(const Case& single, const DialectPair& dialects);
 
-// In a class that needs several members, one gives way to another set. That takes another text.
+// One member of a class gives way to another set, as in `[a\s]` for `[a\d]`, on new texts.
 std::vector<Variant> with_other_members(const Case& single, const DialectPair& dialects);
 
 // A part that can match nothing gives way to unrelated ones. An engine with several matchers, or a

@@ -1,7 +1,5 @@
 #include "generators/alphabet.hpp"
 
-#include <array>
-
 namespace harness {
 namespace {
 
@@ -45,7 +43,7 @@ void add_odd_fold(Dice& dice, const DialectPair& dialects, Alphabet& alphabet) {
     kin = std::u32string(unicode.fold_group(odd)).append(unicode.expansion(odd));
   }
   if (kin.empty() || unicode.newer_than(odd, dialects.unicode_limit)) return;
-  // What it folds to is as telling without it.
+  // The pattern may name only what the character folds to, as `ss` for `ß`.
   alphabet.pattern += dice.one_in(3) ? draw_wide(dice, dialects) : odd;
   alphabet.pattern += dice.pick(kin);
   alphabet.text += odd;

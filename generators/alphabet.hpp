@@ -25,7 +25,7 @@ struct Alphabet {
   }
 };
 
-// Those of its patterns; only the ASCII ones unless it is `wide`.
+// The characters of the query's patterns; only the ASCII ones unless `wide`.
 std::u32string characters_of(const Query& query, bool wide);
 
 // `given` holds the characters of a pattern that already exists, if there is one.
@@ -38,7 +38,7 @@ char32_t draw_character(Dice& dice, const DialectPair& dialects, bool wide);
 // A run of the alphabet's pattern characters.
 std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length);
 
-// Another member of its folding group, or itself.
+// Another case of the character, or the character itself.
 char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide);
 
 }  // namespace harness

@@ -54,7 +54,7 @@ AxisLists bundled_lists() {
   };
 }
 
-// Between them they tell apart what any of the patterns could be taken to mean.
+// Subjects that, between them, tell apart what any of the patterns could be taken to mean.
 std::vector<Text> axis_subjects() {
   std::vector<Text> subjects;
   for (const char* subject : {"",

@@ -19,7 +19,7 @@ Strings axis_patterns(const AxisLists& lists);
 // Throws Error if a list has lost one of its ends, or a product is not whole.
 void check_axis_shape(const AxisLists& lists);
 
-// Each pattern under no flag and under each main flag, as far as the grammar admits it.
+// Each pattern under no flag and under each main flag, as far as both dialects admit it.
 std::vector<Case> axis_cases(const DialectPair& dialects, const AxisLists& lists);
 
 struct CharacterCases {

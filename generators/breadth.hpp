@@ -24,7 +24,7 @@ class Breadth {
   bool keeps(Dice& dice, const Node& pattern) const;
 
  private:
-  // Of the sample, those that have the literal text which the pattern cannot match without.
+  // How many lines of the sample have the literal text that the pattern cannot match without.
   [[nodiscard]] uint64_t lines_left_by(const Node& pattern) const;
   [[nodiscard]] uint64_t lines_with(const std::string& text) const;
 

@@ -41,8 +41,8 @@ size_t draw_position(Dice& dice, std::string_view content, bool past_ascii) {
                                : start + static_cast<size_t>(found - window.begin());
 }
 
-// A word that a match can do without. A search tool that picks files by a pattern's literals must
-// not ask for this one.
+// Adds a word that a match can do without, as in `a(?:word)?`. A search tool that picks files by a
+// pattern's literals must not ask for this one.
 void add_decoy(Dice& dice, const DialectPair& dialects, Node& items) {
   using enum Construct;
   Node word;
@@ -75,7 +75,7 @@ std::u32string draw_line(Dice& dice, const Corpus& corpus) {
     line.remove_prefix(line.find_last_of("\r\n") + 1);
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     std::u32string characters = decode(line);
-    // Neither can be typed into a query.
+    // A stray byte or a NUL cannot be typed into a query.
     std::erase_if(characters, is_stray);
     if (!has(characters, U'\0') && characters.find_first_not_of(U" \t") != std::u32string::npos)
       return characters;

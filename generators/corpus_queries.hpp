@@ -16,7 +16,7 @@ std::u32string draw_line(Dice& dice, const Corpus& corpus);
 // of under three characters mostly comes with its neighbours.
 std::u32string draw_term(Dice& dice, std::u32string_view line);
 
-// As it is, or in another case.
+// The term as it is, or in another case.
 std::u32string recase(Dice& dice, const Unicode& unicode, std::u32string term);
 
 // A pattern that the term should match, with some of its characters widened to sets and repeats.

@@ -20,12 +20,12 @@ class Dice {
     mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111eb;
     return static_cast<uint32_t>(((mixed >> 32U) * bound) >> 32U);
   }
-  // Both ends included.
+  // A number from `least` to `most`, both included.
   uint32_t between(size_t least, size_t most) {
     return static_cast<uint32_t>(least) + below(most - least + 1);
   }
   bool one_in(size_t odds) { return below(odds) == 0; }
-  // Small numbers are the likelier.
+  // A number below the bound. Small ones are the likelier.
   uint32_t skewed(size_t bound) { return below(below(bound) + 1); }
 
   template <typename Range>

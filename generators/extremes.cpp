@@ -39,7 +39,7 @@ Node PatternMaker::bulk() {
   }
   list.children.assign(copies, dice_.one_in(2) ? character(dice_.pick(alphabet_.pattern), false)
                                                : part(dice_.between(1, 2)));
-  // Whatever follows them all gets the highest numbers and the farthest jumps.
+  // A part after the copies gets the highest group numbers and the farthest jumps.
   if (dice_.one_in(2)) list.children.push_back(part(dice_.between(1, 3)));
   return list;
 }

@@ -1,5 +1,5 @@
 // The RapidCheck generators of whole cases: each draws an outline and fills it in. Case i of seed N
-// is a pure function of those two numbers, the grammar, the seed patterns and the corpus.
+// is a pure function of those two numbers, the dialects, the seed patterns and the corpus.
 #pragma once
 
 #include <rapidcheck/Gen.h>
@@ -18,11 +18,11 @@ namespace harness {
 // replay.
 constexpr int kGeneratorVersion = 3;
 
-// The grammar and the corpora must outlive it, and it must outlive the generators that it hands
+// The dialects and the corpora must outlive it, and it must outlive the generators that it hands
 // out.
 class Generator {
  public:
-  // Seeds that the grammar does not admit are dropped, and so is an origin with nothing to draw on.
+  // Seeds that the dialects do not admit are dropped, and so is an origin with nothing to draw on.
   Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
             std::vector<Node> seeds, std::vector<const Corpus*> corpora);
 

@@ -9,7 +9,7 @@ namespace {
 // Coverage rewards size, and large cases are slow to run and to shrink.
 constexpr size_t kMostMutantNodes = 40;
 constexpr size_t kLongestMutantText = 200;
-// A pattern that can explode takes years over more than this, by design.
+// A pattern like `(a*)*b` takes years over a longer text, by design.
 constexpr size_t kLongestRiskyText = 12;
 
 rc::Random random_from(Dice& dice) { return {uint64_t{dice.below(UINT32_MAX)}}; }

@@ -9,7 +9,7 @@
 
 namespace harness {
 
-// The grammar and the generator must outlive it. No case that it gives searches a corpus.
+// The dialects and the generator must outlive it. No case that it gives searches a corpus.
 class Mutator {
  public:
   Mutator(const DialectPair& dialects, const Generator& generator)
@@ -17,7 +17,7 @@ class Mutator {
 
   [[nodiscard]] Case fresh(Dice& dice) const;
   [[nodiscard]] Case mutate(Dice& dice, const Case& original) const;
-  // With a part of the donor's pattern, and of its texts.
+  // The original, with a part of the donor's pattern and of its texts.
   [[nodiscard]] Case cross(Dice& dice, const Case& original, const Case& donor) const;
 
  private:

@@ -29,7 +29,7 @@ constexpr auto kFlagOdds = std::to_array<FlagOdds>({{"utf", 2},
                                                     {"fixed", 8}});
 constexpr auto kTermFlagOdds = std::to_array<FlagOdds>({{"ignore-case", 3, 2}, {"word", 3}});
 
-// Far more nodes than any other pattern has.
+// The size of a bulky pattern: far more nodes than any other has.
 constexpr int kBulkSize = 258;
 
 // An operation knows nothing of RapidCheck, so it is handed a function that draws.
@@ -58,7 +58,7 @@ rc::Gen<Flags> common_flags(const DialectPair& dialects, Style style) {
     if (has(dialects.flags, odds.flag)) digits->push_back(odds);
   }
   for (const std::string& flag : dialects.flags) {
-    // These make the parser skip blanks, which bears on spellings.
+    // The extended flags make the parser skip blanks, which bears on spellings like `a{1, 2}`.
     if (style == Style::kSpelling && flag.starts_with("extended")) digits->push_back({flag, 4});
   }
   uint64_t combinations = 1;

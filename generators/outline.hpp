@@ -33,7 +33,7 @@ struct Outline {
 
 // RapidCheck's size bounds the number of nodes. The dialects must outlive the generators.
 rc::Gen<Outline> outlines(const DialectPair& dialects, Style style);
-// In the mix of styles that suits the origin.
+// Outlines in the mix of styles that suits the origin.
 rc::Gen<Outline> outlines(const DialectPair& dialects, Origin origin);
 
 }  // namespace harness

@@ -55,7 +55,7 @@ bool is_leaf(Construct construct) {
 
 constexpr std::array<std::string_view, 4> kComments{"", "c", " # ", "(["};
 constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
-// Each is near where a counter, an unrolling or a table changes size.
+// Each count is near where a counter, an unrolling or a table changes size.
 constexpr std::array<uint32_t, 12> kLargeCounts{4, 5, 8, 9, 16, 17, 32, 33, 64, 127, 255, 257};
 
 }  // namespace
@@ -218,7 +218,8 @@ Node PatternMaker::sequence(uint32_t size) {
     const uint32_t share =
         items.children.empty() ? dice_.between(1, std::max(size, 2U) - 1) : dice_.between(1, size);
     size -= std::min(share, size);
-    // Neighbours that overlap are what possessification and merging of repeats look at.
+    // Neighbours that overlap, as in `a*a`, are what possessification and merging of repeats look
+    // at.
     const bool echo = !items.children.empty() && dice_.one_in(8);
     items.children.push_back(echo ? variation(items.children.back()) : part(share));
     if (extended_ && dice_.one_in(4)) items.children.push_back(literal(' '));
@@ -235,7 +236,8 @@ Node PatternMaker::alternation(uint32_t size) {
     if (kind == 0) {
       branches.children.emplace_back();
     } else if (kind < 4 && i > 0) {
-      // Branches that share a prefix, a suffix or a character get factored or merged.
+      // Branches that share a prefix, a suffix or a character, as in `ab|ac`, get factored or
+      // merged.
       branches.children.push_back(variation(branches.children.back()));
     } else {
       branches.children.push_back(part(dice_.between(1, std::max(2 * (size - 1) / count, 1U))));
@@ -245,7 +247,7 @@ Node PatternMaker::alternation(uint32_t size) {
 }
 
 Node PatternMaker::repetition(Construct construct, Node body) {
-  // Most dialects refuse a count straight after these, which tests little.
+  // Most dialects refuse a count straight after an assertion, as in `\b*`, which tests little.
   if ((body.is(Shape::kAssertion) || body.is(Shape::kDirective) || body.is(Shape::kLook)) &&
       !dice_.one_in(8)) {
     body = make(dialects_.wrapper, std::move(body));
@@ -262,7 +264,7 @@ Node PatternMaker::repetition(Construct construct, Node body) {
                      form == 0   ? least
                      : form == 1 ? kUnbounded
                                  : least + extra);
-  // Only where the other spelling is another text.
+  // A count has a second spelling only if it has a short one: `a{2,2}` for `a{2}`.
   const bool brief = least == node.limit || (least <= 1 && node.limit == kUnbounded) ||
                      (least == 0 && node.limit == 1);
   if (brief && dice_.one_in(4)) node.spelling = kFullCount;

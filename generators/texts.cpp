@@ -11,7 +11,7 @@ namespace {
 
 using enum Construct;
 
-// Tried in turn for a set that holds nothing of the alphabet.
+// Characters to try in turn for a set that holds nothing of the alphabet.
 constexpr std::u32string_view kSpares = U"a0 A-_\t\né€α日Ж\u0301٣\xa0+$²ǅʰ";
 // Characters that one engine, flag or table puts in such a set and another does not.
 std::u32string_view borderline(Construct set) {
@@ -48,7 +48,7 @@ class TextMaker {
 
   void subject(std::string& out, size_t number) {
     free_subject(out, number);
-    // Failing on a longer one would take a backtracking engine seconds, which is by design. A
+    // Failing on a longer text would take a backtracking engine seconds, which is by design. A
     // witness is left whole, since it matches at the first try.
     if (out.size() > kLongestExplosive && number % kSubjectsPerCase != 0 && exponential())
       out.resize(boundary_at(out, kLongestExplosive));
@@ -107,7 +107,7 @@ class TextMaker {
         return noise(out, dice_.below(2));
       case 2: witness(out); return noise(out, dice_.between(1, 2));
       case 3:
-        // A false start that runs into a true one.
+        // A false start that runs into a true one, as "aab" for `ab`.
         witness(out);
         drop_last(out, dice_.below(alphabet_.words.empty() ? 3 : 6));
         return witness(out);
@@ -239,7 +239,7 @@ class TextMaker {
       case Shape::kAssertion:
       case Shape::kDirective: folding_ |= node.sets_flags(); return;
       case Shape::kLook:
-        // What it looks at may or may not also be what its neighbours consume.
+        // What a lookaround looks at may or may not also be what its neighbours consume.
         if (dice_.one_in(2)) emit(node.body(), out);
         return;
       case Shape::kGroup:

@@ -88,7 +88,7 @@ void Cleanup::watch(pid_t parent) {
   sigset_t all{};
   ::sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
-  // With its own session and name, it is spared when the run is killed by its group or its name.
+  // Its own session and name spare the watcher when the run is killed by group or by name.
   ::setsid();
   ::prctl(PR_SET_NAME, "run-cleanup");
   // Whoever reads the run's output must not have to wait for the watcher.

@@ -14,7 +14,7 @@ constexpr uint64_t kLargestCorpusFile = uint64_t{64} << 20U;
 // tool follows them by default. Throws Error if there is no text in it.
 Corpus load_corpus(const Path& folder);
 
-// Of the names and contents, so that a report can tell whether a corpus is the one that it ran on.
+// A digest of the names and contents, by which a report can tell that its corpus has changed.
 uint64_t digest_of(const Corpus& corpus);
 
 }  // namespace harness

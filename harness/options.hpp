@@ -56,32 +56,32 @@ struct Options {
   bool no_opinions = false;
   bool verbose = false;
 
-  // Of `replay` and `accept`.
+  // Options of `replay` and `accept`.
   std::string report;
   Strings ids;
 
-  // Of `export`.
+  // Options of `export`.
   std::string format;
   std::string output;
   bool check_output = false;
 
-  // Of `merge`.
+  // Options of `merge`.
   Strings shard_reports;
 
-  // Of `fuzz`.
+  // Options of `fuzz`.
   std::string fuzz_folder = ".harness-fuzz";
 
-  // Of `init`.
+  // Options of `init`.
   std::string kind;
   std::string name = "mine";
   std::string origin;
 
-  // Of `check`.
+  // Options of `check`.
   bool no_search = false;
   bool no_graph = false;
   std::string typescript;
 
-  // Of `shrink`.
+  // Options of `shrink`.
   Strings patterns;
   Strings flags;
   std::optional<std::string> subject;

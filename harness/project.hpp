@@ -46,7 +46,7 @@ class Project {
   [[nodiscard]] std::vector<Entry> ledger() const;
   // The configuration's ledger too, when --regressions names another.
   [[nodiscard]] const std::vector<Path>& ledger_folders() const { return ledger_folders_; }
-  // All that are declared, without the command line's overrides.
+  // The declared suites, without the command line's overrides.
   [[nodiscard]] const std::vector<SuiteSpec>& suites() const { return suites_; }
   [[nodiscard]] Workspace workspace() const { return {scratch_.path()}; }
 

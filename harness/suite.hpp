@@ -14,7 +14,7 @@ namespace harness {
 
 class Guide;
 
-// As a reference: the engine itself, on equivalent patterns.
+// The reference that stands for the engine itself, on equivalent patterns.
 constexpr std::string_view kSelf = "self";
 
 const Strings& source_names();

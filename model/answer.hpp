@@ -13,7 +13,7 @@
 
 namespace harness {
 
-// In bytes. The default is a group that took no part in the match.
+// A match or a group, in bytes. The default is a group that took no part in the match.
 struct Span {
   int64_t start = -1;
   int64_t end = -1;
@@ -23,7 +23,7 @@ struct Span {
 // The shapes of an answer. Each has its own way to say "no match", so an adapter keeps to one shape
 // and reuses its memory.
 
-// From an engine that does not say where it matched.
+// The answer of an engine that does not say where it matched.
 struct YesOrNo {
   bool matched = false;
   bool operator==(const YesOrNo&) const = default;
@@ -140,7 +140,7 @@ struct Answer {
   Pace pace = Pace::kPrompt;
 };
 
-// As in "(0,2)(-)", "lines 1-3, 7" and "refused RegexpError". Ledgers store this form.
+// The answer as a ledger stores it: "(0,2)(-)", "lines 1-3, 7", "refused RegexpError".
 std::string show(const Answer& answer);
 
 struct Difference {

@@ -64,7 +64,7 @@ struct Query {
 
   const Operation* operation = &kFirstMatch;
 
-  // Its options are its flags and, unless that is `match`, its operation, all by name.
+  // A query's options are the names of its flags and, unless it is `match`, of its operation.
   [[nodiscard]] Flags options() const;
   void turn_on(std::string_view option);
   void turn_off(std::string_view option);
@@ -72,7 +72,7 @@ struct Query {
   bool operator==(const Query&) const = default;
 };
 
-// With these options, and no pattern yet.
+// A query with these options, and no pattern yet.
 Query query_with(const Strings& options);
 
 struct Case {
@@ -86,7 +86,7 @@ struct Case {
   [[nodiscard]] std::span<const Text> texts() const {
     return corpus != nullptr ? corpus->files : own_texts;
   }
-  // Of a case that has been cut down to one.
+  // The text of a case that has been cut down to one.
   [[nodiscard]] const Text& text() const { return own_texts.front(); }
   Text& text() { return own_texts.front(); }
   [[nodiscard]] Case only(size_t number) const { return {query, {texts()[number]}}; }
@@ -103,8 +103,7 @@ struct StoredCase {
   std::string native{};
   Strings globs{};
   Text text{};
-  // For a paging fault, which no one text shows: the name of the corpus's folder. Not part of the
-  // key.
+  // The name of the corpus's folder, for a paging fault, which no one text shows. Not in the key.
   std::string corpus{};
 
   bool operator==(const StoredCase&) const = default;

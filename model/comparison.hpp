@@ -32,7 +32,8 @@ struct Comparison {
   bool ran_away = false;      // a side hung, or ran out of memory
   bool base_differs = false;  // the base build gives some wrong answer too
   bool walked = false;        // through all the pages of a query on a corpus
-                              // Of a corpus: the matching lines in the files that were compared.
+                        // For a query on a corpus, the number of matching lines in the files that
+                        // were compared.
   struct Lines {
     uint64_t engine = 0;
     uint64_t reference = 0;

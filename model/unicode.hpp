@@ -21,7 +21,7 @@ class Unicode {
 
   // The characters that fold together with this one, itself included; empty if it has no case.
   [[nodiscard]] std::u32string_view fold_group(char32_t character) const;
-  // Its full folding, if that is several characters.
+  // The character's full folding, if that is several characters.
   [[nodiscard]] std::u32string_view expansion(char32_t character) const;
   // True unless its folding is a plain pair of one width: the Kelvin sign, final sigma, sharp s.
   [[nodiscard]] bool folds_oddly(char32_t character) const;

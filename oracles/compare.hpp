@@ -18,7 +18,7 @@ struct Strictness {
 // Whether there is anything to compare: neither side passed, and they did not both give up.
 bool comparable(const Answer& engine, const Answer& reference);
 
-// For comparable answers. Gives nothing if they agree.
+// The answers must be comparable. Gives nothing if they agree.
 std::optional<Kind> compare(const Answer& engine, const Answer& reference,
                             const Strictness& strictness);
 

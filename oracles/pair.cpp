@@ -78,7 +78,7 @@ Case trivial_case(const DialectPair& dialects) {
 
 void Side::finish(Patience patience) {
   adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
-  // Such an answer is given for all the texts of a request.
+  // A crash or a hang is the answer for all the texts of a request, so the first tells.
   for (size_t i = 0; i < size_; ++i) {
     crashes_ += replies_[i].front().is(Reason::kCrash) ? 1 : 0;
     hangs_ += replies_[i].front().is(Reason::kHang) ? 1 : 0;

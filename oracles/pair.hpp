@@ -1,4 +1,4 @@
-// An engine and its reference: cases go in, and verdicts come out.
+// An engine and its reference: cases go in, and comparisons come out.
 #pragma once
 
 #include <memory>
@@ -52,7 +52,7 @@ class Side {
     adapter_->start({&requests_[number], 1});
     adapter_->finish({&requests_[number], 1}, {&replies_[number], 1}, patience);
   }
-  // All of the above for one case.
+  // Prepares, starts and finishes one case.
   const Reply& ask(const Case& question, Strings patterns, Patience patience);
 
  private:
@@ -73,7 +73,7 @@ class Pair {
     return std::max(engine_.batch_size(), reference_.batch_size());
   }
 
-  // One verdict for each case, valid until the next call.
+  // Gives one comparison for each case, valid until the next call.
   std::span<Comparison> run(std::span<const Case> cases, Patience patience = Patience::kShort);
   Comparison& run(const Case& single, Patience patience = Patience::kShort) {
     return run({&single, 1}, patience).front();
@@ -83,7 +83,7 @@ class Pair {
   RunCases runner() {
     return [this](std::span<const Case> cases, Patience patience) { return run(cases, patience); };
   }
-  // Of all sides so far.
+  // The counts for all sides so far.
   [[nodiscard]] uint64_t crashes() const {
     return engine_.crashes() + reference_.crashes() + (base_ ? base_->crashes() : 0);
   }
@@ -91,7 +91,7 @@ class Pair {
     return engine_.hangs() + reference_.hangs() + (base_ ? base_->hangs() : 0);
   }
 
-  // The answers behind the last verdicts.
+  // The answers behind the last comparisons.
   [[nodiscard]] const Reply& engine_reply(size_t number) const { return engine_.reply(number); }
   [[nodiscard]] const Reply& reference_reply(size_t number) const {
     return reference_.reply(number);

@@ -7,7 +7,7 @@ namespace {
 
 using enum Construct;
 
-// In bytes, `\xe9` in a pattern is the byte E9 in the text.
+// Without `utf`, `\xe9` in a pattern is the byte E9 in the text.
 char32_t meaning_of(const Node& node, bool wide) {
   const bool byte = !wide && !node.is(kLiteral) && node.value >= 0x80 && node.value <= 0xff;
   return byte ? stray(static_cast<unsigned char>(node.value)) : node.value;
@@ -195,7 +195,7 @@ std::vector<Node> siblings_of(const Node& node, bool in_class) {
     sibling.construct = construct;
     if (kind != Shape::kRepeat) sibling.spelling = 0;
     if (positive(construct) != positive(node.construct)) {
-      // These cannot be written without a name, a number or flags of their own.
+      // Some constructs cannot be written without a name, a number or flags, as in `(?<n>a)`.
       const bool needs_more =
           sibling.refers_by_name() || sibling.sets_flags() || kind == Shape::kList ||
           kind == Shape::kMember || kind == Shape::kDirective || kind == Shape::kCondition ||

@@ -64,7 +64,7 @@ uint32_t weight_of(const Node& node) {
               : part.is(Construct::kLiteral)   ? kNode - 1
                                                : kNode;
     if (part.is(Shape::kRaw) || part.sets_flags()) weight += kNode * part.text.size();
-    // So that a flag in the pattern is heavier than any flag of the query.
+    // `(?i)a` must weigh more than `a` with the flag, and `a{1,}` more than `a+`.
     if (part.sets_flags() || (part.is(Shape::kRepeat) && part.is_counted())) weight += kNode;
   });
   return static_cast<uint32_t>(weight);
@@ -82,7 +82,7 @@ Size size_of(const Query& query, const Text& text) {
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
   size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
-  // So that `é` on `É`, which says more, comes before `ſ` on `S`.
+  // One byte counts as two here, so that `é` on `É`, which says more, comes before `ſ` on `S`.
   if (size[1] == 1 && std::ranges::any_of(query.patterns, has_wide_character)) size[1] = 2;
   size.push_back(0);
   for (const std::string& flag : options.names())

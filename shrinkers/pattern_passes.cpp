@@ -162,7 +162,7 @@ bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialect
       std::ranges::any_of(current.single.query.patterns, is_vast))
     return false;
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));
-  // Much longer texts would let it land on a bug that needs them.
+  // A much longer text could lead the shrinker to another bug, one that needs length.
   const size_t longest = std::min<size_t>(std::max<size_t>(body.characters().size(), 1) + 1,
                                           alphabet.size() == 3 ? 3 : 4);
   std::vector<std::u32string> words{U""};

@@ -44,7 +44,7 @@ constexpr std::array kSteps{
     Step{first_law, Keep::kFamily},
 };
 
-// Each costs a deadline.
+// The most hanging candidates in one shrink, since each costs a deadline.
 constexpr size_t kMostHangs = 32;
 
 class Shrinker {
@@ -125,7 +125,7 @@ class Shrinker {
 
   bool queue(Case candidate) {
     const Query& query = result_.best.single.query;
-    // A stored or typed pattern may lie outside the grammar, and its text can still shrink.
+    // A stored or typed pattern may be one that a dialect lacks, and its text can still shrink.
     const bool same_query = candidate.query == query;
     if (!same_query && !candidate.query.native.empty()) return false;
     if (!same_query && !make_runnable(candidate.query, dialects_)) return false;
@@ -178,7 +178,7 @@ class Shrinker {
       ++result_.evaluations;
       if (find_family(outcomes[i], Kind::kHang) != nullptr) ++hangs_;
       const Taken taken = adopt(candidates[i], outcomes[i]);
-      // Those after one that is taken count as never tried, or the size of a batch would change the
+      // Candidates after the one taken count as never tried, or a batch's size would change the
       // result.
       for (const auto& [number, key] : keys) {
         if (taken == Taken::kYes ? number >= i : taken == Taken::kLater && number == i)

@@ -12,7 +12,7 @@
 
 namespace harness {
 
-// For each candidate, the differences on its texts.
+// The differences on the texts of one candidate.
 using Differences = std::vector<Difference>;
 using Evaluate = std::function<std::vector<Differences>(std::span<const Case>)>;
 
@@ -45,19 +45,19 @@ struct Shrunk {
   // that, such as to an empty branch or another kind of character, may have landed on another bug.
   // Nothing if it stopped before then.
   std::optional<Failure> cautious{};
-  // Between the two: on any short text of its own characters, but with no new construct.
+  // Between `cautious` and `best`: on any short text of its characters, with no new construct.
   std::optional<Failure> halfway{};
   uint64_t evaluations = 0;
   std::vector<RawDifference> met{};  // the first of each other family that showed on the way
 };
 
-// Narrows a sighting to one text. Gives nothing if it does not repeat on any text alone.
+// Narrows a raw difference to one text. Gives nothing if it does not repeat on any text alone.
 std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluate);
 
 Shrunk shrink(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options);
 
-// Makes an edited query tidy again. False if it lies outside the grammar.
+// Makes an edited query tidy again. False if a side cannot be asked it.
 bool make_runnable(Query& query, const DialectPair& dialects);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);

@@ -120,7 +120,7 @@ bool rename_characters(const Failure& current, const DialectPair& dialects, cons
   const Case& single = current.single;
   const std::u32string alphabet = alphabet_of(single, dialects);
   const bool wide = dialects.wide(single.query);
-  // In bytes, a wide character in the pattern is several, and goes as a whole or not at all.
+  // Without `utf`, `é` in the pattern is two bytes, which are renamed together or not at all.
   for (const char32_t from : wide ? U"" : alphabet) {
     if (from < 0x80 || is_stray(from)) continue;
     Case as_wide = single;

@@ -71,7 +71,7 @@ std::string as_perl(std::string_view text) {
                         [](uint32_t value) { return fmt::format("\\x{{{:x}}}", value); });
 }
 
-// With its delimiters, ready for modifiers to follow.
+// The pattern with its delimiters, ready for modifiers to follow.
 std::string as_pcre2test_pattern(std::string_view pattern) {
   const bool plain = visible(pattern) == pattern && !has(pattern, '/') && !pattern.ends_with('\\');
   return plain ? fmt::format("/{}/", pattern) : fmt::format("/{}/hex,", to_hex(pattern));
@@ -143,8 +143,8 @@ std::string json_string(std::string_view text) {
   const std::u32string characters = decode(text);
   std::string written = "\"";
   for (auto at = characters.begin(); at != characters.end();) {
-    // The library would refuse a stray, and write U+1F600 as surrogates, which TOML does not have
-    // and Python would not join. So those go round it.
+    // The JSON library would refuse a stray, and write U+1F600 as surrogates, which TOML does not
+    // have and Python would not join. So those two are copied as they are.
     const auto end =
         std::find_if(at, characters.end(), [](char32_t each) { return each > 0xffff; });
     const std::string quoted = nlohmann::json(encode({at, end})).dump(-1, ' ', true);

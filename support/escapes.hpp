@@ -16,14 +16,14 @@ struct Escape {
   std::string_view name;
   std::string (*apply)(std::string_view bytes);  // may throw Inexpressible
 };
-// For `{name:escape}` in an engine's description. There `json` brings its own quotes.
+// The escapes of `{name:escape}` in an engine's description. There `json` brings its own quotes.
 std::span<const Escape> placeholder_escapes();
-// For `{{name|filter}}` in an export's template.
+// The filters of `{{name|filter}}` in an export's template.
 std::span<const Escape> export_filters();
 
 // One word for bash.
 std::string shell_word(std::string_view word);
-// In double quotes, as both JSON and TOML read it. Bytes that are not UTF-8 stay as they are.
+// The text in double quotes, as both JSON and TOML read it. Bytes that are not UTF-8 stay.
 std::string json_string(std::string_view text);
 std::string json_strings(const Strings& texts);
 std::string url_encoded(std::string_view text);

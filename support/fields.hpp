@@ -43,7 +43,7 @@ class Fields {
     for (const std::string& name : inner->keys()) inner->read(name, values[name]);
     return true;
   }
-  // From `key`, or from `key_hex` for bytes that are not UTF-8.
+  // Reads `key`, or `key_hex` for bytes that are not UTF-8.
   bool read_bytes(std::string_view key, Strings& value);
   bool read_bytes(std::string_view key, std::string& value);
   // The value must be one of `choices`.

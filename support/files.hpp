@@ -22,7 +22,7 @@ Path resolved(const Path& path);
 // Whether `file` is below `folder`, once both are resolved.
 bool lies_in(const Path& file, const Path& folder);
 
-// For a file that the user names, which may be a device or a huge one given by mistake.
+// Reads a file that the user names, up to a limit: it may be a device, or a huge one by mistake.
 std::string read_input(const Path& path);
 // The entries of a list that people edit: one a line, without blank lines and "# " comments.
 Strings read_list(const Path& path);

@@ -15,7 +15,7 @@ struct Placeholder {
   size_t end;    // past its closing braces; npos if it is never closed
   std::string_view inside;
 };
-// The first that starts at or after `from`, with so many braces on each side. Any more opening
+// The first placeholder at or after `from`, with so many braces on each side. Any more opening
 // braces are text, like the first in `{{{id}}}`.
 std::optional<Placeholder> find_placeholder(std::string_view text, size_t from, size_t braces);
 

@@ -55,7 +55,7 @@ class Child {
   // expired. If the timer may cut it short, then each time that the child spends `nudge` of
   // processor time without output it is sent SIGURG, which a program ignores unless it asks for it.
   Event wait(Timer& timer, std::optional<Seconds> nudge = {});
-  // For a child that writes to a log, so that there is no output to wait for.
+  // Waits for a child that writes to a log, and so has no output to wait for.
   bool ends_within(Seconds grace);
   // Kills what is left of it, and gives its wait status.
   int end();

@@ -44,13 +44,13 @@ inline bool is_ascii(std::string_view bytes) {
   return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
 }
 
-// With U+FFFD for each stray, for formats that cannot hold one.
+// The bytes with U+FFFD for each stray, for formats that cannot hold one.
 std::string lossy(std::string_view bytes);
-// With everything that a terminal would hide or obey written as an escape.
+// The bytes with an escape for everything that a terminal would hide or obey.
 std::string visible(std::string_view bytes);
 // With a backslash before each of the `special` characters, which must be ASCII.
 std::string backslashed(std::string_view text, std::string_view special);
-// In double quotes, made visible, and abridged if long.
+// The bytes in double quotes, made visible, and abridged if long.
 std::string in_quotes(std::string_view bytes);
 
 void append_hex(std::string& out, std::string_view bytes);

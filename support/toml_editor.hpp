@@ -14,7 +14,7 @@ class TomlEditor {
  public:
   TomlEditor(std::string text, const Path& origin);
 
-  // Of the text as it was given. The nodes passed to the functions below must come from it.
+  // The table of the unedited text. The nodes passed to the functions below must come from it.
   [[nodiscard]] const toml::table& table() const { return table_; }
 
   void replace(const toml::node& value, const std::string& written);

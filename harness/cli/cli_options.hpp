@@ -22,7 +22,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, 
   return app.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
-// One value each time that it is given, taken whole whatever it holds.
+// Adds an option that takes one value each time that it is given, commas and all.
 CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& target,
                       const std::string& help);
 CLI::Validator not_blank();

@@ -94,7 +94,7 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
 
 void describe_engine(Project& project, const std::string& label) {
   const Engine& engine = project.engine(label);
-  const Survey found = detect_dialect(project.catalog(), engine, project.workspace());
+  const DetectedDialect found = detect_dialect(project.catalog(), engine, project.workspace());
   std::string text =
       fmt::format("\n# Drafted from the answers of {} {}. docs/dialects.md explains each key.\n",
                   visible(engine.name), visible(engine.build.version));

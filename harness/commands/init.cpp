@@ -28,7 +28,7 @@ std::vector<Starter> starters_for(const std::string& kind) {
   return starters;
 }
 
-// These go into TOML and YAML as they are.
+// The values of these options go into TOML and YAML unescaped.
 void require_plain(std::string_view option, const std::string& value,
                    std::string_view punctuation) {
   const auto plain = [&](unsigned char byte) {

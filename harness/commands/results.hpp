@@ -10,7 +10,7 @@
 
 namespace harness {
 
-// To stdout, at once. Throws Error if it cannot be written.
+// Writes to stdout at once. Throws Error if that fails.
 void say(std::string_view text);
 
 // Creates the file's folder, and throws Error unless the file could be written.
@@ -23,7 +23,7 @@ class Results {
  public:
   // Fails now, and not after an hour's run, if a report could not be written.
   Results(const Project& project, uint64_t seed);
-  // From a report that has no suites yet.
+  // Starts from a report that has no suites yet.
   Results(const Project& project, Report opening);
 
   void add(SuiteRun run);

@@ -39,8 +39,7 @@ int run_suites(const Options& options,
   const std::vector<SuiteSpec> specs = project.selected_suites();
   say(fmt::format("seed {}\n", seed));
 
-  // All are made ready first, so that a mistake in the last one does not wait for the others to
-  // run.
+  // Every suite is prepared first, so that a mistake in the last one shows at once.
   std::list<Suite> suites;
   std::list<std::vector<Entry>> entries;
   Strings names;

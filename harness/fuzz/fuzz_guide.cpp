@@ -53,7 +53,7 @@ class FuzzGuide : public Guide {
     for (const std::string& input : inputs) {
       if (auto question = deserialise(input, dialects_)) cases.push_back(std::move(*question));
     }
-    // It may be in the corpus, from a build that survived it.
+    // The fatal input may be in the kept corpus, from a build that survived it.
     if (!inputs.empty())
       replace_file(shared_.path() / fmt::format("{}.fatal", digest(inputs.back())), inputs.back());
     return cases;

@@ -45,7 +45,7 @@ void Journal::hold(std::string_view input) {
 void Journal::keep() {
   if (page_->kept + 1 == page_->slots.size()) return;
   const Page::Slot& slot = page_->slots[page_->kept++];
-  // It stays in hand while it is being shrunk.
+  // The input stays in the journal while it is being shrunk.
   hold({slot.bytes.data(), slot.size});
 }
 

@@ -14,7 +14,7 @@ constexpr size_t kLargestFuzzInput = 16384;
 
 class Journal {
  public:
-  // One for each process, in a folder that they share.
+  // Each process has its own journal, in a folder that they share.
   explicit Journal(const Path& folder);
 
   void open_batch(uint64_t begin, bool forget_kept);

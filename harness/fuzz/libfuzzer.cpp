@@ -68,7 +68,7 @@ void LibFuzzer::drive(Strings arguments) {
   char** first = words.data();
   LLVMFuzzerRunDriver(&count, &first, [](const uint8_t* data, size_t size) {
     the_fuzzer->in_turn([&] { the_fuzzer->target_.run(as_text(data, size)); });
-    // It gives up if its first input sets no counter.
+    // libFuzzer gives up if its first input sets no counter.
     the_counters[0] = 1;
     return 0;
   });
@@ -80,7 +80,7 @@ size_t LibFuzzer::mutate(std::string_view input, std::string_view donor, std::sp
                          unsigned seed) {
   std::string mutant;
   the_fuzzer->in_turn([&] { mutant = the_fuzzer->target_.mutate(input, donor, seed); });
-  // On 0, libFuzzer asks again.
+  // When the size is 0, libFuzzer asks for another mutant.
   if (mutant.size() > out.size()) return 0;
   std::ranges::copy(mutant, out.begin());
   return mutant.size();

@@ -27,7 +27,7 @@ class LibFuzzer {
 
   // libFuzzer's own output goes to `log`.
   static LibFuzzer& start(Strings arguments, const Path& log, Target target);
-  // Until the target asks for a pause. Throws what the target threw.
+  // Runs libFuzzer until the target asks for a pause. Throws what the target threw.
   void resume();
 
   // Read along with those of instrumented code, and cleared before each run.

@@ -37,7 +37,7 @@ struct Entry {
 
 Entry read_entry(Fields& fields);
 
-// From the `[[entry]]` line on. Past `most_cases`, a comment says how many were left out.
+// The entry as TOML. Past `most_cases`, a comment says how many cases were left out.
 std::string write_entry(const Entry& entry, size_t most_cases = SIZE_MAX);
 // The pieces of that, for editing an entry in place.
 std::string write_inline_case(const EntryCase& entry_case);

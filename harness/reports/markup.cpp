@@ -9,7 +9,7 @@
 namespace harness {
 namespace {
 
-// Of a long subject, only this many bytes are shown on each side of a place that matters.
+// How many bytes of a long subject are shown on each side of a span's ends.
 constexpr size_t kShownAround = 120;
 
 using Stretch = std::pair<size_t, size_t>;

@@ -28,7 +28,7 @@ struct Fingerprint {
   std::map<std::string, std::string> files;  // the digest of each, by its path
   Strings answers;  // a digest for each sample case; empty where the answer may depend on timing
 };
-using Fingerprints = std::map<std::string, Fingerprint>;  // of "engine", "reference" and "base"
+using Fingerprints = std::map<std::string, Fingerprint>;  // keys: "engine", "reference", "base"
 
 // What a checkpoint holds besides findings and counts.
 struct Progress {
@@ -70,7 +70,7 @@ struct Report {
 
   [[nodiscard]] size_t count(Status status) const;
   [[nodiscard]] bool fails() const;
-  // As in "5175 patterns, 101 known differences, no new ones".
+  // The last line of a run, such as "5175 patterns, 101 known differences, no new ones".
   [[nodiscard]] std::string summary() const;
 };
 
@@ -98,16 +98,16 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
                                                             const Finding& finding);
 // "pcre2-jit 10.42 (/usr/lib/libpcre2-8.so.0)".
 std::string describe(const SideReport& side);
-// Both sides, and how much was compared.
+// Names both sides, and says how much was compared.
 std::string describe(const SuiteReport& suite);
-// On one line: pattern, flags and subject.
+// The case on one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
 // A row for each construct that came up: its name, and the cases generated, compiled and matched.
 std::string construct_rows(const Tally& tally, std::string_view format);
 
 struct TextStyle {
   bool known = false;               // show known findings too
-  bool verbose = false;             // and all that was skipped and exercised
+  bool verbose = false;             // show all skips and constructs
   std::string program = "harness";  // in replay commands
 };
 std::string to_text(const Report& report, const SuiteReport& suite, const TextStyle& style);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kCasesPrinted = 6;
 
-// Of the known findings that a run met again, beyond replaying their entries.
+// The most known findings that are listed, of those that a run met beyond their own entries.
 constexpr size_t kKnownListed = 40;
 
 std::string headline(const Finding& finding) {

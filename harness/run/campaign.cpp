@@ -128,7 +128,7 @@ void set_findings(std::vector<Form> forms, std::vector<Finding> of_entries, cons
   for (Finding& finding : report.findings) finding.replay = replay_of(finding, report, options);
 }
 
-// Its forms are neither confirmed nor folded, so that a resumed run gets them back as they were.
+// The report so far. Its forms are not confirmed or folded, so a resumed run gets them unchanged.
 SuiteReport snapshot(SuiteReport report, const RunResults& gathered, const Options& options,
                      double seconds) {
   report.tally = gathered.tally;

@@ -61,15 +61,14 @@ Strings linked_libraries(const Engine& engine, const std::string& file) {
   const std::string listed = run(command, Seconds(60)).output;
   Strings libraries;
   for (const std::string_view line : lines_of(listed)) {
-    // As in "libpcre2-8.so.0 => /lib/libpcre2-8.so.0 (0x00007f00)".
+    // A line of ldd's reads "libpcre2-8.so.0 => /lib/libpcre2-8.so.0 (0x00007f00)".
     const auto halves = split(line.substr(0, line.rfind(" (")), " => ");
     if (halves.size() == 2) libraries.emplace_back(halves[1]);
   }
   return libraries;
 }
 
-// Its program, its library, what those link to, and each file that its commands or its environment
-// name.
+// The engine's program and library, what they link to, and each file that its description names.
 std::set<Path> files_of(const Engine& engine) {
   const Description& description = engine.description;
   const Command command = engine.command(description.command);

@@ -11,7 +11,7 @@ namespace harness {
 // Reads each side's files and asks it the sample, so it is only for runs that keep a checkpoint.
 Fingerprints take_fingerprints(const Project& project, const Suite& suite, uint64_t seed);
 
-// As in "the engine's file /src/probe.py has changed"; empty if nothing shows a change.
+// What has changed, such as "the engine's file /src/probe.py has changed"; empty if nothing has.
 std::string build_change(const Fingerprints& then, const Fingerprints& now);
 
 }  // namespace harness

@@ -34,7 +34,7 @@ class Guide {
   // and last the one in hand, which is not run by any guide again.
   virtual std::vector<Case> left_behind(uint64_t begin) = 0;
 
-  // For the report, once the workers are done.
+  // A note for the report, once the workers are done.
   [[nodiscard]] virtual std::string summary() const = 0;
 };
 

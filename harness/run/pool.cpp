@@ -75,7 +75,7 @@ Pool::~Pool() {
     ::shutdown(worker.channel.get(), SHUT_RDWR);
     if (worker.busy) ::kill(worker.pid, SIGTERM);
   }
-  // Each is given a moment to end its own children, and whatever they started.
+  // Each worker gets a moment to end its own children, and whatever they started.
   const auto deadline = after(Seconds(2));
   for (const Worker& worker : workers_) {
     while (worker.pid != 0 && ::waitpid(worker.pid, nullptr, WNOHANG) == 0) {

@@ -64,7 +64,7 @@ class Pool {
     size_t worker;
     std::optional<std::string> result;           // nothing if the worker died
     std::string death{};                         // how, unless it stuck
-    std::shared_ptr<const WorkerState> state{};  // as it was then
+    std::shared_ptr<const WorkerState> state{};  // the worker's, when it died
     std::shared_ptr<StuckWorker> stuck{};
   };
   // Returns within a few hundredths of a second. Throws Error if a task did.

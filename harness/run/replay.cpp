@@ -46,7 +46,7 @@ Replayed read_comparison(const Pair& pair, const Case& single, size_t number,
                comparison};
   if (differs) return now;
   if (comparison.checks == 0) now.why_no_answer = comparison.skips.front().reason;
-  // Otherwise a case near the threshold would be new on one machine and gone on the next.
+  // A case near the threshold must not be new on one machine and gone on the next.
   if (recorded == Kind::kSlow && answers.engine.pace != Pace::kPrompt)
     now.why_no_answer = "it is still late, if no longer slow";
   if (!now.why_no_answer.empty()) now.state = kNoAnswer;

@@ -44,18 +44,18 @@ void SlowCaseFilter::add(std::vector<SlowCase> slow_cases, Seconds taken) {
   window_.slow_cases += slow_cases.size();
   for (SlowCase& slow_case : slow_cases) {
     window_.stalled += slow_case.seconds;
-    // It stands for those like it that were not run.
+    // The case stands for those like it that were filtered out.
     slow_case.seconds *= static_cast<double>(odds_against(odds_, slow_case.features));
     slow_cases_.push_back(std::move(slow_case));
     if (slow_cases_.size() > kSampleSize) slow_cases_.pop_front();
   }
-  // Windows grow with the run, so that chance does not end up thinning everything.
+  // Windows grow with the run, so that chance does not end up making everything rarer.
   if (window_.slow_cases < kLeastSlowCases || window_.taken < kLeastWindow + taken_ / 8) return;
   if (window_.stalled > window_.taken / 2) make_rarer();
   taken_ += std::exchange(window_, {}).taken;
 }
 
-// It takes the feature whose share of the stalled time most exceeds its share of the cases.
+// Chooses the feature whose share of the slow cases' time most exceeds its share of all cases.
 void SlowCaseFilter::make_rarer() {
   // Late cases have grown to their full size. Any seed will do.
   for (; sample_.size() < kSampleSize && draws_ < kMostDraws; ++draws_) {

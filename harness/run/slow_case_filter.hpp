@@ -19,7 +19,7 @@ struct SlowCase {
   double seconds = 0;
 };
 
-// Of the cases with each feature, one in so many is run.
+// For each feature, how rarely a case that has it is run: one time in so many.
 using Odds = std::map<Feature, uint64_t>;
 
 std::vector<Feature> slow_case_features(const DialectPair& dialects, const Case& question);
@@ -44,13 +44,13 @@ class SlowCaseFilter {
   std::vector<std::vector<Feature>> sample_;  // the features of ordinary cases
   uint64_t draws_ = 0;                        // made for the sample
   std::deque<SlowCase> slow_cases_;           // the latest
-  // Since the last decision.
+  // The slow cases and the time since the last decision.
   struct Window {
     size_t slow_cases = 0;
     double stalled = 0;
     double taken = 0;
   } window_;
-  double taken_ = 0;  // before that
+  double taken_ = 0;  // the time before the window
 };
 
 }  // namespace harness

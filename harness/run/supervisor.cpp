@@ -9,7 +9,7 @@
 namespace harness {
 namespace {
 
-// Long enough that messages cost nothing, and short enough that little is lost with a worker.
+// The aim for a task's length: messages then cost nothing, and little is lost with a worker.
 constexpr Seconds kTaskTime{0.06};
 
 // A cause that has been shrunk to this often may be recognised at a glance.
@@ -138,7 +138,7 @@ void Supervisor::run_generated(size_t phase) {
 void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
   const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
   const Ranges& done = gathered_.done[plan_.phases[phase].name];
-  // What a checkpoint has counted is run again only for what it teaches, or says of the ledger.
+  // What a checkpoint has counted is run again only to find the causes, and for the ledger.
   const bool again =
       plan_.phases[phase].role == Phase::Role::kLedger || (generated && begin < plan_.shared_cases);
   const auto open = [&] {
@@ -235,7 +235,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     std::ranges::move(result.unexplained, std::back_inserter(result.forms));
   for (Form& form : result.forms) {
     const std::string key = form.key();
-    // A shard runs only some of the fixed cases, so those teach nothing.
+    // A shard runs only some of the fixed cases, so their causes are not shared.
     if (generated && form.shrunk && !form.evidence.is_unshrinkable()) unshared_[key] += form.hits;
     // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
     // timing.

@@ -53,8 +53,8 @@ struct Plan {
   // Every shard runs the generated cases below this, to learn the same causes; the first counts
   // them.
   uint64_t shared_cases = 0;
-  Clock::time_point last_start = Clock::time_point::max();  // of a case
-  Clock::time_point last_step = Clock::time_point::max();   // of a shrink
+  Clock::time_point last_start = Clock::time_point::max();  // when the last case may start
+  Clock::time_point last_step = Clock::time_point::max();   // when shrinking must stop
 
   [[nodiscard]] bool against_the_clock() const { return last_start != Clock::time_point::max(); }
 };

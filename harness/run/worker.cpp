@@ -5,7 +5,7 @@
 namespace harness {
 namespace {
 
-// Of the generated ones, so that a long run takes no more memory than a short one.
+// The most generated queries that a report lists, so that a long run takes no more memory.
 constexpr uint64_t kMostListedQueries = 5000;
 
 }  // namespace
@@ -51,7 +51,7 @@ TaskResult Worker::perform(const Task& task) {
   return std::exchange(result_, {});
 }
 
-// For a worker that died or stuck on cases which do neither when they are run again.
+// Makes a finding of a worker's death, when its cases neither crash nor hang a second time.
 void Worker::report_death(const Task& task) {
   const bool stuck = task.death.empty();
   // A shrinker's candidate may rightly be slow, and a case that is no longer wanted may be the one.
@@ -107,7 +107,7 @@ bool Worker::wanted(const Case& question) {
   if ((!seen_.has_any(Kind::kHang) && !plan_.avoided.has_any(Kind::kHang)) ||
       plan_.options.one_case || question.corpus != nullptr)
     return true;
-  // Each would cost a deadline, and a common hang would leave time for nothing else.
+  // Each case that hangs costs a deadline, so a common hang would leave time for nothing else.
   Text all{"", question.own_texts.front().name};
   for (const Text& text : question.own_texts) all.content += text.content;
   if (!expects(Kind::kHang, question.query, all)) return true;
@@ -142,7 +142,7 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   state_.exploring.store(0, std::memory_order_relaxed);
   if (generated && plan_.against_the_clock())
     note_slow_cases(task, comparisons, Clock::now() - started);
-  // Triage reuses the pair, so the verdicts are all read first.
+  // Triage reuses the pair, so the comparisons are all read first.
   std::vector<std::pair<size_t, Differences>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
     result_.tally.count(cases_[i].query, comparisons[i]);

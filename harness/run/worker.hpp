@@ -65,7 +65,7 @@ class Worker {
   std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
-  Seconds pace_{};  // of one case, in the last batch with no stall
+  Seconds pace_{};  // the time for one case, in the last batch with no slow one
 };
 
 }  // namespace harness

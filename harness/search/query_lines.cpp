@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kMostLines = kIndexedBatch;
 constexpr size_t kLongestLine = 1024;
-// On each side of a line that does not differ alone, as when a match spans lines.
+// The lines kept on each side of one that does not differ alone, as when a match spans lines.
 constexpr size_t kNeighbours = 3;
 
 struct Line {
@@ -18,7 +18,7 @@ struct Line {
   std::string_view content;
 };
 
-// Those with the least digests. All long lines count as one, which comes last.
+// Chooses the lines with the least digests. All long lines count as one, which comes last.
 std::map<uint64_t, Line> choose_lines(const Case& question,
                                       std::span<const Difference* const> differences) {
   std::map<uint64_t, Line> chosen;

@@ -17,7 +17,7 @@ void add_samples(const Case& question, const Comparison& comparison, Kind kind, 
     const Text& text = question.texts()[difference.text];
     const auto lines = lines_of(text.content);
     for (const int64_t signed_number : differing_lines(difference.engine, difference.reference)) {
-      // Those before the first that counts differ by design.
+      // The lines before `difference.line` differ by design.
       const auto number = static_cast<size_t>(signed_number);
       if (number < difference.line || samples.size() == most ||
           !std::ranges::binary_search(holder.lines(), signed_number))

@@ -200,7 +200,7 @@ class AdapterChecks {
     record(counted(passed, "declared spelling"), passed > 0, "none of them works");
   }
 
-  // Not a fault: such a construct is only never tried.
+  // An undeclared construct is no fault, but it is never tried, so this notes it.
   void undeclared() {
     const Dialect found = detect_dialect(project_.catalog(), engine_, project_.workspace()).dialect;
     Strings extra;

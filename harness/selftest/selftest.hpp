@@ -15,7 +15,7 @@ struct CheckResult {
   std::string remark{};
 };
 
-// On made-up answers and lines, with no engine.
+// Checks on made-up answers and lines, which need no engine.
 std::vector<CheckResult> quick_checks();
 // Throws Error if one of them fails. Every run starts with this.
 void require_quick_checks();

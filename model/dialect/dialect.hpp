@@ -15,12 +15,12 @@ struct Dialect {
   std::string name;     // two sides with one name get the same bytes, malformed ones included
   bool search = false;  // it reports the matching lines of files, not spans
   Syntax syntax;
-  Strings flags;                              // that it can turn on and off
-  Strings always;                             // that it cannot turn off
+  Strings flags;                              // those that it can turn on and off
+  Strings always;                             // the flags that it cannot turn off
   std::map<std::string, Strings> flag_needs;  // a flag that means nothing without these others
   std::map<std::string, std::string> topics;  // where it stands on each topic that a Rule names
   std::map<std::string, Node> sets;           // the characters of \w, the dot and so on
-  std::map<std::string, Node> ucp_sets;       // those that the flag `ucp` changes
+  std::map<std::string, Node> ucp_sets;       // the sets that the flag `ucp` changes
   Strings properties;                         // names for the construct `property`
   std::map<std::string, std::string> broken_laws;  // each with the reason why it does not hold
   std::string forbidden;                           // characters that a pattern cannot ask for

@@ -34,7 +34,7 @@ struct Operation {
   std::string_view name;
   // Whether the query is to ask this. If so, it draws whatever else the operation needs.
   bool (*generate)(Query& query, const Draw& draw);
-  // For two answers that both have a match and say where. Gives nothing if they agree.
+  // Compares two answers that both say where they match. Gives nothing if they agree.
   std::optional<Kind> (*compare)(const Answer& engine, const Answer& reference, Keeps keeps);
   // Offers simpler ways to ask for the same thing.
   bool (*shrink)(const Case& single, const Offer& offer);

@@ -9,7 +9,7 @@ namespace harness {
 namespace {
 
 bool in_posix_class(std::string_view posix, char32_t character) {
-  // In the order of kPosixClasses. The program never leaves the C locale.
+  // The C library's tests, in the order of kPosixClasses. The program never leaves the C locale.
   constexpr std::array<int (*)(int), kPosixClasses.size()> kTests{
       isalpha, isdigit, isupper, islower, isspace, ispunct,
       isalnum, isblank, iscntrl, isgraph, isprint, isxdigit};

@@ -196,7 +196,7 @@ bool swap_greed(Node& node, const Site& site) {
   return true;
 }
 
-// Those that touch the least come first, since triage takes the first that avoids a cause.
+// The laws that change the least come first, since triage takes the first that avoids a cause.
 constexpr std::array kLaws{
     Law{"complement-as-class", Keeps::kCaptures, complement_as_class, true},
     Law{"class-as-branches", Keeps::kCaptures, class_as_branches, true},

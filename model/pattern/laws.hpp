@@ -23,7 +23,7 @@ struct Law {
   Keeps keeps;
   // Rewrites the node and returns true, if the law applies to it.
   bool (*apply)(Node& node, const Site& site);
-  // It removes one particular construct, where the others reshape nearly any pattern.
+  // Whether it removes one construct, as `[^\d]` for `\D` does. Other laws reshape any pattern.
   bool aimed = false;
 };
 
@@ -31,7 +31,7 @@ std::span<const Law> laws();
 Strings law_names();
 // Throws Error for an unknown name.
 const Law& law_named(std::string_view name);
-// How much of an answer the law keeps in this grammar.
+// How much of an answer the law keeps for these dialects.
 Keeps kept_by(std::string_view law, const DialectPair& dialects);
 
 // Applies the law wherever it holds. False, with the query unchanged, if that is nowhere.

@@ -47,7 +47,7 @@ struct Node {
   [[nodiscard]] bool sets_flags() const {
     return is(Construct::kFlagSetting) || is(Construct::kFlagGroup);
   }
-  // Of a repeat: whether it is written with braces.
+  // Whether a repeat is written with braces.
   [[nodiscard]] bool is_counted() const {
     return spelling != kShortCount || value > 1 ||
            (limit != kUnbounded && (limit != 1 || value != 0));

@@ -54,7 +54,7 @@ bool has_uneven_part(const Node& node) {
          std::ranges::any_of(node.children, has_uneven_part);
 }
 
-// Its whole width may still be fixed, as in `(?<=(?:a?){0})`.
+// The lookbehind's whole width may still be fixed, as in `(?<=(?:a?){0})`.
 bool uneven_part_in_lookbehind(const Node& node, const Node& /*root*/) {
   return positive(node.construct) == kLookbehind && has_uneven_part(node.body());
 }

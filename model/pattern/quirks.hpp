@@ -15,7 +15,7 @@ struct Quirk {
 };
 
 std::span<const Quirk> quirks();
-// For one that the node shows by itself.
+// The quirk must be one that a node shows without the rest of its pattern.
 bool has_quirk(const Node& node, std::string_view quirk);
 
 // PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer

@@ -63,11 +63,11 @@ class Adapter {
   // Indexes the corpus and serves it to the run's workers, for as long as this adapter lives. Gives
   // notes on the files that are left out.
   virtual Strings host(const Corpus& /*corpus*/) { return {}; }
-  // On a request of the last batch.
+  // What the pages showed, for a request of the last batch.
   [[nodiscard]] virtual const PagingResult* paging_result(size_t /*number*/) const {
     return nullptr;
   }
-  // Of those of the files that it has indexed. Nothing if it keeps no graph.
+  // The imports of each of the files that it has indexed. Nothing if it keeps no graph.
   virtual std::optional<ImportGraph> imports(const Corpus& /*corpus*/, const Strings& /*files*/) {
     return std::nullopt;
   }
@@ -87,7 +87,7 @@ struct Workspace {
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Workspace& workspace);
 
 enum class Building : uint8_t { kFirst, kNever };
-// For what one process makes of a corpus, and every worker then uses.
+// The folder for a corpus's index or pack, which one process makes and every worker uses.
 Path shared_folder(const Workspace& workspace, const Engine& engine, const Corpus& corpus);
 
 // Finds the engine, runs its build command, and asks it about itself.

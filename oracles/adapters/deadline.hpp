@@ -14,7 +14,7 @@ constexpr Seconds kShortestDeadline{0.1};
 #endif
 // No answer that comes sooner is slow.
 constexpr Seconds kSlowAnswer = kShortestDeadline + Seconds(0.5);
-// For an engine that starts a process, or reads files, for each request.
+// The short deadline of an engine that starts a process, or reads files, for each request.
 constexpr Seconds kShortestSearchDeadline{0.3};
 
 class Deadline {

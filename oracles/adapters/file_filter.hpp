@@ -31,7 +31,7 @@ struct FileFilter {
   [[nodiscard]] std::string_view why_skipped(const Text& file) const;
 };
 
-// For messages that tell a user how to declare a reason.
+// The keys by which a description declares that files are skipped, for use in messages.
 constexpr std::string_view kFileFilterKeys =
     "`skips`, `skips_extensions`, `smallest_file`, `largest_file`, `longest_line`, "
     "`most_trigrams`, `deepest_nesting`, `only_utf8` or `binary`";

@@ -121,7 +121,7 @@ bool HitReader::read_record(std::string_view record) {
   }
   if (hit) {
     hits_.add(hit->first, hit->second);
-    // So it may with the nothing that follows the last line feed.
+    // After a hit on the empty "line" past the last line feed, the next record may follow at once.
     if (const size_t text = record.find(separator, hit->first.size() + separator.size());
         separator[0] != '\0' && text != std::string_view::npos &&
         is_past_the_end(hit->first, hit->second))

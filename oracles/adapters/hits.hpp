@@ -23,7 +23,7 @@ class Hits {
   // `path` is absolute or relative to the root. Null for a file that is not one of the texts.
   Answer* answer_for(std::string_view path);
   const Text* text_for(std::string_view path);
-  // With a final slash.
+  // The root's path, with a final slash.
   [[nodiscard]] const std::string& root() const { return root_; }
   // A hit in a file that is not one of the texts is dropped.
   void add(std::string_view path, uint64_t line);
@@ -58,7 +58,7 @@ class HitReader {
   bool saw_hit_ = false;
   std::string garbage_;
   const Text* counted_ = nullptr;
-  size_t lines_ = 0;  // of that
+  size_t lines_ = 0;  // how many lines `counted_` has
 };
 
 }  // namespace harness

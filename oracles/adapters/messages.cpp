@@ -53,7 +53,7 @@ bool says_any(std::string_view message, const Strings& phrases, const Request& r
 }
 
 bool reports_crash(std::string_view message, const Request& request) {
-  // Most reports have two of these, so one still shows when the pattern holds the other.
+  // A crash report mostly has two of these signs, so one shows even if the pattern holds the other.
   static const Strings kSigns{"Sanitizer:", "==ERROR: ", "\npanic: ", " [running]:\n",
                               " panicked at "};
   return !message.empty() && says_any("\n" + std::string(message), kSigns, request);

@@ -14,7 +14,7 @@ class Stage {
 
   // The folder that holds a subfolder for each set of texts, and nothing else.
   [[nodiscard]] Path root() const { return scratch_.path() / "files"; }
-  // For anything else that the adapter needs to write.
+  // A folder for anything else that the adapter needs to write.
   [[nodiscard]] const Path& scratch() const { return scratch_.path(); }
 
   // Writes the texts of each request, and gives the folder to search for it. A corpus is searched
@@ -22,7 +22,7 @@ class Stage {
   std::vector<Path> set(std::span<const Request> requests);
   // Whether the last call wrote anything, so that an index of the root is stale.
   [[nodiscard]] bool changed() const { return changed_; }
-  // All that are staged, relative to the root.
+  // The staged files, relative to the root.
   [[nodiscard]] Strings files() const;
   // How many sets of texts are staged, counting those kept from earlier calls.
   [[nodiscard]] size_t sets() const;

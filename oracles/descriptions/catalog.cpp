@@ -197,7 +197,7 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
   std::vector<Fields> found = layers(engines_, engine.name, "engine");
   std::string dialect_name;
   for (Fields& layer : found) layer.read_choice("dialect", dialect_names(), dialect_name);
-  // So that a drafted dialect works as soon as it is pasted.
+  // A dialect of the engine's own name applies unasked, so a draft works as soon as it is pasted.
   if (dialect_name.empty() && dialects_.contains(engine.name)) dialect_name = engine.name;
   apply_dialect(dialect_name.empty() ? "minimal" : dialect_name, version, engine);
   if (dialect_name.empty()) engine.dialect.name = engine.name;

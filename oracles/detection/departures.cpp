@@ -17,7 +17,7 @@ std::string characters_not_in(std::string characters, const std::string& others)
 
 class DepartureFinder {
  public:
-  DepartureFinder(const Dialect& known, const Survey& found, const CapabilityTests& tests)
+  DepartureFinder(const Dialect& known, const DetectedDialect& found, const CapabilityTests& tests)
       : known_(known), found_(found), ours_(found.consistent_with(known)), tests_(tests) {}
 
   std::vector<Departure> run(const Syntax& notation) {
@@ -47,7 +47,7 @@ class DepartureFinder {
       const std::string key = fmt::format("constructs.{}", info.name);
       if (ours.empty()) {
         add(Of::kConstruct, "without", toml_string(info.name),
-            toml_spellings(theirs) + " fails its trial");
+            toml_spellings(theirs) + " fails its test");
       } else if (theirs.empty()) {
         add(Of::kConstruct, key, toml_spellings(ours), "the dialect does not have it");
       } else {
@@ -80,7 +80,7 @@ class DepartureFinder {
     for (const std::string& flag : tried) {
       const bool always = has(ours_.always, flag);
       const bool switches = has(ours_.flags, flag);
-      // A survey records a `ucp` that is always on as sets, not as a flag.
+      // Detection records a `ucp` that is always on as sets, not as a flag.
       const bool lacks_always = has(known_.always, flag) && !always && flag != "ucp";
       if (always && !has(known_.always, flag)) {
         add(Of::kFlag, "always", toml_string(flag), "it is on even when not asked for");
@@ -115,7 +115,7 @@ class DepartureFinder {
       const bool ours = has(ours_.properties, test.key);
       if (ours == has(known_.properties, test.key)) continue;
       add(Of::kProperty, ours ? "properties" : "without", toml_string(test.key),
-          ours ? "the dialect does not have it" : "the property fails its trial");
+          ours ? "the dialect does not have it" : "the property fails its test");
     }
   }
 
@@ -139,18 +139,18 @@ class DepartureFinder {
       return dialect.topics.contains(topic) ? dialect.topics.at(topic) : "";
     };
     const auto trial_of = [&](const std::string& topic, const std::string& stance) {
-      return std::ranges::find_if(found_.stances, [&](const Survey::Stance& tried) {
+      return std::ranges::find_if(found_.stances, [&](const DetectedDialect::Stance& tried) {
         return tried.topic == topic && tried.stance == stance;
       });
     };
     Flags names;
-    for (const Survey::Stance& tried : found_.stances) names.add(tried.topic);
+    for (const DetectedDialect::Stance& tried : found_.stances) names.add(tried.topic);
     for (const std::string& topic : names.names()) {
       const std::string ours = stance_of(ours_, topic);
       const std::string theirs = stance_of(known_, topic);
       auto tried = trial_of(topic, theirs);
       if (tried != found_.stances.end() && tried->shown) continue;
-      // Taking no stance, or refusing, needs no trial of its own: any other stance departs from it.
+      // Taking no stance, or refusing, needs no test of its own: any other stance departs from it.
       if (tried == found_.stances.end() && (theirs.empty() || theirs == "refused"))
         tried = trial_of(topic, ours);
       if (tried == found_.stances.end()) continue;
@@ -159,7 +159,7 @@ class DepartureFinder {
   }
 
   const Dialect& known_;
-  const Survey& found_;
+  const DetectedDialect& found_;
   Dialect ours_;
   const CapabilityTests& tests_;
   std::vector<Departure> departures_;
@@ -167,7 +167,7 @@ class DepartureFinder {
 
 }  // namespace
 
-std::vector<Departure> departures_from(const Dialect& known, const Survey& found,
+std::vector<Departure> departures_from(const Dialect& known, const DetectedDialect& found,
                                        const CapabilityTests& tests, const Syntax& notation) {
   return DepartureFinder(known, found, tests).run(notation);
 }

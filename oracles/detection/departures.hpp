@@ -17,8 +17,8 @@ struct Departure {
   std::string evidence;
 };
 
-// Only what a trial showed counts: a stance or a property that has no trial is taken on trust.
-std::vector<Departure> departures_from(const Dialect& known, const Survey& found,
+// Only what a test showed counts: a stance or a property that has no test is taken on trust.
+std::vector<Departure> departures_from(const Dialect& known, const DetectedDialect& found,
                                        const CapabilityTests& tests, const Syntax& notation);
 
 // A construct's spellings as a TOML value.

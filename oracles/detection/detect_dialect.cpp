@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array kPropertyConstructs{Construct::kProperty, Construct::kNotProperty};
 
-// With every version range that is open towards the future.
+// The described dialects, each at its newest version.
 std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
   std::vector<Dialect> known{catalog.dialect("pcre2")};
   for (const std::string& dialect : catalog.dialect_names()) {
@@ -40,7 +40,7 @@ void detect_flags(const CapabilityTests& tests, const Workspace& workspace, Engi
   }
 }
 
-// No trial can find a search tool's options, so its flags stay as described.
+// No test can find a search tool's options, so its flags stay as described.
 void detect_search_modes(const CapabilityTests& tests, const Workspace& workspace,
                          const Dialect& described, Engine& engine) {
   Dialect& dialect = engine.dialect;
@@ -109,9 +109,9 @@ void detect_inline_flags(EngineTester& tester, const CapabilityTests& tests, Syn
   }
 }
 
-// Of the sets that some dialect declares, the one that fits the answers best.
+// Chooses, among the sets that some dialect declares, the one that fits the answers best.
 void detect_set(EngineTester& tester, const std::vector<Dialect>& known, const std::string& set,
-                const std::string& pattern, const std::string& after, Survey& found) {
+                const std::string& pattern, const std::string& after, DetectedDialect& found) {
   Dialect& dialect = found.dialect;
   constexpr std::u32string_view kSamples =
       U"\t\n\v\f\r\x1c "
@@ -135,7 +135,8 @@ void detect_set(EngineTester& tester, const std::vector<Dialect>& known, const s
   }
 }
 
-void detect_property(EngineTester& tester, const CapabilityTests::Row& test, Survey& found) {
+void detect_property(EngineTester& tester, const CapabilityTests::Row& test,
+                     DetectedDialect& found) {
   bool known = false;
   for (const Construct construct : kPropertyConstructs) {
     const bool negated = construct == Construct::kNotProperty;
@@ -152,7 +153,7 @@ void detect_property(EngineTester& tester, const CapabilityTests::Row& test, Sur
   if (known) found.dialect.properties.push_back(test.key);
 }
 
-void detect_topics(EngineTester& tester, const CapabilityTests& tests, Survey& found) {
+void detect_topics(EngineTester& tester, const CapabilityTests& tests, DetectedDialect& found) {
   Dialect& dialect = found.dialect;
   for (const CapabilityTests::Row& test : tests.topics) {
     const Strings& values = test.values;
@@ -161,7 +162,7 @@ void detect_topics(EngineTester& tester, const CapabilityTests& tests, Survey& f
     if (!answer || answer->is(Reason::kUnsupported)) continue;
     // An engine that does not say where it matches cannot show a stance on that.
     if (answer->is_bare_match() && values[3].starts_with('(')) continue;
-    const Survey::Stance& tried = found.stances.emplace_back(Survey::Stance{
+    const DetectedDialect::Stance& tried = found.stances.emplace_back(DetectedDialect::Stance{
         test.first_word(), test.key.substr(test.key.find(' ') + 1), is_answer(*answer, values[3]),
         fmt::format("`{}`{} on {} answers {}", values[1],
                     values[0].empty() ? "" : " (" + values[0] + ")", in_quotes(values[2]),
@@ -190,14 +191,14 @@ bool takes_offset(EngineTester& tester) {
          tester.ask_exactly("b", "ab", {}, 1).matched();
 }
 
-size_t Survey::misfits(const std::string& set, const Node& candidate) const {
+size_t DetectedDialect::misfits(const std::string& set, const Node& candidate) const {
   if (!members.contains(set)) return 0;
   return static_cast<size_t>(std::ranges::count_if(members.at(set), [&](const auto& member) {
     return contains(candidate, member.first) != member.second;
   }));
 }
 
-Dialect Survey::consistent_with(const Dialect& base) const {
+Dialect DetectedDialect::consistent_with(const Dialect& base) const {
   const auto unfit = [&](const std::string& property, const Spelling& spelling) {
     return unfit_spellings.contains(property) && has(unfit_spellings.at(property), spelling);
   };
@@ -221,10 +222,11 @@ Dialect Survey::consistent_with(const Dialect& base) const {
   return kept;
 }
 
-Survey detect_dialect(const Catalog& catalog, const Engine& engine, const Workspace& workspace) {
+DetectedDialect detect_dialect(const Catalog& catalog, const Engine& engine,
+                               const Workspace& workspace) {
   const CapabilityTests tests(catalog);
   const std::vector<Dialect> known = known_dialects(catalog, engine.dialect.search);
-  Survey found;
+  DetectedDialect found;
   Engine blank = engine;
   blank.dialect = catalog.dialect("minimal");
   engine.dialect.search ? detect_search_modes(tests, workspace, engine.dialect, blank)

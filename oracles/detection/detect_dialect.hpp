@@ -1,5 +1,5 @@
 // Finding out an engine's dialect by asking it. Every spelling and set that a described dialect
-// has is a candidate, and those that pass their trials are kept.
+// has is a candidate, and those that pass their tests are kept.
 #pragma once
 
 #include "oracles/detection/engine_tester.hpp"
@@ -7,7 +7,7 @@
 namespace harness {
 
 // What an engine answered, bugs and all.
-struct Survey {
+struct DetectedDialect {
   Dialect dialect;        // the one that fits the answers; it extends `minimal`
   Strings refused_flags;  // the adapter does not start if its description lists one
   struct Stance {
@@ -16,22 +16,23 @@ struct Survey {
     bool shown = false;
     std::string evidence;  // the question and the answer
   };
-  std::vector<Stance> stances;                              // each whose trial could be put
+  std::vector<Stance> stances;                              // each whose test could be put
   std::map<std::string, std::map<char32_t, bool>> members;  // of each set, among some samples
   // For each property, the spellings that do not take it. \p{sc=%s} takes Greek, but not Any.
   std::map<std::string, std::vector<Spelling>> unfit_spellings;
 
-  // On how many of the set's samples the engine disagrees with `candidate`.
+  // How many of the set's samples the engine and `candidate` disagree on.
   [[nodiscard]] size_t misfits(const std::string& set, const Node& candidate) const;
   // `dialect`, cut down so that each property goes with each spelling, as the generator expects.
   // The spellings that `base` has come first, then the properties, then the other spellings.
   [[nodiscard]] Dialect consistent_with(const Dialect& base) const;
 };
 
-// Of the engine's description, only how to run it is used.
-Survey detect_dialect(const Catalog& catalog, const Engine& engine, const Workspace& workspace);
+// Only the part of the description that says how to run the engine is used.
+DetectedDialect detect_dialect(const Catalog& catalog, const Engine& engine,
+                               const Workspace& workspace);
 
-// Whether the flag changes the answer to its trial: `always` if it is as if on either way.
+// Whether the flag changes the answer to its test: `always` if it is as if on either way.
 enum class FlagEffect : uint8_t { kNone, kSwitches, kAlways };
 FlagEffect effect_of(EngineTester& tester, const CapabilityTests::Row& test);
 bool takes_offset(EngineTester& tester);

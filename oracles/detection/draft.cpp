@@ -27,7 +27,7 @@ size_t distance_of(const std::vector<Departure>& departures) {
 
 // The dialect that the description names, and otherwise the nearest, if that is near.
 std::optional<NearDialect> near_dialect(const Catalog& catalog, const Engine& engine,
-                                        const Survey& found) {
+                                        const DetectedDialect& found) {
   const CapabilityTests tests(catalog);
   // A dialect of the project's with the engine's own name is an earlier draft, which this replaces.
   const bool replaces = !has(Catalog(catalog.home()).dialect_names(), engine.name);
@@ -38,7 +38,7 @@ std::optional<NearDialect> near_dialect(const Catalog& catalog, const Engine& en
     NearDialect near{candidate, departures_from(known, found, tests, catalog.notation())};
     if (candidate == engine.dialect.name) return near;
     near.distance = distance_of(near.departures);
-    // Near is up to one departure for every two constructs and stances that the dialect has.
+    // A dialect is near with up to one departure for every two of its constructs and stances.
     size_t size = known.topics.size();
     for (const ConstructInfo& info : kConstructs) size += known.syntax.has(info.construct) ? 1 : 0;
     if (2 * near.distance > kWholeDeparture * size) continue;
@@ -49,10 +49,10 @@ std::optional<NearDialect> near_dialect(const Catalog& catalog, const Engine& en
 
 // Each departure is one line, and any choice of them is valid TOML. So a list is always there, and
 // its items are the comments.
-std::string near_draft(const NearDialect& near, const Survey& found) {
+std::string near_draft(const NearDialect& near, const DetectedDialect& found) {
   std::string text = fmt::format("[dialect.{}]\nextends = {}\n", toml_string(found.dialect.name),
                                  toml_string(near.name));
-  if (near.departures.empty()) return text + "# No trial showed a departure from that dialect.\n";
+  if (near.departures.empty()) return text + "# No test showed a departure from that dialect.\n";
   text +=
       "# It departs from that dialect as follows. Each is a bug unless you intend it.\n"
       "# Uncomment only those that you intend: what is declared is never reported.\n";
@@ -79,7 +79,7 @@ std::string near_draft(const NearDialect& near, const Survey& found) {
   return text;
 }
 
-std::string full_draft(const Catalog& catalog, const Survey& found) {
+std::string full_draft(const Catalog& catalog, const DetectedDialect& found) {
   const Dialect minimal = catalog.dialect("minimal");
   const Dialect dialect = found.consistent_with(minimal);
   const Syntax& syntax = dialect.syntax;
@@ -130,7 +130,8 @@ std::string full_draft(const Catalog& catalog, const Survey& found) {
 
 }  // namespace
 
-std::string draft_dialect(const Catalog& catalog, const Engine& engine, const Survey& found) {
+std::string draft_dialect(const Catalog& catalog, const Engine& engine,
+                          const DetectedDialect& found) {
   const auto near = near_dialect(catalog, engine, found);
   return near ? near_draft(*near, found) : full_draft(catalog, found);
 }

@@ -1,4 +1,4 @@
-// A survey of an engine, written as a `[dialect.NAME]` table. A survey cannot tell a bug from a
+// A detected dialect, written as a `[dialect.NAME]` table. Detection cannot tell a bug from a
 // design, and whatever a dialect declares is excused. So the draft extends the nearest known
 // dialect, and leaves each departure from it as a comment, for the engine's author to choose.
 #pragma once
@@ -9,7 +9,8 @@
 
 namespace harness {
 
-// For an engine that is near no known dialect, it declares all that the survey found.
-std::string draft_dialect(const Catalog& catalog, const Engine& engine, const Survey& found);
+// Extends the nearest dialect. If none is near, the draft declares all that was detected.
+std::string draft_dialect(const Catalog& catalog, const Engine& engine,
+                          const DetectedDialect& found);
 
 }  // namespace harness

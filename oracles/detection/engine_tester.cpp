@@ -16,7 +16,7 @@ std::vector<CapabilityTests::Row> rows_of(Fields& file, std::string_view section
   for (const std::string& key : keys) {
     CapabilityTests::Row& row = rows.emplace_back(CapabilityTests::Row{key, {}});
     table->read(key, row.values);
-    if (row.values.size() < least) throw table->error(key, "this trial is too short");
+    if (row.values.size() < least) throw table->error(key, "this test is too short");
   }
   return rows;
 }
@@ -30,7 +30,7 @@ std::string as_latin1(const std::string& text) {
 }  // namespace
 
 CapabilityTests::CapabilityTests(const Catalog& catalog) : notation(catalog.notation()) {
-  const toml::table table = read_toml(catalog.home() / "seeds/trials.toml");
+  const toml::table table = read_toml(catalog.home() / "seeds/capabilities.toml");
   Fields file(table);
   constructs = rows_of(file, "constructs", 3);
   flags = rows_of(file, "flags", 3);
@@ -49,7 +49,7 @@ bool is_answer(const Answer& answer, std::string_view expected) {
 EngineTester::EngineTester(const CapabilityTests& tests, Engine engine, const Workspace& workspace)
     : tests_(tests), engine_(std::move(engine)), side_(engine_, workspace) {
   if (!engine_.description.url.empty())
-    throw Error("engine `{}` is already running, and cannot index the trials", engine_.label);
+    throw Error("engine `{}` is already running, and cannot index the tests", engine_.label);
   if (!engine_.description.service) return;
   for (const CapabilityTests::Row& row : tests.constructs) announce({row.values[1], row.values[2]});
   for (const CapabilityTests::Row& row : tests.flags) announce({row.values[1]});
@@ -120,7 +120,7 @@ std::optional<std::string> EngineTester::fault_of(Syntax syntax, Construct const
       const auto answer = ask(syntax, pattern, subject);
       if (!answer) break;
       if (engine_.dialect.search && answer->is(Reason::kUnsupported)) {
-        // With only a subject that it must not match, a trial shows nothing.
+        // A test whose matching subject cannot be asked shows nothing.
         if (matches) break;
         continue;
       }

@@ -1,5 +1,5 @@
-// Single questions to one engine, written in PCRE's syntax and respelt for it. The trials come from
-// seeds/trials.toml. A search tool gets a subject as the first line of a file.
+// Single questions to one engine, written in PCRE's syntax and respelt for it. The tests come from
+// seeds/capabilities.toml. A search tool gets a subject as the first line of a file.
 #pragma once
 
 #include <optional>
@@ -47,7 +47,7 @@ class EngineTester {
 
   // Says what will be asked about, so that an engine with an index makes one for all of it.
   void announce(const Strings& subjects);
-  // Of a search tool. The files are sorted by name.
+  // Asks a search tool. The files are sorted by name.
   Reply search(const Strings& patterns, std::vector<Text> files, const Strings& flags = {},
                const Strings& globs = {});
   // `pattern` goes as it is, and with exactly these flags.
@@ -57,7 +57,7 @@ class EngineTester {
   std::optional<Answer> ask(const Syntax& syntax, const std::string& pattern,
                             const std::string& subject, const std::string& flag = {});
 
-  // What is wrong with this spelling of the construct: empty if it passes its trials, and nothing
+  // What is wrong with this spelling of the construct: empty if it passes its tests, and nothing
   // if none of them can be written.
   std::optional<std::string> fault_of(Syntax syntax, Construct construct, const Spelling& spelling);
 

@@ -64,7 +64,7 @@ constexpr uint32_t kNoOptimisations =
 constexpr uint32_t kMatchLimit = 12000;  // enough for a loop over the longest subject
 constexpr uint32_t kMostGroups = 1024;
 
-// Those of pcre2limits(3) and of the match context, where the pattern itself is sound.
+// The errors for the limits of pcre2limits(3) and of the match context. The pattern is sound.
 constexpr auto kLimitCodes = std::to_array<int>({
     PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_PATTERN_TOO_COMPLICATED, PCRE2_ERROR_HEAP_FAILED,
     PCRE2_ERROR_PARENTHESES_NEST_TOO_DEEP, PCRE2_ERROR_QUERY_BARJX_NEST_TOO_DEEP,

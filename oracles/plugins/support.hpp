@@ -44,7 +44,7 @@ inline int fail(harness_error& error, int code, std::string_view type,
   return code;
 }
 
-// As UTF-8, by the Unicode standard. A plugin links nothing but its engine, so this is its own.
+// Whether the text is UTF-8. A plugin links nothing but its engine, so it has its own check.
 constexpr bool is_well_formed(std::string_view text) {
   constexpr std::array<uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
   for (size_t at = 0; at < text.size();) {

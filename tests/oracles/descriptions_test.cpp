@@ -67,7 +67,7 @@ TEST(Draft, IsFullForAnEngineNearNoDialect) {
 TEST(Draft, NeverPairsAPropertyWithASpellingThatRefusesIt) {
   const Scratch scratch;
   const Workspace workspace{scratch.path()};
-  const Survey found =
+  const DetectedDialect found =
       detect_dialect(catalog(), prepare_engine(catalog(), "perl", workspace), workspace);
   const Spelling script = *Spelling::from("\\p{sc=%s}");
   ASSERT_TRUE(has(found.dialect.syntax.of(Construct::kProperty), script));

@@ -9,7 +9,7 @@
 namespace harness {
 namespace {
 
-// Well within what a command line can hold.
+// The most bytes of file names on one command line, well within the system's limit.
 constexpr size_t kMostNamedBytes = 64 << 10;
 
 std::string version_in(std::string_view output) {
@@ -65,7 +65,7 @@ class CommandAdapter : public Adapter {
     Path index;
     Strings named{};  // if any, searched in place of the whole folder
   };
-  // Of a corpus.
+  // What has been worked out about a corpus.
   struct Known {
     std::vector<std::string_view> skipped;
     std::optional<Pack> pack;
@@ -132,7 +132,7 @@ class CommandAdapter : public Adapter {
     search_among(request, files, limit, reply);
   }
 
-  // On some of the real files of a corpus. The other answers stand, unless the tool fails.
+  // Searches some of a corpus's real files. The other answers stand, unless the tool fails.
   void search_among(const Request& request, std::span<const size_t> files, const TimeLimit& limit,
                     Reply& reply) const {
     const Corpus& corpus = *request.question->corpus;

@@ -11,7 +11,7 @@ namespace harness {
 namespace {
 
 constexpr std::string_view kPackedFile = "packed";
-// Fewer bytes are in nearly every file.
+// A string of fewer bytes is in nearly every file, and so rules out none.
 constexpr size_t kShortestSieve = 3;
 
 // A byte order mark means something only at the start of a file, and a carriage return at its end

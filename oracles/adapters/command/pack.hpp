@@ -30,7 +30,7 @@ class Pack {
   [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] std::span<const Text> texts() const { return texts_; }
 
-  // From the answers on those texts to the answers on the corpus.
+  // Turns the answers on the pack's texts into answers on the corpus.
   void unpack(const Reply& packed, Reply& reply) const;
 
  private:

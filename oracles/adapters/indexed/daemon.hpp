@@ -19,7 +19,7 @@ class Daemon {
   // How it ended, if it has or does within the grace.
   std::optional<std::string> end(Seconds grace);
   [[nodiscard]] pid_t pid() const { return child_->pid(); }
-  // Of one that has ended: whether another program took its port between our choosing and its use.
+  // Whether another program took the port before the server, which has ended, could bind it.
   [[nodiscard]] bool lost_its_port() const;
   // Throws Error if other machines can reach it.
   void require_loopback() const;

@@ -8,7 +8,7 @@ namespace {
 // Servers limit the length of a request.
 constexpr size_t kMostPathBytes = 4096;
 
-// Near the middle, between two files that share as few folders as can be.
+// Finds a place to split: near the middle, between two files that share few folders.
 size_t seam_between(std::span<const Text> texts, size_t begin, size_t end) {
   const size_t margin = std::max<size_t>(1, (end - begin) / 4);
   const auto cost = [&](size_t seam) {

@@ -72,7 +72,7 @@ class Pager {
     }
   }
 
-  // As a user would: the first page, all files if some were skipped, and then more until the end.
+  // Walks the pages as a user would: the first, all files if some were skipped, then the rest.
   void walk(std::string mode, uint64_t most, bool defaults) {
     doing_ = !defaults      ? "loading ever longer lists"
              : mode.empty() ? "walking with the default limits"

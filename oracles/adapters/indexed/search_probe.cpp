@@ -130,7 +130,7 @@ class ProbeSearcher : public Searcher {
   std::string opening_;  // the request that indexes the root, for after a restart
   Strings prefixes_;
   JsonReply json_;
-  Pace pace_ = Pace::kPrompt;  // of that reply
+  Pace pace_ = Pace::kPrompt;  // the pace of the last reply
 };
 
 }  // namespace

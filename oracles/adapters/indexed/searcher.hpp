@@ -62,7 +62,7 @@ class Searcher {
   [[nodiscard]] virtual bool can_narrow(const Query& /*query*/) const { return false; }
 
   virtual Page search(const SearchRequest& ask, const TimeLimit& limit) = 0;
-  // For each file, whether the engine has it by its own account. True if it gives none.
+  // Whether each file is on the engine's own list. All are, if it keeps none.
   virtual std::vector<bool> indexed(const Strings& files) = 0;
   // The files that this one imports; nothing if the engine keeps no graph.
   virtual std::optional<Strings> imports(const std::string& file) = 0;

@@ -29,7 +29,7 @@ class ServerSearcher : public Searcher {
   Build describe() override { return attached() ? Build{"", "unknown"} : ask_version(engine_); }
 
   void open(const Path& root, const Path& folder) override {
-    // It may have died of its last search, after answering it.
+    // The old server may have died of its last search, after answering it.
     if (daemon_) throw_if_ended({});
     daemon_.reset();
     borrowed_ = {};
@@ -128,7 +128,8 @@ class ServerSearcher : public Searcher {
       if (whole && reply.status == 200 &&
           (tests.empty() || (json_.parse(reply.body) && std::ranges::all_of(tests, passes))))
         return;
-      // One that listens may be indexing. One that does not, or has no such page, is set up wrong.
+      // A server that listens may be indexing. One that does not, or has no such page, is set up
+      // wrong.
       const Seconds waited = Clock::now() - started;
       const bool lost = whole ? reply.status / 100 == 4 : attached();
       if (lost || waited > patience_for_start()) {

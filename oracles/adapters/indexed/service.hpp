@@ -46,8 +46,8 @@ struct ReplyShape {
 // Limits that the engine applies without saying so. Zero for none.
 struct Caps {
   uint64_t hits = 0;
-  uint64_t lines_per_file = 0;  // it gives the first so many
-  uint64_t files = 0;           // it searches no more than this at once
+  uint64_t lines_per_file = 0;  // it gives only a file's first hits
+  uint64_t files = 0;           // the most that it searches at once
 };
 
 // How a list of paths or globs is written into a query.

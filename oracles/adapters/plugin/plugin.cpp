@@ -11,7 +11,8 @@ class PluginAdapter : public Adapter {
       : library_(command), heartbeat_(heartbeat), always_utf_(has(engine.dialect.always, "utf")) {}
 
   Build describe() override { return library_.build(); }
-  // Enough to keep each engine's code in the cache, and few enough to run again after a crash.
+  // A batch is enough to keep each engine's code in the cache, and quick to run again after a
+  // crash.
   [[nodiscard]] size_t batch_size() const override { return 32; }
 
   void finish(std::span<const Request> requests, std::span<Reply> replies,

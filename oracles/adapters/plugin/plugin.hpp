@@ -1,5 +1,5 @@
 // The adapter that calls a plugin in this process. It is the fast path, and survives nothing: a
-// supervisor watches the pulse, and has the cases run again through plugin-host if the process
+// supervisor watches the heartbeat, and has the cases run again through plugin-host if the process
 // dies.
 #pragma once
 

@@ -11,8 +11,8 @@ namespace harness {
 namespace {
 
 constexpr Seconds kStartUp{30};
-// Of processor time. It can be far below the short deadline, since it takes no restart and a busy
-// machine does not bring it nearer.
+// The processor time after which a probe is asked to abandon a subject. That takes no restart, so
+// it is far below the short deadline.
 constexpr Seconds kShortestNudge{0.01};
 constexpr Seconds kLongestNap{0.002};
 
@@ -110,7 +110,7 @@ class ProbeAdapter : public Adapter {
     protocol_.emplace(engine_, build_);
   }
 
-  // Valid until the next call. Gives nothing if the probe ends or stalls first.
+  // Valid until the next call. Gives nothing if the probe ends or hangs first.
   std::optional<std::string_view> next_line(Timer& timer, size_t awaited,
                                             std::optional<Seconds> nudge = {}) {
     std::string& output = child_->output;
@@ -152,13 +152,13 @@ class ProbeAdapter : public Adapter {
   std::optional<Child> child_;
   std::optional<ProbeProtocol> protocol_;
   Build build_;
-  // Of the batch; nothing for a request that was not sent.
+  // The id of each request of the batch; nothing for one that was not sent.
   std::vector<std::optional<uint64_t>> ids_;
   uint64_t next_id_ = 1;
   size_t used_ = 0;
   size_t lines_read_ = 0;
   Seconds start_up_{};
-  Seconds pace_{};  // of one request in the last batch
+  Seconds pace_{};  // the time for one request in the last batch
   bool timed_out_ = false;
 };
 

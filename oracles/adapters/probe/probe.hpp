@@ -1,5 +1,5 @@
 // The adapter for a long-lived process that speaks the probe protocol. A whole batch is sent ahead;
-// if the probe dies or stalls, the first request left unanswered is blamed and the rest are sent
+// if the probe dies or hangs, the first request left unanswered is blamed and the rest are sent
 // again.
 #pragma once
 

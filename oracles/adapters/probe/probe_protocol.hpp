@@ -11,7 +11,7 @@ namespace harness {
 
 struct BuildLine {
   Build build;
-  std::optional<Strings> flags;  // those that it knows, if it says
+  std::optional<Strings> flags;  // the flags that the probe knows, if it says
 };
 
 BuildLine read_build_line(std::string_view line);
