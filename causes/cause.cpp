@@ -61,7 +61,8 @@ std::string describe(const Cause& cause) {
   return "needs: " + join(shown, "; ");
 }
 
-std::optional<Case> project(const Case& single, const Cause& cause, const DialectPair& dialects) {
+std::optional<Case> smallest_part_with_needs(const Case& single, const Cause& cause,
+                                             const DialectPair& dialects) {
   Case bare = single;
   const Flags options = single.query.options();
   for (const std::string& flag : options.names()) {

@@ -21,7 +21,8 @@ struct Cause {
 // The cause that covers exactly these features, with no experiment.
 Cause plain_cause(Kind kind, const Features& features);
 
-Cause find_cause(const Failure& shrunk, const DialectPair& dialects, const Evaluate& evaluate);
+Cause find_cause(const DifferingCase& shrunk, const DialectPair& dialects,
+                 const Evaluate& evaluate);
 
 // Steps around a bug by a law, or has the reference imitate a mistake. False if it does not apply.
 bool apply_cure(Query& query, std::string_view cure, const DialectPair& dialects);
@@ -42,6 +43,7 @@ std::string describe(const Cause& cause);
 
 // The smallest part of a case that has what the cause needs, with no other flags. If that alone
 // differs, the case holds the known bug. Gives nothing if no part is smaller than the whole.
-std::optional<Case> project(const Case& single, const Cause& cause, const DialectPair& dialects);
+std::optional<Case> smallest_part_with_needs(const Case& single, const Cause& cause,
+                                             const DialectPair& dialects);
 
 }  // namespace harness

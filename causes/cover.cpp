@@ -101,8 +101,9 @@ bool is_scaffolding(const Feature& feature) {
   if (feature.is_about_characters())
     return has(Names{"capital", "digit", "blank", "punctuation"}, feature.name);
   if (feature.is(Sort::kFlag))
-    return has(Names{"all", "anchored", "end-anchored", "not-empty", "not-empty-at-start",
-                     "ungreedy", "invert"},
+    return operation_named(feature.name) != nullptr ||
+           has(Names{"anchored", "end-anchored", "not-empty", "not-empty-at-start", "ungreedy",
+                     "invert"},
                feature.name);
   return common(feature.name) && (feature.is(Sort::kNamed) || common(feature.outer));
 }

@@ -30,7 +30,7 @@ std::vector<Feature> lacking(std::vector<Feature> from, const std::vector<Featur
 
 class Experimenter {
  public:
-  Experimenter(const Failure& shrunk, const DialectPair& dialects, const Evaluate& evaluate)
+  Experimenter(const DifferingCase& shrunk, const DialectPair& dialects, const Evaluate& evaluate)
       : shrunk_(shrunk),
         dialects_(dialects),
         evaluate_(evaluate),
@@ -85,7 +85,7 @@ class Experimenter {
     cover.allows.features.assign(optional_.begin(), optional_.end());
     size_t particular = 0;
     for (const auto& [feature, need] : choices_) {
-      // Many patterns reach the end of a long text, `a*` as well as `a|b`, so none is a need.
+      // If the bug needs a long text, scaffolding is no need: `a*` and `a|b` both reach its end.
       const bool idle = needs_size() && std::ranges::any_of(feature.parts(), is_scaffolding);
       if (optional_.contains(feature) || idle) continue;
       cover.needs.add(need);
@@ -274,7 +274,7 @@ class Experimenter {
     }
   }
 
-  const Failure& shrunk_;
+  const DifferingCase& shrunk_;
   const DialectPair& dialects_;
   const Evaluate& evaluate_;
   Features features_;
@@ -284,7 +284,8 @@ class Experimenter {
 
 }  // namespace
 
-Cause find_cause(const Failure& shrunk, const DialectPair& dialects, const Evaluate& evaluate) {
+Cause find_cause(const DifferingCase& shrunk, const DialectPair& dialects,
+                 const Evaluate& evaluate) {
   return Experimenter(shrunk, dialects, evaluate).run();
 }
 

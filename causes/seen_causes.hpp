@@ -23,7 +23,7 @@ class SeenCauses {
 
   // The causes that a case with these features could hold, in the order added.
   [[nodiscard]] std::vector<size_t> suspects(Kind kind, const Features& features) const;
-  // The first that covers a case with these features, with nothing to spare.
+  // The first cause whose needs are met, with no telling feature that its cover does not allow.
   [[nodiscard]] std::optional<size_t> covering(Kind kind, const Features& features) const;
 
  private:

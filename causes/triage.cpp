@@ -40,7 +40,7 @@ std::vector<Resolution> Triage::examine(const RawDifference& raw, Effort effort,
   }
   std::vector<RawDifference> met;
   std::vector<Resolution> resolutions{resolve(raw, effort, met)};
-  std::optional<Failure> own = isolated_;
+  std::optional<DifferingCase> own = isolated_;
   std::vector<Kind> examined;
   // Examining one may meet more.
   for (size_t i = 0; i < met.size(); ++i) {
@@ -81,7 +81,7 @@ std::optional<size_t> Triage::glance(const RawDifference& raw, const std::vector
     if (!cover.needs.met_by(features)) continue;
     if (apply_cure(cured.query, cover.avoided_by, dialects_) || cut_below_size(cured, cover)) {
       if (agrees(cured)) return number;
-    } else if (const auto part = project(single, seen_[number], dialects_);
+    } else if (const auto part = smallest_part_with_needs(single, seen_[number], dialects_);
                part && candidates_.difference_on(*part, kind)) {
       return number;
     }
@@ -139,7 +139,7 @@ Resolution Triage::resolve_flaky(const RawDifference& raw) {
                         : as_flaky(unshrunk_form(dialects_, raw.alone()));
 }
 
-Resolution Triage::resolve_repeatable(const Failure& failure, Effort effort,
+Resolution Triage::resolve_repeatable(const DifferingCase& failure, Effort effort,
                                       std::vector<RawDifference>& met) {
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
@@ -163,10 +163,10 @@ Resolution Triage::conclude(const Shrunk& shrunk) {
   }
   if (const auto cause = covering_loosely(*shrunk.cautious)) return Repeat{*cause};
   const Features before = dialects_.features(shrunk.cautious->single);
-  std::vector<const Failure*> bolder{&shrunk.best};
+  std::vector<const DifferingCase*> bolder{&shrunk.best};
   if (shrunk.halfway && shrunk.halfway->single != shrunk.best.single)
     bolder.push_back(&*shrunk.halfway);
-  for (const Failure* failure : bolder) {
+  for (const DifferingCase* failure : bolder) {
     const auto cause = covering_loosely(*failure);
     if (cause && !was_brought_in(seen_[*cause], before)) return Repeat{*cause};
     if (cause && *cause < seen_.from_ledger()) continue;
@@ -179,13 +179,13 @@ Resolution Triage::conclude(const Shrunk& shrunk) {
 
 // Anything that this does not put down to a seen cause is shrunk from the start, so a new form
 // never depends on what was seen before, and its case replays alone.
-std::optional<size_t> Triage::by_projection(const Failure& failure) {
+std::optional<size_t> Triage::by_projection(const DifferingCase& failure) {
   const Kind kind = failure.difference.kind;
   if (failure.single.text().content.size() > 4096) return std::nullopt;
   std::vector<size_t> suspects = seen_.suspects(kind, dialects_.features(failure.single));
   suspects.resize(std::min(suspects.size(), kMostProjections));
   for (const size_t number : suspects) {
-    auto part = project(failure.single, seen_[number], dialects_);
+    auto part = smallest_part_with_needs(failure.single, seen_[number], dialects_);
     if (part && loses_trigrams(failure.single.text(), part->text())) continue;
     if (const auto difference = part ? candidates_.difference_on(*part, kind) : std::nullopt)
       return covering(shrink_from({std::move(*part), *difference}, true, false).best);
@@ -193,7 +193,7 @@ std::optional<size_t> Triage::by_projection(const Failure& failure) {
   return std::nullopt;
 }
 
-Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly) {
+Shrunk Triage::shrink_from(DifferingCase start, bool stop_when_seen, bool go_on_boldly) {
   // Each candidate that hangs costs a deadline, so none is run on speculation.
   ShrinkOptions options{
       .batch = start.difference.kind == Kind::kHang ? 1 : std::min<size_t>(batch_size_, 16),
@@ -201,7 +201,7 @@ Shrunk Triage::shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly
   if (dialects_.search()) options.budget = kSearchBudget;
   if (start.difference.kind == Kind::kHang) options.budget = kHangBudget;
   if (stop_when_seen && seen_.size() > 0) {
-    options.recognised = [this, go_on_boldly](const Failure& best, bool settled) {
+    options.recognised = [this, go_on_boldly](const DifferingCase& best, bool settled) {
       return settled ? !go_on_boldly || covering_loosely(best) : covering(best).has_value();
     };
   }
@@ -227,11 +227,11 @@ Evaluate Triage::evaluation_from(const Text& first) {
   };
 }
 
-std::optional<size_t> Triage::covering(const Failure& failure) const {
+std::optional<size_t> Triage::covering(const DifferingCase& failure) const {
   return seen_.covering(failure.difference.kind, dialects_.features(failure.single));
 }
 
-std::optional<size_t> Triage::covering_loosely(const Failure& failure) {
+std::optional<size_t> Triage::covering_loosely(const DifferingCase& failure) {
   if (const auto exact = covering(failure)) return exact;
   const Features features = dialects_.features(failure.single);
   const Cured cured = [&](const std::string& cure) {
@@ -243,7 +243,7 @@ std::optional<size_t> Triage::covering_loosely(const Failure& failure) {
   return std::nullopt;
 }
 
-Form unshrunk_form(const DialectPair& dialects, const Failure& failure) {
+Form unshrunk_form(const DialectPair& dialects, const DifferingCase& failure) {
   const Features features = dialects.features(failure.single);
   Size size = size_of(failure.single);
   size.resize(std::min<size_t>(size.size(), 64));
@@ -254,7 +254,7 @@ Form unshrunk_form(const DialectPair& dialects, const Failure& failure) {
           .shrunk = false};
 }
 
-Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
+Resolution Triage::form_of(const DifferingCase& best, const Shrunk& shrunk) {
   // After Ctrl-C nobody wants to read half-shrunk repeats of what they have already been shown.
   if (interrupted() &&
       !seen_.suspects(best.difference.kind, dialects_.features(best.single)).empty())
@@ -283,7 +283,7 @@ Resolution Triage::form_of(const Failure& best, const Shrunk& shrunk) {
   return form;
 }
 
-void Triage::look_behind(const Failure& failure, const Cause& cause,
+void Triage::look_behind(const DifferingCase& failure, const Cause& cause,
                          std::vector<RawDifference>& met) {
   Case avoided = failure.single;
   if (!apply_cure(avoided.query, cause.cover.avoided_by, dialects_)) return;

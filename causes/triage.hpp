@@ -35,7 +35,7 @@ struct Dropped {
 using Resolution = std::variant<Repeat, Form, Dropped>;
 
 // The form of a failure as it stands.
-Form unshrunk_form(const DialectPair& dialects, const Failure& failure);
+Form unshrunk_form(const DialectPair& dialects, const DifferingCase& failure);
 
 class Triage {
  public:
@@ -48,7 +48,7 @@ class Triage {
                                   const std::vector<size_t>& common = {});
 
   // The text that the last raw difference was narrowed to, with the answers on it.
-  [[nodiscard]] const std::optional<Failure>& isolated() const { return isolated_; }
+  [[nodiscard]] const std::optional<DifferingCase>& isolated() const { return isolated_; }
 
  private:
   // Null stands for all the seen causes.
@@ -56,7 +56,7 @@ class Triage {
   Resolution resolve(const RawDifference& raw, Effort effort, std::vector<RawDifference>& met);
   // Resolves a difference that does not show again.
   Resolution resolve_flaky(const RawDifference& raw);
-  Resolution resolve_repeatable(const Failure& failure, Effort effort,
+  Resolution resolve_repeatable(const DifferingCase& failure, Effort effort,
                                 std::vector<RawDifference>& met);
   Resolution resolve_paging(const RawDifference& raw);
   // As `evaluate_`, but each difference of another family than this one is added to `met`.
@@ -64,23 +64,24 @@ class Triage {
   // These three are in triage_hangs.cpp. The first gives nothing for a true crash.
   std::optional<Resolution> resolve_hang(const RawDifference& raw, Effort effort,
                                          std::vector<RawDifference>& met);
-  std::optional<Resolution> shrink_hang(const Failure& failure, Effort effort,
+  std::optional<Resolution> shrink_hang(const DifferingCase& failure, Effort effort,
                                         std::vector<RawDifference>& met);
   std::optional<Difference> lasting(Patience patience, const Case& single,
                                     std::vector<RawDifference>& met);
   // An index treats a file that has no trigram apart, so going there would often land on another
   // bug.
   [[nodiscard]] bool loses_trigrams(const Text& from, const Text& to) const;
-  std::optional<size_t> by_projection(const Failure& failure);
-  Shrunk shrink_from(Failure start, bool stop_when_seen, bool go_on_boldly = true);
+  std::optional<size_t> by_projection(const DifferingCase& failure);
+  Shrunk shrink_from(DifferingCase start, bool stop_when_seen, bool go_on_boldly = true);
   // Gives the evaluation for the candidates of a case that had this text.
   Evaluate evaluation_from(const Text& first);
   Resolution conclude(const Shrunk& shrunk);
-  [[nodiscard]] std::optional<size_t> covering(const Failure& failure) const;
-  std::optional<size_t> covering_loosely(const Failure& failure);
+  [[nodiscard]] std::optional<size_t> covering(const DifferingCase& failure) const;
+  std::optional<size_t> covering_loosely(const DifferingCase& failure);
 
-  Resolution form_of(const Failure& best, const Shrunk& shrunk);
-  void look_behind(const Failure& failure, const Cause& cause, std::vector<RawDifference>& met);
+  Resolution form_of(const DifferingCase& best, const Shrunk& shrunk);
+  void look_behind(const DifferingCase& failure, const Cause& cause,
+                   std::vector<RawDifference>& met);
 
   const DialectPair& dialects_;
   size_t batch_size_;
@@ -88,7 +89,7 @@ class Triage {
   std::function<bool()> out_of_time_;
   CandidateRunner candidates_;
   Evaluate evaluate_;
-  std::optional<Failure> isolated_;
+  std::optional<DifferingCase> isolated_;
   std::map<std::string, Cause> causes_;
 };
 

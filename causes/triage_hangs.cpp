@@ -51,7 +51,7 @@ std::optional<Difference> Triage::lasting(Patience patience, const Case& single,
 }
 
 // Nothing if the case is only late.
-std::optional<Resolution> Triage::shrink_hang(const Failure& failure, Effort effort,
+std::optional<Resolution> Triage::shrink_hang(const DifferingCase& failure, Effort effort,
                                               std::vector<RawDifference>& met) {
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};

@@ -1,7 +1,6 @@
-// People mostly type what is rare, and it is on those queries that an index loses a line, since it
-// can lose only what it rules out. But text drawn at random is mostly what is common: on a large
-// tree nearly all the time would go on a few queries like `e`, which rule nothing out. So a broad
-// query is kept the less often the broader it is. On a small corpus no query is broad.
+// Makes broad queries, such as `e`, rarer: the broader, the less often kept. On a large tree they
+// take nearly all the time and test little, since an index can lose only lines that it rules out.
+// On a small corpus no query is broad.
 #pragma once
 
 #include <cstdint>

@@ -90,8 +90,8 @@ rc::Gen<Strings> own_options(const DialectPair& dialects, Style style) {
                                       {2, gen::construct<Strings>(option, option, option)}});
 }
 
-// From 1 to RapidCheck's size, and half of the time no more than 6. One generator makes both draws,
-// since each further one hashes a block of its own.
+// A pattern's node count: 1 to RapidCheck's size, capped at 6 half of the time. One generator makes
+// both draws, since each further generator costs a hash.
 rc::Gen<uint32_t> node_counts() {
   return [](rc::Random random, int size) {
     const int most = std::max(random.next() % 2 == 0 ? std::min(size, 6) : size, 1);

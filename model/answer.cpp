@@ -14,7 +14,11 @@ std::string show_spans(std::span<const Span> spans) {
   return shown;
 }
 
-std::string show_failure(const Failed& failed) {
+std::string show_shape(const YesOrNo& /*matched*/) { return "match"; }
+std::string show_shape(const Groups& groups) { return show_spans(groups.items); }
+std::string show_shape(const Matches& matches) { return show_spans(matches.items); }
+
+std::string show_shape(const Failed& failed) {
   const std::string type = failed.type.empty() ? "" : " " + failed.type;
   switch (failed.reason) {
     case Reason::kRefused: return "refused" + type;
@@ -28,7 +32,8 @@ std::string show_failure(const Failed& failed) {
   return {};
 }
 
-std::string show_lines(std::span<const int64_t> lines) {
+std::string show_shape(const Lines& shape) {
+  const std::vector<int64_t>& lines = shape.items;
   Strings runs;
   for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
     while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
@@ -41,10 +46,8 @@ std::string show_lines(std::span<const int64_t> lines) {
 }  // namespace
 
 std::string show(const Answer& answer) {
-  if (const auto* failed = answer.as<Failed>()) return show_failure(*failed);
-  if (!answer.lines().empty()) return show_lines(answer.lines());
-  if (!answer.spans().empty()) return show_spans(answer.spans());
-  return answer.matched() ? "match" : "nomatch";
+  if (answer.is_no_match()) return "nomatch";
+  return std::visit([](const auto& shape) { return show_shape(shape); }, answer.value);
 }
 
 }  // namespace harness

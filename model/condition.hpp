@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/features.hpp"
+#include "model/find_features.hpp"
 
 namespace harness {
 

@@ -12,12 +12,12 @@
 namespace harness {
 
 // A case with one text, and how the two sides differ on it.
-struct Failure {
+struct DifferingCase {
   Case single;
   Difference difference;
 };
 
-using Pass = bool(const Failure& current, const DialectPair& dialects, const Offer& offer);
+using Pass = bool(const DifferingCase& current, const DialectPair& dialects, const Offer& offer);
 
 // text_passes.cpp. None of them changes the pattern's shape.
 Pass keep_differing_line;
@@ -36,7 +36,7 @@ Pass delete_nodes_on_any_text;
 Pass lower_counts;
 Pass cut_raw_text;
 
-// plain_passes.cpp. These put one thing in the place of another.
+// replacement_passes.cpp. These put one thing in the place of another.
 Pass plain_constructs;
 Pass plain_sets;
 Pass lift_inline_flags;

@@ -52,7 +52,7 @@ std::u32string with_spare_letter(std::u32string alphabet) {
   return alphabet;
 }
 
-bool delete_with(const Failure& current, const DialectPair& dialects,
+bool delete_with(const DifferingCase& current, const DialectPair& dialects,
                  const std::vector<Text>& texts, const Offer& offer) {
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));
   // In a very long pattern, runs go first; single nodes are tried once few are left.
@@ -86,7 +86,7 @@ std::vector<Case> with_a_flags_work_done(const Case& single, const DialectPair& 
 
 }  // namespace
 
-bool drop_options(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool drop_options(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Query& query = current.single.query;
   const auto offer_edit = [&](const auto& edit) {
     Case copy = current.single;
@@ -127,7 +127,7 @@ bool drop_options(const Failure& current, const DialectPair& dialects, const Off
   return offer_edit([](Query& copy) { copy.globs.clear(); });
 }
 
-bool hoist_subtree(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool hoist_subtree(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   if (current.single.query.patterns.size() != 1) return false;
   std::vector<const Node*> subtrees;
   any_place(current.single.query, [&](const Place& place) {
@@ -150,12 +150,12 @@ bool hoist_subtree(const Failure& current, const DialectPair& dialects, const Of
   });
 }
 
-bool delete_nodes(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool delete_nodes(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   return delete_with(current, dialects, Body(current.single, dialects).with_parts(), offer);
 }
 
 // A smaller pattern often shows the same bug, but on a text that is no part of this one.
-bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialects,
+bool delete_nodes_on_any_text(const DifferingCase& current, const DialectPair& dialects,
                               const Offer& offer) {
   const Body body(current.single, dialects);
   if (!is_wrong_answer(current.difference.kind) || body.characters().size() >= kLongText ||
@@ -174,7 +174,7 @@ bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialect
   if (offer({current.single.query, texts}) || delete_with(current, dialects, texts, offer))
     return true;
   // What has to wrap one part may not be needed once the parts have changed places.
-  Failure turned = current;
+  DifferingCase turned = current;
   Node& root = turned.single.query.patterns.front();
   if (root.is(Shape::kList) && root.children.size() <= 3) {
     std::ranges::reverse(root.children);
@@ -187,7 +187,7 @@ bool delete_nodes_on_any_text(const Failure& current, const DialectPair& dialect
          lower_counts(current, dialects, on_any_text) || unnest(current, dialects, on_any_text);
 }
 
-bool lower_counts(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool lower_counts(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Body body(current.single, dialects);
   return any_place(current.single.query, [&](const Place& place) {
     const Node& node = place.node;
@@ -224,7 +224,7 @@ bool lower_counts(const Failure& current, const DialectPair& dialects, const Off
 
 // Where a pattern is malformed, or has parts that are skipped, its tree means little. So it is cut
 // as text and parsed again.
-bool cut_raw_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool cut_raw_text(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Query& query = current.single.query;
   const Syntax& syntax = dialects.engine.syntax;
   for (size_t i = 0; i < query.patterns.size(); ++i) {

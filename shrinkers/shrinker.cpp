@@ -13,35 +13,35 @@ namespace {
 
 // What a step must keep. Putting in something new could land on another bug, and so hide this one;
 // that is unlikely if both sides answer just as before.
-enum class Keep : uint8_t { kFamily, kAnswers };
+enum class MustKeep : uint8_t { kFamily, kAnswers };
 
 struct Step {
   Pass* pass;
-  Keep keep;
-  bool bold = false;
+  MustKeep keep;
+  bool adds_features = false;  // so it waits until the other steps are done
 };
 
-// After each success the list starts again, so the cheap and bold steps stand first.
+// After each success the list starts again, so the cheap steps that cut most stand first.
 constexpr std::array kSteps{
-    Step{keep_differing_line, Keep::kFamily},
-    Step{plain_file, Keep::kFamily},
-    Step{drop_options, Keep::kFamily},
-    Step{drop_offset, Keep::kFamily},
-    Step{cut_text, Keep::kFamily},
-    Step{hoist_subtree, Keep::kFamily},
-    Step{delete_nodes, Keep::kFamily},
-    Step{lift_inline_flags, Keep::kFamily},
-    Step{spell_out_flags, Keep::kFamily},
-    Step{simplify_operation, Keep::kFamily},
-    Step{lower_counts, Keep::kFamily},
-    Step{cut_raw_text, Keep::kFamily},
-    Step{plain_constructs, Keep::kAnswers},
-    Step{rename_characters, Keep::kFamily},
-    Step{unnest, Keep::kFamily},
-    Step{plain_text_characters, Keep::kFamily},
-    Step{plain_sets, Keep::kAnswers},
-    Step{delete_nodes_on_any_text, Keep::kFamily, true},
-    Step{first_law, Keep::kFamily},
+    Step{keep_differing_line, MustKeep::kFamily},
+    Step{plain_file, MustKeep::kFamily},
+    Step{drop_options, MustKeep::kFamily},
+    Step{drop_offset, MustKeep::kFamily},
+    Step{cut_text, MustKeep::kFamily},
+    Step{hoist_subtree, MustKeep::kFamily},
+    Step{delete_nodes, MustKeep::kFamily},
+    Step{lift_inline_flags, MustKeep::kFamily},
+    Step{spell_out_flags, MustKeep::kFamily},
+    Step{simplify_operation, MustKeep::kFamily},
+    Step{lower_counts, MustKeep::kFamily},
+    Step{cut_raw_text, MustKeep::kFamily},
+    Step{plain_constructs, MustKeep::kAnswers},
+    Step{rename_characters, MustKeep::kFamily},
+    Step{unnest, MustKeep::kFamily},
+    Step{plain_text_characters, MustKeep::kFamily},
+    Step{plain_sets, MustKeep::kAnswers},
+    Step{delete_nodes_on_any_text, MustKeep::kFamily, true},
+    Step{first_law, MustKeep::kFamily},
 };
 
 // The most hanging candidates in one shrink, since each costs a deadline.
@@ -49,7 +49,7 @@ constexpr size_t kMostHangs = 32;
 
 class Shrinker {
  public:
-  Shrinker(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
+  Shrinker(DifferingCase start, const DialectPair& dialects, const Evaluate& evaluate,
            const ShrinkOptions& options)
       : dialects_(dialects),
         evaluate_(evaluate),
@@ -58,14 +58,14 @@ class Shrinker {
         size_(size_of(result_.best.single)) {}
 
   Shrunk run() {
-    if (!is_wrong_answer(result_.best.difference.kind)) attempt({empty_text, Keep::kFamily});
+    if (!is_wrong_answer(result_.best.difference.kind)) attempt({empty_text, MustKeep::kFamily});
     if (!descend()) return std::move(result_);
     result_.cautious = result_.best;
     if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
     if (!descend()) return std::move(result_);
     result_.halfway = result_.best;
     // Engines treat the empty text apart, so going there early would often land on another bug.
-    if (descend()) attempt({empty_text, Keep::kFamily});
+    if (descend()) attempt({empty_text, MustKeep::kFamily});
     return std::move(result_);
   }
 
@@ -79,7 +79,7 @@ class Shrinker {
   bool descend() {
     while (!options_.recognised || !options_.recognised(result_.best, false)) {
       const bool progress = std::ranges::any_of(kSteps, [&](const Step& step) {
-        return (result_.cautious || !step.bold) && attempt(step);
+        return (result_.cautious || !step.adds_features) && attempt(step);
       });
       if (spent()) return false;
       if (!progress) return true;
@@ -103,7 +103,7 @@ class Shrinker {
 
   // True if the pass made progress, or the budget ran out.
   bool attempt(const Step& step) {
-    const Failure current = result_.best;
+    const DifferingCase current = result_.best;
     keep_ = step.keep;
     failures_ = 0;
     pending_.clear();
@@ -162,7 +162,7 @@ class Shrinker {
       return difference.engine.type() == old.engine.type() &&
              difference.reference.type() == old.reference.type() &&
              difference.engine.decided() == old.engine.decided();
-    return keep_ == Keep::kFamily ||
+    return keep_ == MustKeep::kFamily ||
            (difference.engine == old.engine && difference.reference == old.reference);
   }
 
@@ -219,7 +219,7 @@ class Shrinker {
   const ShrinkOptions& options_;
   Shrunk result_;
   Size size_;
-  Keep keep_ = Keep::kFamily;
+  MustKeep keep_ = MustKeep::kFamily;
   size_t failures_ = 0;
   size_t hangs_ = 0;
   std::vector<Case> pending_;
@@ -230,8 +230,8 @@ class Shrinker {
 
 }  // namespace
 
-Failure RawDifference::alone() const {
-  Failure failure{question.only(difference.text), difference};
+DifferingCase RawDifference::alone() const {
+  DifferingCase failure{question.only(difference.text), difference};
   failure.difference.text = 0;
   return failure;
 }
@@ -286,7 +286,7 @@ bool make_runnable(Query& query, const DialectPair& dialects) {
   return dialects.admits(query);
 }
 
-std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluate) {
+std::optional<DifferingCase> isolate(const RawDifference& raw, const Evaluate& evaluate) {
   const Kind kind = raw.difference.kind;
   const auto repeats = [&](const Case& candidate) -> std::optional<Difference> {
     const Differences differences = std::move(evaluate({&candidate, 1}).front());
@@ -294,7 +294,8 @@ std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluat
     return found == nullptr ? std::nullopt : std::optional(*found);
   };
   Case single = raw.question.only(raw.difference.text);
-  if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
+  if (auto difference = repeats(single))
+    return DifferingCase{std::move(single), std::move(*difference)};
   if (is_wrong_answer(kind)) return std::nullopt;
   // A crash takes all the texts of a request with it, so the text to blame is found by halving.
   std::span<const Text> suspects = raw.question.texts();
@@ -305,11 +306,12 @@ std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluat
                    : suspects.subspan(half.size());
   }
   single.text() = suspects.front();
-  if (auto difference = repeats(single)) return Failure{std::move(single), std::move(*difference)};
+  if (auto difference = repeats(single))
+    return DifferingCase{std::move(single), std::move(*difference)};
   return std::nullopt;
 }
 
-Shrunk shrink(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
+Shrunk shrink(DifferingCase start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options) {
   return Shrinker(std::move(start), dialects, evaluate, options).run();
 }

@@ -21,7 +21,7 @@ struct ShrinkOptions {
   uint64_t budget = 4000;  // in evaluations
   // Asked after every step: true ends the shrink there. `settled` is true once, when the cautious
   // steps are done.
-  std::function<bool(const Failure&, bool settled)> recognised{};
+  std::function<bool(const DifferingCase&, bool settled)> recognised{};
   std::function<bool()> out_of_time{};
 };
 
@@ -31,7 +31,7 @@ struct RawDifference {
   Difference difference;
 
   // Cut down to the text that differs, without running it again.
-  [[nodiscard]] Failure alone() const;
+  [[nodiscard]] DifferingCase alone() const;
 };
 
 // Adds to `met` the first difference of each family that is not that of `kind`, and is not yet
@@ -40,21 +40,21 @@ void note_other_families(const Case& question, const Differences& differences, K
                          std::vector<RawDifference>& met);
 
 struct Shrunk {
-  Failure best;
+  DifferingCase best;
   // As far as it went without bringing in anything that the case did not have. The bold steps after
   // that, such as to an empty branch or another kind of character, may have landed on another bug.
   // Nothing if it stopped before then.
-  std::optional<Failure> cautious{};
+  std::optional<DifferingCase> cautious{};
   // Between `cautious` and `best`: on any short text of its characters, with no new construct.
-  std::optional<Failure> halfway{};
+  std::optional<DifferingCase> halfway{};
   uint64_t evaluations = 0;
   std::vector<RawDifference> met{};  // the first of each other family that showed on the way
 };
 
 // Narrows a raw difference to one text. Gives nothing if it does not repeat on any text alone.
-std::optional<Failure> isolate(const RawDifference& raw, const Evaluate& evaluate);
+std::optional<DifferingCase> isolate(const RawDifference& raw, const Evaluate& evaluate);
 
-Shrunk shrink(Failure start, const DialectPair& dialects, const Evaluate& evaluate,
+Shrunk shrink(DifferingCase start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options);
 
 // Makes an edited query tidy again. False if a side cannot be asked it.

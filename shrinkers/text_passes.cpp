@@ -55,7 +55,7 @@ bool fits(char32_t character, bool wide) { return wide || character < 0x80 || is
 
 }  // namespace
 
-bool keep_differing_line(const Failure& current, const DialectPair& /*dialects*/,
+bool keep_differing_line(const DifferingCase& current, const DialectPair& /*dialects*/,
                          const Offer& offer) {
   const auto lines = lines_of(current.single.text().content);
   const size_t number = std::min(current.difference.line, lines.size());
@@ -68,7 +68,7 @@ bool keep_differing_line(const Failure& current, const DialectPair& /*dialects*/
   return offer_texts(current.single, std::move(texts), offer);
 }
 
-bool cut_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool cut_text(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Body body(current.single, dialects);
   const std::u32string& characters = body.characters();
   if (characters.size() < 2) return false;
@@ -84,11 +84,11 @@ bool cut_text(const Failure& current, const DialectPair& dialects, const Offer& 
   return characters.size() > 3 && delete_runs(current.single, body, bounds, offer);
 }
 
-bool empty_text(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool empty_text(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   return offer({current.single.query, {Body(current.single, dialects).with(U"")}});
 }
 
-bool plain_file(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool plain_file(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   if (!dialects.search()) return false;
   const Text& text = current.single.text();
   const std::string base = Path(text.name).filename();
@@ -99,7 +99,7 @@ bool plain_file(const Failure& current, const DialectPair& dialects, const Offer
   return false;
 }
 
-bool drop_offset(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool drop_offset(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const size_t offset =
       std::min<size_t>(current.single.query.offset, current.single.text().content.size());
   if (offset == 0) return false;
@@ -116,7 +116,8 @@ bool drop_offset(const Failure& current, const DialectPair& dialects, const Offe
   return false;
 }
 
-bool rename_characters(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool rename_characters(const DifferingCase& current, const DialectPair& dialects,
+                       const Offer& offer) {
   const Case& single = current.single;
   const std::u32string alphabet = alphabet_of(single, dialects);
   const bool wide = dialects.wide(single.query);
@@ -155,7 +156,7 @@ bool rename_characters(const Failure& current, const DialectPair& dialects, cons
   return false;
 }
 
-bool plain_text_characters(const Failure& current, const DialectPair& dialects,
+bool plain_text_characters(const DifferingCase& current, const DialectPair& dialects,
                            const Offer& offer) {
   const Body body(current.single, dialects);
   const std::u32string& characters = body.characters();

@@ -3,7 +3,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
 #include "harness/commands/stored.hpp"
-#include "harness/overwrite.hpp"
+#include "harness/overwrite_guard.hpp"
 #include "harness/reports/exports.hpp"
 
 namespace harness {

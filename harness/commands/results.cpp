@@ -6,7 +6,7 @@
 #include <set>
 
 #include "harness/ledger/writer.hpp"
-#include "harness/overwrite.hpp"
+#include "harness/overwrite_guard.hpp"
 
 namespace harness {
 namespace {

@@ -32,7 +32,7 @@ std::string discovery_plot(const SuiteReport& suite) {
     cases += is_drawn(source) ? counts.cases : 0;
   if (cases < 2) return "";
   const std::vector<uint64_t> firsts = first_sightings(suite);
-  // A shard runs only some of the numbers.
+  // A shard skips case numbers, so a finding's number can exceed the count of cases.
   if (!firsts.empty()) cases = std::max(cases, firsts.back());
   const size_t top = std::max<size_t>(firsts.size(), 1);
   // Most causes come early, so the scale is logarithmic.

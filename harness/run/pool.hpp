@@ -23,9 +23,8 @@ struct alignas(128) WorkerState {
   std::atomic<uint64_t> exploring{0};
 };
 
-// A worker that stuck in a plugin, and has been stopped but not yet killed. Stuck workers are given
-// up on early, so if its cases are quick when they are run again, only this one can tell a hang
-// from a busy machine.
+// A worker stuck in a plugin, paused before its full timeout. If its cases are quick when they are
+// run again, it is resumed to tell a real hang from a busy machine.
 class StuckWorker {
  public:
   StuckWorker(pid_t pid, std::shared_ptr<WorkerState> state, uint64_t beats);

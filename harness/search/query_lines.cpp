@@ -42,13 +42,16 @@ std::map<uint64_t, Line> choose_lines(const Case& question,
 }
 
 // The line among its neighbours, without those that differ by themselves.
-Case with_neighbours(const Case& question, const Line& line, const std::vector<Failure>& alone) {
+Case with_neighbours(const Case& question, const Line& line,
+                     const std::vector<DifferingCase>& alone) {
   const Text& file = question.texts()[line.difference->text];
   const auto lines = lines_of(file.content);
   std::string content;
   for (size_t i = line.number - std::min(line.number, kNeighbours + 1);
        i < std::min(lines.size(), line.number + kNeighbours); ++i) {
-    const auto same = [&](const Failure& other) { return other.single.text().content == lines[i]; };
+    const auto same = [&](const DifferingCase& other) {
+      return other.single.text().content == lines[i];
+    };
     if (std::ranges::none_of(alone, same)) content += lines[i];
   }
   return {question.query, {{content, file.name}}};

@@ -11,7 +11,7 @@
 namespace harness {
 
 struct QueryLines {
-  std::vector<Failure> alone;               // small cases that differ by themselves
+  std::vector<DifferingCase> alone;         // small cases that differ by themselves
   const Difference* unexplained = nullptr;  // a file whose difference none of those shows
 };
 

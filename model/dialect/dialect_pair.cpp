@@ -9,8 +9,8 @@
 namespace harness {
 namespace {
 
-// Where a side stands on a topic. A flag that one side always has and the other cannot have is a
-// topic of that name.
+// A dialect's value for a topic, such as "longest" for `preference`, or "". A flag's name is a
+// topic too: "always" if the flag is always on.
 std::string stance(const Dialect& dialect, const std::string& topic, const Flags& constant) {
   if (has(dialect.always, topic) || constant.has(topic)) return "always";
   const auto found = dialect.topics.find(topic);

@@ -43,7 +43,7 @@ struct Operation {
 extern const Operation kFirstMatch;
 extern const Operation kAllMatches;
 
-// A query has the first whose generator takes it.
+// A new query gets the first operation whose `generate` returns true, so kFirstMatch stays last.
 inline constexpr std::array kOperations{&kAllMatches, &kFirstMatch};
 
 }  // namespace harness

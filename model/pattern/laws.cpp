@@ -238,8 +238,8 @@ bool apply_below(Node& node, const Law& law, Site site) {
 }
 
 // Whether the pattern's meaning depends on more than its tree shows, or on its exact shape.
-bool is_lawless(const Query& query, const Node& pattern, const Law& law,
-                const DialectPair& dialects) {
+bool is_unsafe_to_rewrite(const Query& query, const Node& pattern, const Law& law,
+                          const DialectPair& dialects) {
   if (law.apply == drop_blanks || law.apply == drop_class_blanks)
     return !skips_blanks(query, pattern, law.apply == drop_class_blanks, dialects);
   const bool extended = dialects.on(query, "extended") || dialects.on(query, "extended-more");
@@ -268,7 +268,7 @@ bool apply_law(Query& query, std::string_view law, const DialectPair& dialects, 
   Query rewritten = query;
   bool changed = false;
   for (Node& pattern : rewritten.patterns) {
-    if (checked && is_lawless(query, pattern, chosen, dialects)) continue;
+    if (checked && is_unsafe_to_rewrite(query, pattern, chosen, dialects)) continue;
     const bool folding = dialects.on(query, "ignore-case") ||
                          any_node(pattern, [](const Node& node) { return node.sets_flags(); });
     changed = apply_below(pattern, chosen, {&dialects, true, false, false, folding}) || changed;

@@ -158,7 +158,7 @@ class Parser {
         if (size == 0 || !syntax_.write(spelling, node, in_class, written) ||
             written != rest_.substr(0, size))
           continue;
-        // No pattern has so many groups: these are an octal escape, and then a digit.
+        // `\1011` is the octal escape `\101` and then `1`, not a reference to group 1011.
         if (node.refers_by_number() && node.value >= 1000 && spelling.suffix.empty()) continue;
         if (construct != Construct::kIfLook || rest_.substr(size).starts_with("(?"))
           offer(std::move(node), size);

@@ -63,7 +63,7 @@ class Adapter {
   // Indexes the corpus and serves it to the run's workers, for as long as this adapter lives. Gives
   // notes on the files that are left out.
   virtual Strings host(const Corpus& /*corpus*/) { return {}; }
-  // What the pages showed, for a request of the last batch.
+  // The result of the paging checks on request `number` of the last batch, or null.
   [[nodiscard]] virtual const PagingResult* paging_result(size_t /*number*/) const {
     return nullptr;
   }

@@ -75,8 +75,10 @@ void PluginLibrary::answer(const std::string& pattern, const Query& query,
       answers[i].fail(Reason::kUnsupported, {}, "the start offset does not fit the subject");
     } else if (query.operation == &kAllMatches) {
       match_all(subject, offset, flags.has("utf"), answers[i]);
-    } else {
+    } else if (query.operation == &kFirstMatch) {
       match(subject, offset, answers[i]);
+    } else {
+      answers[i].fail(Reason::kUnsupported, {}, "a plugin has no such operation");
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "model/features.hpp"
+#include "model/find_features.hpp"
 
 #include <set>
 #include <utility>

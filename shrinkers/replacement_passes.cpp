@@ -91,7 +91,8 @@ Query with_short_names(Query query) {
 
 }  // namespace
 
-bool plain_constructs(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool plain_constructs(const DifferingCase& current, const DialectPair& dialects,
+                      const Offer& offer) {
   const Case& single = current.single;
   const std::u32string alphabet = alphabet_of(single, dialects) + U'a';
   int visited = 0;
@@ -107,7 +108,7 @@ bool plain_constructs(const Failure& current, const DialectPair& dialects, const
 
 // Another set needs another character to match, of the same width so that the answers can stay the
 // same.
-bool plain_sets(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool plain_sets(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   constexpr std::u32string_view kStandIns = U"a0 -é×\xa0٣あ€";
   const Body body(current.single, dialects);
   std::vector<Text> texts{current.single.text()};
@@ -137,7 +138,7 @@ bool plain_sets(const Failure& current, const DialectPair& dialects, const Offer
   });
 }
 
-bool lift_inline_flags(const Failure& current, const DialectPair& /*dialects*/,
+bool lift_inline_flags(const DifferingCase& current, const DialectPair& /*dialects*/,
                        const Offer& offer) {
   return any_place(current.single.query, [&](const Place& place) {
     if (!place.node.sets_flags()) return false;
@@ -157,7 +158,8 @@ bool lift_inline_flags(const Failure& current, const DialectPair& /*dialects*/,
   });
 }
 
-bool spell_out_flags(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool spell_out_flags(const DifferingCase& current, const DialectPair& dialects,
+                     const Offer& offer) {
   const Case& single = current.single;
   const auto offer_without = [&](std::string_view flag, const auto& edit) {
     if (!single.query.flags.has(flag) || single.query.flags.has("fixed")) return false;
@@ -182,13 +184,13 @@ bool spell_out_flags(const Failure& current, const DialectPair& dialects, const 
          offer_without("word", between({}, make(kBoundary)));
 }
 
-bool simplify_operation(const Failure& current, const DialectPair& /*dialects*/,
+bool simplify_operation(const DifferingCase& current, const DialectPair& /*dialects*/,
                         const Offer& offer) {
   return current.single.query.operation->shrink(current.single, offer);
 }
 
 // If the bug stays with a construct moved out of its group, the nesting was no part of it.
-bool unnest(const Failure& current, const DialectPair& /*dialects*/, const Offer& offer) {
+bool unnest(const DifferingCase& current, const DialectPair& /*dialects*/, const Offer& offer) {
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
     const Node& outer = place.node;
@@ -207,7 +209,7 @@ bool unnest(const Failure& current, const DialectPair& /*dialects*/, const Offer
   });
 }
 
-bool first_law(const Failure& current, const DialectPair& dialects, const Offer& offer) {
+bool first_law(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   return !current.single.query.law.empty() && std::ranges::any_of(laws(), [&](const Law& law) {
     Case copy = current.single;
     Query rewritten = copy.query;

@@ -1,4 +1,4 @@
-#include "harness/overwrite.hpp"
+#include "harness/overwrite_guard.hpp"
 
 #include "harness/reports/report.hpp"
 
