@@ -5,17 +5,30 @@
 namespace harness {
 namespace {
 
+// The last byte of the string or comment that starts at `start`, or past the end if it has none.
+size_t end_of_quoted(std::string_view text, size_t start) {
+  const char quote = text[start];
+  if (quote == '#') return text.find('\n', start);
+  const size_t length = text.substr(start).starts_with(std::string(3, quote)) ? 3 : 1;
+  size_t at = start + length;
+  while (at < text.size() && text.substr(at, length) != text.substr(start, length))
+    at += quote == '"' && text[at] == '\\' ? 2 : 1;
+  // A multi-line string may end in quotes of its own.
+  return length == 1 ? at : text.find_first_not_of(quote, at) - 1;
+}
+
 // toml++ recurses once per part of a dotted key, with no limit of its own. A line that long in dots
 // before any quote or comment can only be a key.
 void refuse_deep_keys(std::string_view text, const Path& origin) {
   constexpr int kMostParts = 256;
-  size_t number = 0;
-  for (const std::string_view line : lines_of(text)) {
-    ++number;
-    const std::string_view key = line.substr(0, line.find_first_of("=#"));
-    if (key.size() > kMostParts && std::ranges::count(key, '.') > kMostParts) {
-      throw Error("{}:{}: a key has more than {} parts", origin.string(), number, kMostParts);
-    }
+  int dots = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (holds("\"'#", static_cast<unsigned char>(text[at]))) at = end_of_quoted(text, at);
+    if (at >= text.size()) break;
+    if (holds("=,\n", static_cast<unsigned char>(text[at]))) dots = 0;
+    if (text[at] == '.' && ++dots > kMostParts)
+      throw Error("{}:{}: a key has more than {} parts", origin.string(),
+                  std::ranges::count(text.substr(0, at), '\n') + 1, kMostParts);
   }
 }
 

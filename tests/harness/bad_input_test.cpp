@@ -9,7 +9,7 @@ void expect_refusal(const Ran& ran, const std::string& words) {
   EXPECT_TRUE(says(ran.errors, words));
 }
 
-TEST(Mistakes, OnTheCommandLine) {
+TEST(BadInput, OnTheCommandLine) {
   const Folder folder;
   folder.write("empty/blank.txt", "\n");
   folder.write("not-a-library.so", "text");
@@ -52,7 +52,7 @@ TEST(Mistakes, OnTheCommandLine) {
   for (const auto& [arguments, words] : table) expect_refusal(folder.harness(arguments), words);
 }
 
-TEST(Mistakes, InTheProjectFileNameItsLine) {
+TEST(BadInput, InTheProjectFileNameItsLine) {
   const Folder folder;
   const std::vector<std::pair<std::string, std::string>> table{
       {"[[suite]]\nengine = 'pcre2'\nrefrence = 'pcre2'\n",
@@ -80,7 +80,7 @@ TEST(Mistakes, InTheProjectFileNameItsLine) {
   }
 }
 
-TEST(Mistakes, AToolThatCannotSearchIsNotGreen) {
+TEST(BadInput, AToolThatCannotSearchIsNotGreen) {
   const Folder folder;
   const auto with_script = [&](const std::string& script, const std::string& reference) {
     folder.write("tool.sh", script);
@@ -95,7 +95,7 @@ TEST(Mistakes, AToolThatCannotSearchIsNotGreen) {
   expect_refusal(with_script("exit 1", "tool"), "neither side ever matched");
 }
 
-TEST(Mistakes, ASuiteThatMostlySkipsIsNotGreen) {
+TEST(BadInput, ASuiteThatMostlySkipsIsNotGreen) {
   const Folder folder;
   folder.write("probe.sh", R"(printf 'build\tversion=1\toffsets=bytes\n'
 while IFS= read -r line; do
@@ -111,13 +111,13 @@ done
                  "most checks were skipped");
 }
 
-TEST(Mistakes, AListLosesOnlyTheBlanksThatNobodyMeant) {
+TEST(BadInput, AListLosesOnlyTheBlanksThatNobodyMeant) {
   const Folder folder;
   folder.write("list.txt", "a+ \t\rb\\ \r\n  \n c\n# note\n");
   EXPECT_EQ(read_list(folder.path() / "list.txt"), (Strings{"a+", "b\\ ", " c"}));
 }
 
-TEST(Mistakes, FilesReadAlikeHoweverTheyWereSaved) {
+TEST(BadInput, FilesReadAlikeHoweverTheyWereSaved) {
   const std::map<std::string, std::string> files{
       {"harness.toml",
        "# ours\n[[suite]]\nengine = 'pcre2'\nreference = 'pcre2'\nsources = ['seeds', "

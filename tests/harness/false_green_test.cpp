@@ -162,7 +162,7 @@ TEST(Hang, IsAsRecordedIfMemoryRunsOutFirst) {
 
 TEST(Hang, ThatEndsInAWrongAnswerIsNotDropped) {
   const Ran ran = Folder().report(Strings{"shrink", "--pattern", "zz", "--subject", "zz"} +
-                                  planted("slow,miss", "planted-patient"));
+                                  planted("late,miss", "planted-patient"));
   EXPECT_TRUE(has(new_kinds(ran), "miss")) << ran;
 }
 

@@ -42,8 +42,9 @@ TEST(Syntax, PrintThenParseIsTheIdentity) {
     SCOPED_TRACE(engine);
     const DialectPair dialects = dialects_of(engine, engine);
     const Generator generator(dialects, {Origin::kGrammar}, {}, {});
+    const rc::Gen<Case> cases = generator.cases(Origin::kGrammar);
     check_property(3000, [&] {
-      const Case drawn = *generator.cases(Origin::kGrammar);
+      const Case drawn = *cases;
       const Node& tree = drawn.query.patterns.front();
       const std::string printed = print(tree, dialects.engine.syntax);
       RC_LOG() << printed << "\n"

@@ -191,6 +191,7 @@ class Planted {
       std::abort();
     }
     if (on("exit")) _exit(0);
+    if (on("late")) std::this_thread::sleep_for(std::chrono::milliseconds(650));
     for (const auto end = std::clock() + CLOCKS_PER_SEC * 12 / 10;
          on("slow") && std::clock() < end;) {
     }

@@ -29,7 +29,9 @@ size_t receive_body(char* bytes, size_t /*one*/, size_t count, void* target) {
 bool is_loopback(std::string_view url) {
   url.remove_prefix(url.find("//") + 2);
   const std::string_view host = url.substr(0, url.find_first_of(":/"));
-  return host == "localhost" || host.starts_with("127.") || url.starts_with("[::1]");
+  return host == "localhost" ||
+         (host.starts_with("127.") && host.find_first_not_of("0123456789.") == host.npos) ||
+         url.starts_with("[::1]");
 }
 
 }  // namespace
