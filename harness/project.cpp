@@ -5,6 +5,7 @@
 #include "harness/corpus.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "harness/suite.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 
 namespace harness {
 namespace {
@@ -14,7 +15,7 @@ void read_label(Fields& fields, std::string_view key, const Catalog& catalog, st
   if (!fields.read(key, label)) return;
   const std::string engine = name_in(label);
   const Strings names = catalog.engine_names();
-  if (!has(names, engine) && (key != "reference" || label != kSelf)) {
+  if (!has(names, engine) && (key != "reference" || (label != kSelf && label != kSpec))) {
     throw fields.error(key,
                        fmt::format("there is no engine `{}`; {}", engine, suggest(engine, names)));
   }
@@ -49,9 +50,7 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   fields.finish();
   if (spec.reference.empty())
     spec.reference = catalog.engine(name_in(spec.engine)).description.reference;
-  if (spec.reference.empty())
-    throw fields.error("reference",
-                       "this suite needs a `reference`: an engine's name, or \"self\"");
+  if (spec.reference.empty()) spec.reference = kSpec;
   if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
   return spec;
 }
@@ -145,8 +144,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
     spec.time = options_.time;
   }
   if (spec.reference.empty()) spec.reference = catalog_.engine(spec.engine).description.reference;
-  if (spec.reference.empty())
-    throw Error("engine `{}` has no usual reference: name one with --reference", spec.engine);
+  if (spec.reference.empty()) spec.reference = kSpec;
   if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
   return spec;
 }

@@ -3,6 +3,7 @@
 #include "generators/axes.hpp"
 #include "harness/search/query_set.hpp"
 #include "oracles/adapters/indexed/service.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 
 namespace harness {
 namespace {
@@ -10,8 +11,10 @@ namespace {
 Sides sides_of(Project& project, const SuiteSpec& spec) {
   const bool self = spec.reference == kSelf;
   const Engine& engine = project.engine(spec.engine);
-  return {engine, self ? engine : project.engine(spec.reference), project.catalog().rules(),
-          project.unicode(spec.unicode), self};
+  Engine reference = spec.reference == kSpec ? spec_side(engine, HARNESS_VERSION)
+                                             : project.engine(self ? spec.engine : spec.reference);
+  return {engine, std::move(reference), project.catalog().rules(), project.unicode(spec.unicode),
+          self};
 }
 
 // A tool that fails on everything is a broken set-up, not five hundred findings.

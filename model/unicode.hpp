@@ -28,6 +28,7 @@ class Unicode {
   // True if it, or a character that folds with it, was assigned after `version`.
   [[nodiscard]] bool newer_than(char32_t character, const Version& version) const;
 
+  [[nodiscard]] const auto& expansions() const { return expansions_; }
   [[nodiscard]] const std::u32string& axis() const { return axis_; }
   [[nodiscard]] const std::u32string& odd_folders() const { return odd_folders_; }
   [[nodiscard]] const std::string& version() const { return version_; }

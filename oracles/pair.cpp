@@ -3,6 +3,7 @@
 #include "model/cost.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 #include "support/error.hpp"
 
 namespace harness {
@@ -22,12 +23,13 @@ void skip(Comparison& comparison, std::string_view reason) {
   ++comparison.skips.back().count;
 }
 
-std::string why_unanswered(const Answer& engine, const Answer& reference) {
+std::string why_unanswered(const Answer& engine, const Answer& reference, const Sides& sides) {
   const bool ours = engine.is(Reason::kUnsupported);
   if (!ours && !reference.is(Reason::kUnsupported))
     return engine.ran_away() || reference.ran_away() ? "both sides hung or gave up"
                                                      : "a resource limit was hit";
   const std::string& why = (ours ? engine : reference).message;
+  if (!ours && sides.reference.name == kSpec) return "the specification abstains: " + why;
   return fmt::format("the {} cannot be asked{}{}", ours ? "engine" : "reference",
                      why.empty() ? "" : ": ", why);
 }
@@ -67,6 +69,8 @@ Sides::Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>&
       reference(std::move(reference_side)),
       dialects(engine.dialect, reference.dialect, rules, std::move(unicode),
                oldest_unicode(engine, reference), self) {
+  for (Engine* side : {&engine, &reference})
+    side->specification = specification_of(*side, rules, dialects.unicode);
   if (engine.dialect.search == reference.dialect.search) return;
   throw Error("`{}` and `{}` cannot be paired: one searches files, and the other matches subjects",
               engine.label, reference.label);
@@ -182,7 +186,7 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
     // An engine that is compared with itself is to blame for what both sides do.
     if (!decided && !comparable(ours[text], theirs[text]) &&
         !(dialects().self && ours[text].ran_away())) {
-      skip(comparison, why_unanswered(ours[text], theirs[text]));
+      skip(comparison, why_unanswered(ours[text], theirs[text], sides_));
       continue;
     }
     if (question.corpus != nullptr) {

@@ -43,8 +43,9 @@ void add_sides(CLI::App& app, Options& options) {
   app.add_option("--engine", options.engine, "The engine under test")
       ->type_name("NAME[@PATH]")
       ->check(not_blank());
-  app.add_option("--reference", options.reference,
-                 "What it is compared with; `self` for equivalent patterns")
+  app.add_option(
+         "--reference", options.reference,
+         "What it is compared with; `spec` for the specification, `self` for equivalent patterns")
       ->type_name("NAME[@PATH]")
       ->check(not_blank());
   add_list(app, "--suite", options.suites, "Only this suite; repeatable")->type_name("NAME");

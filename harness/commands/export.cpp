@@ -5,6 +5,7 @@
 #include "harness/commands/stored.hpp"
 #include "harness/overwrite_guard.hpp"
 #include "harness/reports/exports.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 
 namespace harness {
 namespace {
@@ -75,6 +76,12 @@ std::string shell_section(const Catalog& catalog, const Exported& one) {
   const Evidence& evidence = entry.cases.front().evidence;
   std::string text = fmt::format("\n# {}: {}\n", visible(entry.id), visible(entry.why));
   for (const bool is_reference : {false, true}) {
+    if (is_reference && entry.reference.name == kSpec) {
+      const std::string answer =
+          fmt::format("== {}: the specification answers {}", entry.id, evidence.reference_answer);
+      text += "printf '%s\\n' " + shell_word(visible(answer)) + "\n";
+      continue;
+    }
     const Engine side = side_of(catalog, one, is_reference);
     const std::string heading =
         fmt::format("== {}: {}, recorded as {}", entry.id, side.label,

@@ -1,5 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 
 namespace harness {
 namespace {
@@ -45,7 +46,8 @@ int init_command(const Options& options) {
   const std::string origin = options.origin.empty() ? HARNESS_ORIGIN : options.origin;
   require_plain("--name", options.name, "_-");
   require_plain("--from", origin, "_-./:@~+%");
-  if (options.name == kSelf || has(Catalog(program_home()).engine_names(), options.name))
+  if (options.name == kSelf || options.name == kSpec ||
+      has(Catalog(program_home()).engine_names(), options.name))
     throw Error("`{0}` is built in: run `harness --engine {0}@PATH`, or choose another --name",
                 options.name);
   const std::vector<Starter> starters = starters_for(options.kind);

@@ -4,6 +4,7 @@
 #include "model/dialect/dialect_pair.hpp"
 #include "model/pattern/charset.hpp"
 #include "model/pattern/quirks.hpp"
+#include "model/revisions.hpp"
 
 namespace harness {
 namespace {
@@ -75,33 +76,16 @@ bool sets_disagree(const DialectPair& dialects, const Query& query, const Featur
   });
 }
 
-// Old characters that a release of Unicode reclassified, which their ages cannot show.
 bool was_revised(const DialectPair& dialects, const Query& query, const Text& text,
                  std::u32string_view characters) {
-  struct Revision {
-    Version release;
-    bool folding;
-    std::u32string_view ranges;  // each as its first and last
-  };
-  static const std::array kRevisions{
-      Revision{{14}, false, U"\u1734\u1734"},
-      Revision{{15},
-               false,
-               U"\u0c04\u0c04\u0f82\u0f83\u10fc\u10fc\ua7f2\ua7f4\uab69\uab69\U00011080\U00011081"},
-      Revision{{15, 1}, true, U"\u0390\u0390\u03b0\u03b0\u1fd3\u1fd3\u1fe3\u1fe3\ufb05\ufb06"},
-      Revision{{16}, false, U"\u0363\u036f\u1dd3\u1de6\U0001171e\U0001171e"},
-      Revision{{17}, false, U"\u0295\u0295"}};
   if (dialects.unicode_limit.empty() || !dialects.wide(query)) return false;
-  return std::ranges::any_of(kRevisions, [&](const Revision& revision) {
-    bool touched = false;
-    for (size_t i = 0; i < revision.ranges.size() && dialects.unicode_limit < revision.release;
-         i += 2) {
-      const auto* next = std::ranges::lower_bound(characters, revision.ranges[i]);
-      touched = touched || (next != characters.end() && *next <= revision.ranges[i + 1]);
-    }
-    if (!touched) return false;
-    const Condition reads_table(revision.folding ? Strings{"ignore-case somewhere"}
-                                                 : Strings{"any set | boundary | not-boundary"});
+  return std::ranges::any_of(std::array{false, true}, [&](bool folding) {
+    const auto revised = [&](char32_t character) {
+      return revised_after(character, dialects.unicode_limit, folding);
+    };
+    if (std::ranges::none_of(characters, revised)) return false;
+    const Condition reads_table(folding ? Strings{"ignore-case somewhere"}
+                                        : Strings{"any set | boundary | not-boundary"});
     return reads_table.met_by(dialects.features(query, text));
   });
 }

@@ -1,6 +1,5 @@
-// Which characters a set or class holds, by PCRE's ASCII rules and with no flags. No answer is ever
-// judged by this: it steers generated text towards matches, and reads the sets that dialects
-// declare.
+// Which characters a set or class holds, by PCRE's ASCII rules and with no flags. It steers
+// generated text towards matches, and reads the sets that dialects declare.
 #pragma once
 
 #include "model/pattern/pattern.hpp"

@@ -4,6 +4,7 @@
 #include "oracles/adapters/indexed/indexed.hpp"
 #include "oracles/adapters/plugin/plugin.hpp"
 #include "oracles/adapters/probe/probe.hpp"
+#include "oracles/adapters/spec/spec_adapter.hpp"
 #include "oracles/descriptions/catalog.hpp"
 
 namespace harness {
@@ -42,6 +43,7 @@ void locate(Engine& engine) {
 
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Workspace& workspace) {
   const Description& description = engine.description;
+  if (description.adapter == kSpec) return open_spec(engine);
   if (description.adapter == "command") return open_command(engine, workspace);
   if (description.service) return open_indexed(engine, workspace);
   Command command = engine.command(description.command);

@@ -15,6 +15,9 @@
 namespace harness {
 
 struct Service;
+namespace spec {
+class Specification;
+}
 
 // How to run a search tool. An engine with an index has only `version`, `index` and
 // `refusal_messages`.
@@ -78,6 +81,7 @@ struct Engine {
   Values values;  // for the placeholders of its commands
   Build build;
   Dialect dialect;
+  std::shared_ptr<const spec::Specification> specification;  // once it is one of a pair
   PagingChecks paging_checks;
   Seconds trivial_time{};          // that it took over a trivial search; zero if it was not asked
   const Corpus* served = nullptr;  // what the server at `url` has indexed

@@ -1,0 +1,132 @@
+// What ignoring case does to characters, sets and classes.
+#include "oracles/spec/characters.hpp"
+#include "oracles/spec/result.hpp"
+
+namespace harness::spec {
+
+using enum Construct;
+
+void Characters::require_one_to_one(char32_t character) const {
+  if (stances_.folding == "full" && setting_.wide &&
+      !language_.unicode->expansion(character).empty())
+    abstain("folding a character to several is not modelled");
+}
+
+// The characters that may fold with this one, itself included.
+std::u32string Characters::cases_of(char32_t character) const {
+  std::u32string cases{character};
+  const bool latin = stances_.high_bytes == "latin-1";
+  const char32_t last = setting_.wide ? kFirstStray : setting_.ucp || latin ? 0xff : 0x7f;
+  if (character > last) return cases;
+  require_settled(character, true);
+  const Unicode& unicode = *language_.unicode;
+  require_one_to_one(character);
+  for (const char32_t other : unicode.fold_group(character)) {
+    if (other != character && other <= last) cases += other;
+  }
+  constexpr std::u32string_view kTurkish = U"iIıİ";
+  if ((stances_.dotless_i.empty() && stances_.posix_classes != "locale") || !setting_.wide ||
+      !has(kTurkish, character))
+    return cases;
+  cases += character < 0x80 ? U"ıİ" : kTurkish;
+  return cases;
+}
+
+// For two characters that `cases_of` joins. Only some ways of folding join `ς` with `σ`.
+bool Characters::settle_fold(char32_t one, char32_t other) const {
+  const Unicode& unicode = *language_.unicode;
+  if (one == other || std::max(one, other) < 0x80) return true;
+  const bool by_locale = stances_.folding == "upper-case" || stances_.folding == "either-case" ||
+                         stances_.posix_classes == "locale";
+  const bool unclear = !has(unicode.fold_group(one), other) ||
+                       (by_locale && (unicode.folds_oddly(one) || unicode.folds_oddly(other))) ||
+                       (!setting_.wide && stances_.high_bytes == "latin-1");
+  return !unclear ||
+         doubts_.either("the manual does not say whether these characters fold together", nullptr,
+                        uint64_t{one} << 32U | other);
+}
+
+bool Characters::equal(char32_t wanted, char32_t character, bool ignore_case) const {
+  if (!ignore_case || (wanted == character && stances_.folding != "full"))
+    return wanted == character;
+  if (wanted < 0x80 && character < 0x80) {
+    return tolower(static_cast<int>(wanted)) == tolower(static_cast<int>(character));
+  }
+  const bool forwards = has(cases_of(wanted), character);
+  const bool backwards = has(cases_of(character), wanted);
+  return wanted == character || ((forwards || backwards) && settle_fold(wanted, character));
+}
+
+bool Characters::is_word(char32_t character, bool ignore_case) const {
+  if (in_declared("boundary", character)) return true;
+  return ignore_case && !stances_.folded_sets.empty() &&
+         std::ranges::any_of(cases_of(character),
+                             [&](char32_t other) { return in_declared("boundary", other); }) &&
+         doubts_.either("the manual does not say how ignoring case widens this set", nullptr,
+                        character);
+}
+
+Characters::Widening Characters::widening(const Node& set, bool in_class) const {
+  const Construct kind = positive(set.construct);
+  if (set.is(Shape::kCharacter) || kind == kRange) return Widening::kBeforeNegating;
+  // Such a dialect folds a class as a whole, and its manual does not say how.
+  if (in_class && !stances_.folded_posix.empty()) return Widening::kUnclear;
+  if (kind == kCategory || kind == kProperty) {
+    const std::string_view stance = stances_.folded_categories;
+    if (stance == "yes") return Widening::kBeforeNegating;
+    if (stance == "after-negating") return Widening::kAfterNegating;
+    return stance == "cased-letters" ? Widening::kCasedLetters : Widening::kNone;
+  }
+  if (!stances_.folded_sets.empty()) return Widening::kBeforeNegating;
+  if (kind != kPosix) return Widening::kNone;
+  if (!setting_.ucp) return Widening::kUnclear;
+  return stances_.folded_ucp_posix.empty() && stances_.folded_categories.empty()
+             ? Widening::kNone
+             : Widening::kUnclear;
+}
+
+bool Characters::in_member(const Node& set, char32_t character, bool ignore_case,
+                           bool in_class) const {
+  const bool negated = positive(set.construct) != set.construct;
+  const bool plain = in_plain(set, character);
+  if (!ignore_case) return plain != negated;
+  const std::u32string cases = cases_of(character);
+  const auto some_case_is = [&](bool inside) {
+    return plain == inside || std::ranges::any_of(cases, [&](char32_t other) {
+             return in_plain(set, other) == inside && settle_fold(character, other);
+           });
+  };
+  const bool cased = has(std::array{"Lu", "Ll", "Lt", "upper", "lower"}, set.text);
+  switch (widening(set, in_class)) {
+    case Widening::kNone: return plain != negated;
+    case Widening::kBeforeNegating: return some_case_is(true) != negated;
+    case Widening::kAfterNegating: return some_case_is(!negated);
+    case Widening::kCasedLetters:
+      if (cased && in_property("L&", character)) return !negated;
+      // Some engines widen it to all that Unicode calls cased, such as `ª`.
+      if (!cased ||
+          !(in_posix_by_property("upper", character) || in_posix_by_property("lower", character)))
+        return plain != negated;
+      break;
+    case Widening::kUnclear:
+      if (character < 0x80 && (!negated || stances_.folded_posix.empty()) &&
+          (cased || !in_class || stances_.folded_posix.empty()))
+        return (plain || (cased && some_case_is(true))) != negated;
+      if (!some_case_is(!plain) && !(cased && !plain && in_posix_by_property("alpha", character)))
+        return plain != negated;
+      break;
+  }
+  return doubts_.either("the manual does not say how ignoring case widens this set", &set,
+                        character);
+}
+
+bool Characters::matches(const Term& term, char32_t character) const {
+  const bool ignore_case = term.modes.ignore_case;
+  if (term.is(kLiteral)) return equal(term.value, character, ignore_case);
+  if (!term.is(Shape::kClass)) return in_member(*term.node, character, ignore_case, false);
+  return term.is(kClass) == std::ranges::any_of(term.node->children, [&](const Node& member) {
+           return in_member(member, character, ignore_case, true);
+         });
+}
+
+}  // namespace harness::spec

@@ -1,0 +1,290 @@
+#include "oracles/spec/matcher.hpp"
+
+#include <utility>
+
+namespace harness::spec {
+
+using enum Construct;
+
+// Each level takes a few stack frames, which are large in a build with sanitizers.
+constexpr size_t kDeepestMatch = 2500;
+
+Captures Matcher::search(size_t from, bool not_empty_at_start) {
+  const Flags& flags = setting_.flags;
+  const bool anchored = flags.has("anchored");
+  const bool first_line = flags.has("firstline");
+  search_start_ = from;
+  visited_.clear();
+  Captures best;
+  for (size_t start = from; start <= subject_.size(); ++start) {
+    const bool tried = subject_.may_start_at(start, start == from);
+    const Exit exit = tried ? attempt(start, from, not_empty_at_start, best) : Exit{};
+    if (!best.empty() || (anchored && tried) || (first_line && subject_.newline_at(start) > 0))
+      break;
+    if (exit.kind != Exit::kCommit && exit.kind != Exit::kSkip) continue;
+    // An optimiser may never try a start that cannot match, and then meets no verb there.
+    if (stances_.start_optimisation != "none" &&
+        doubts_.either("what a verb does depends on which starts an optimiser skips", nullptr,
+                       start))
+      continue;
+    if (exit.kind == Exit::kCommit) break;
+    if (first_line) abstain("the manual does not say whether (*SKIP) can leave the first line");
+    start = std::max(start + 1, skip_to_) - 1;
+  }
+  if (best.size() > 1 && longest_ && stances_.captures == "posix" && !pattern_.has_references)
+    return posix_captures(pattern_, subject_, *best[0], budget_);
+  return best;
+}
+
+Matcher::Exit Matcher::attempt(size_t start, size_t from, bool not_empty_at_start, Captures& best) {
+  const Flags& flags = setting_.flags;
+  const bool lines = setting_.language.dialect.search;
+  const bool whole_line = lines && flags.has("line");
+  const bool whole_word = lines && !whole_line && flags.has("word");
+  if (start > 0 && (whole_line || (whole_word && subject_.word_at(start - 1)))) return {};
+  captures_.assign(pattern_.groups + 1, std::nullopt);
+  match_start_ = start;
+  const auto finish = [&](size_t end) -> Exit {
+    if (end == match_start_ && (flags.has("not-empty") || (not_empty_at_start && end == from)))
+      return {};
+    if (end < subject_.size() && (whole_line || flags.has("end-anchored"))) return {};
+    if (whole_word && subject_.word_at(end)) return {};
+    captures_[0] = Extent{match_start_, end};
+    if (best.empty() || end > best[0]->end) {
+      best = captures_;
+    } else if (end == best[0]->end && best != captures_ && pattern_.has_references) {
+      abstain("POSIX's rule for groups is not modelled beside a backreference");
+    }
+    // The longest match is known only when every path has been tried.
+    return {longest_ ? Exit::kFailed : Exit::kMatched};
+  };
+  const auto accept = [&](size_t end) {
+    const Exit exit = finish(end);
+    if (exit.failed()) abstain("the manual does not say what follows if a flag rejects (*ACCEPT)");
+    return exit;
+  };
+  return match(pattern_.root, start, {accept}, finish);
+}
+
+Matcher::Exit Matcher::match(const Term& term, size_t at, const Scope& scope, Next next) {
+  budget_.spend();
+  if (++depth_ > kDeepestMatch) abstain("the specification ran out of depth");
+  const Exit exit = dispatch(term, at, scope, next);
+  --depth_;
+  return exit;
+}
+
+Matcher::Exit Matcher::dispatch(const Term& term, size_t at, const Scope& scope, Next next) {
+  if (term.is_single()) {
+    if (scope.backwards) return at > 0 && subject_.matches(term, at - 1) ? next(at - 1) : Exit{};
+    return subject_.matches(term, at) ? next(at + 1) : Exit{};
+  }
+  const auto fail = [](size_t /*at*/) { return Exit{}; };
+  switch (term.construct) {
+    case kSequence: return sequence(term.children, at, scope, next);
+    case kAlternation: return alternation(term, at, scope, next);
+    case kCapture: return capture(term, at, scope, next);
+    case kAtomic: return atomic(term, at, scope, next);
+    case kLineBreak:
+    case kGrapheme: {
+      if (scope.backwards) abstain("\\R and \\X are not modelled from right to left");
+      const size_t size =
+          term.is(kGrapheme) ? subject_.grapheme_at(at) : subject_.line_break_at(at);
+      return size > 0 ? next(at + size) : Exit{};
+    }
+    case kSearchStart:
+      if (at > 0 && is_stray(subject_[at - 1])) abstain("\\G follows invalid UTF-8");
+      return at == search_start_ ? next(at) : Exit{};
+    case kFlagSetting: return next(at);
+    case kFail: return {};
+    case kAccept: return scope.accept(at);
+    case kVerb: return verb(term, at, scope, next);
+    case kKeep: {
+      const size_t before = std::exchange(match_start_, at);
+      const Exit exit = next(at);
+      match_start_ = before;
+      return exit;
+    }
+    default: break;
+  }
+  switch (shape(term.construct)) {
+    case Shape::kAssertion: return subject_.satisfies(term, at) ? next(at) : Exit{};
+    case Shape::kLook: return look(term, at, scope, false, next, fail);
+    case Shape::kCondition: return condition(term, at, scope, next);
+    case Shape::kReference:
+      return term.node->calls() ? call(term, at, scope, next)
+                                : backreference(term, at, scope, next);
+    case Shape::kRepeat:
+      return term.body().is_single() && !automaton_ ? run_of_characters(term, at, scope, next)
+                                                    : loop(term, 0, at, scope, next);
+    default: return match(term.body(), at, scope, next);
+  }
+}
+
+Matcher::Exit Matcher::sequence(std::span<const Term> terms, size_t at, const Scope& scope,
+                                Next next) {
+  if (terms.empty()) return next(at);
+  const auto rest = terms.subspan(scope.backwards ? 0 : 1, terms.size() - 1);
+  return match(scope.backwards ? terms.back() : terms.front(), at, scope,
+               [&](size_t end) { return sequence(rest, end, scope, next); });
+}
+
+Matcher::Exit Matcher::alternation(const Term& term, size_t at, const Scope& scope, Next next) {
+  if (!first_visit(term, scope.copy, at)) return {};
+  Scope inner = scope;
+  inner.branch = &inner;
+  for (const Term& branch : term.children) {
+    const Exit exit = match(branch, at, inner, next).caught_by(&inner);
+    if (!exit.failed()) return exit;
+  }
+  return {};
+}
+
+Matcher::Exit Matcher::capture(const Term& term, size_t at, const Scope& scope, Next next) {
+  const auto close = [&](size_t end, Next then) {
+    const auto before =
+        std::exchange(captures_[term.value], Extent{std::min(at, end), std::max(at, end)});
+    const Exit exit = then(end);
+    captures_[term.value] = before;
+    return exit;
+  };
+  const auto accept = [&](size_t end) { return close(end, scope.accept); };
+  Scope inner = scope;
+  inner.accept = accept;
+  return match(term.body(), at, inner, [&](size_t end) { return close(end, next); });
+}
+
+Matcher::Exit Matcher::atomic(const Term& term, size_t at, const Scope& scope, Next next) {
+  Exit rest;
+  const auto once = [&](size_t end) {
+    rest = next(end);
+    return Exit{Exit::kCut, &rest};
+  };
+  const Exit exit = match(term.body(), at, scope, once);
+  return exit.target == &rest ? rest : exit;
+}
+
+// Goes on with `holds` or with `fails`. What the body captured stays only if it matched, and not
+// even then in a negative assertion that stands alone.
+Matcher::Exit Matcher::look(const Term& term, size_t at, const Scope& scope, bool as_condition,
+                            Next holds, Next fails) {
+  const bool negative = positive(term.construct) != term.construct;
+  Exit rest;
+  const auto once = [&](size_t /*end*/) {
+    rest = negative ? fails(at) : holds(at);
+    return Exit{Exit::kCut, &rest};
+  };
+  Scope inner{once, &inner, negative || as_condition ? &inner : scope.barrier};
+  inner.backwards = positive(term.construct) == kLookbehind && !stances_.lookbehind_order.empty();
+  const Exit exit = positive(term.construct) == kLookahead || inner.backwards
+                        ? match(term.body(), at, inner, once)
+                        : behind(term, at, inner, once);
+  if (exit.target == &rest) return rest;
+  if (!exit.caught_by(&inner).failed()) return exit;
+  return negative ? holds(at) : fails(at);
+}
+
+// Each branch starts as far back as it is wide, and must end where the lookbehind stands.
+Matcher::Exit Matcher::behind(const Term& term, size_t at, const Scope& scope, Next next) {
+  const auto arrive = [&](size_t end) { return end == at ? next(at) : Exit{}; };
+  const Width whole = width_of(term.body(), pattern_);
+  // Ignoring case, `(?<=ss)` may hold after the one character `ß`.
+  if (stances_.folding == "full" &&
+      find_term(term, [](const Term& inner) { return inner.modes.ignore_case; }) != nullptr) {
+    for (size_t back = 1; back <= std::min<size_t>(whole.most, at); ++back)
+      subject_.characters().require_one_to_one(subject_[at - back]);
+  }
+  const bool open = whole.least != whole.most && !stances_.lookbehind.empty();
+  const auto either = [&](int question) {
+    return open && doubts_.either("the manual does not say which width a lookbehind tries first",
+                                  &term, question);
+  };
+  const bool shortest_first = either(0);
+  for (const Term& branch : either(1) ? std::span(&term.body(), 1) : branches_of(term.body())) {
+    const Width width = width_of(branch, pattern_);
+    const size_t most = std::min<size_t>(width.most, at);
+    Scope inner = scope;
+    inner.branch = &inner;
+    for (size_t i = width.least; i <= most; ++i) {
+      const size_t back = shortest_first ? i : most - (i - width.least);
+      const Exit exit = match(branch, at - back, inner, arrive).caught_by(&inner);
+      if (!exit.failed()) return exit;
+    }
+  }
+  return {};
+}
+
+// Of several groups with one name, the first that is set.
+std::optional<Extent> Matcher::referred(const Term& reference) {
+  for (const uint32_t group : reference.groups) {
+    if (!captures_[group]) continue;
+    if (reference.in_own_group && !stances_.reopened_groups.empty())
+      abstain("the manual does not say what a group holds while it is open again");
+    return captures_[group];
+  }
+  return std::nullopt;
+}
+
+Matcher::Exit Matcher::condition(const Term& term, size_t at, const Scope& scope, Next next) {
+  const auto outcomes = std::span(term.children).last(2);
+  const auto yes = [&](size_t from) { return match(outcomes[0], from, scope, next); };
+  const auto no = [&](size_t from) { return match(outcomes[1], from, scope, next); };
+  if (term.is(kIfLook)) return look(term.body(), at, scope, true, yes, no);
+  return referred(term) ? yes(at) : no(at);
+}
+
+Matcher::Exit Matcher::backreference(const Term& term, size_t at, const Scope& scope, Next next) {
+  const std::optional<Extent> span = referred(term);
+  if (!span) {
+    const bool empty =
+        !stances_.unset_references.empty() || setting_.flags.has("match-unset-backref");
+    return empty ? next(at) : Exit{};
+  }
+  const size_t size = span->end - span->start;
+  const size_t room = scope.backwards ? at : subject_.size() - at;
+  const size_t first = scope.backwards ? at - size : at;
+  if (size > room && (scope.backwards || stances_.folding != "full")) return {};
+  for (size_t i = 0; i < size; ++i) {
+    budget_.spend();
+    if (i >= room || !subject_.characters().equal(subject_[span->start + i], subject_[first + i],
+                                                  term.modes.ignore_case))
+      return {};
+  }
+  return next(scope.backwards ? first : at + size);
+}
+
+Matcher::Exit Matcher::with_captures(Captures captures, size_t at, Next next) {
+  std::swap(captures_, captures);
+  const Exit exit = next(at);
+  std::swap(captures_, captures);
+  return exit;
+}
+
+// A verb inside the called group fails the call and no more.
+Matcher::Exit Matcher::call(const Term& term, size_t at, const Scope& scope, Next next) {
+  const Captures before = captures_;
+  const auto back = [&](size_t end) {
+    return stances_.call_captures == "kept" ? next(end) : with_captures(before, end, next);
+  };
+  const Scope inner{back, &inner, &inner, scope.backwards};
+  const Term& group = pattern_.group(term.groups[0]);
+  const bool sets_group = term.groups[0] == 0 || stances_.call_captures == "kept";
+  return match(sets_group ? group : group.body(), at, inner, back).caught_by(&inner);
+}
+
+// A verb acts when backtracking reaches it.
+Matcher::Exit Matcher::verb(const Term& term, size_t at, const Scope& scope, Next next) {
+  const Exit exit = next(at);
+  if (!exit.failed()) return exit;
+  if (stances_.start_optimisation == "undocumented")
+    abstain("the manual does not say exactly what a verb does");
+  const std::string& verb = term.node->text;
+  if (verb == "THEN") return {Exit::kCut, scope.branch};
+  skip_to_ = at;
+  return {verb == "COMMIT" ? Exit::kCommit
+          : verb == "SKIP" ? Exit::kSkip
+                           : Exit::kCut,
+          scope.barrier};
+}
+
+}  // namespace harness::spec

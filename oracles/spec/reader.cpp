@@ -1,0 +1,442 @@
+// From a pattern's tree to its terms, with the refusals that a dialect declares.
+#include <map>
+
+#include "model/pattern/charset.hpp"
+#include "model/pattern/quirks.hpp"
+#include "oracles/spec/result.hpp"
+#include "oracles/spec/term.hpp"
+
+namespace harness::spec {
+namespace {
+
+using enum Construct;
+using Terms = std::vector<Term>;
+
+std::span<const Node> parts_of(const Node& node, Construct list) {
+  return node.is(list) ? std::span(node.children) : std::span(&node, 1);
+}
+
+Term term_around(Construct construct, Term body) {
+  Term term{.construct = construct};
+  term.children.push_back(std::move(body));
+  return term;
+}
+
+Term list_of(Construct construct, Terms terms) {
+  if (terms.size() == 1) return std::move(terms.front());
+  return {.construct = construct, .children = std::move(terms)};
+}
+
+void set_modes(std::string_view letters, Modes& modes) {
+  if (letters.ends_with('-') || std::ranges::count(letters, '-') > 1) abstain(kMalformed);
+  bool on = true;
+  for (const char letter : letters) {
+    switch (letter) {
+      case '-': on = false; break;
+      case 'i': modes.ignore_case = on; break;
+      case 'm': modes.multiline = on; break;
+      case 's': modes.dotall = on; break;
+      case 'U': modes.ungreedy = on; break;
+      case 'J': modes.duplicate_names = on; break;
+      case 'n': modes.no_auto_capture = on; break;
+      case 'x':
+        modes.extended = on;
+        modes.extended_more = on && letters.find("xx") != std::string_view::npos;
+        break;
+      default: abstain("an inline flag is not modelled");
+    }
+  }
+}
+
+class Reader {
+ public:
+  Reader(const Node& root, const Setting& setting)
+      : root_(root), setting_(setting), stances_(setting.stances) {
+    only_names_capture_ = stances_.named_groups == "stop-plain-captures" &&
+                          any_node(root, [](const Node& node) { return node.is(kNamedCapture); });
+  }
+
+  Pattern read() {
+    const Flags& flags = setting_.flags;
+    const bool more = flags.has("extended-more");
+    const Modes modes{flags.has("ignore-case"),
+                      flags.has("multiline"),
+                      flags.has("dotall"),
+                      more || flags.has("extended"),
+                      more,
+                      flags.has("ungreedy"),
+                      flags.has("dupnames"),
+                      flags.has("no-auto-capture")};
+    Pattern pattern{list_of(kAlternation, branches(parts_of(root_, kAlternation), modes))};
+    pattern.groups = groups_;
+    walk(pattern.root, [&](Term& term) { resolve(term, pattern); });
+    walk(pattern.root, [&](const Term& term) {
+      if (positive(term.construct) == kLookbehind) check_lookbehind(term, pattern, setting_);
+    });
+    return pattern;
+  }
+
+ private:
+  // A flag that is set in one branch stays set in the later ones.
+  Terms branches(std::span<const Node> nodes, Modes modes, bool reset_numbers = false) {
+    Terms result;
+    const uint32_t first = groups_;
+    uint32_t most = groups_;
+    while (!nodes.empty()) {
+      if (reset_numbers) groups_ = first;
+      const auto items = parts_of(nodes.front(), kSequence);
+      nodes = nodes.subspan(1);
+      result.push_back(sequence(items, nodes, modes));
+      begun_ = true;
+      most = std::max(most, groups_);
+    }
+    groups_ = most;
+    return result;
+  }
+
+  // It takes the `later` branches too where `a(?i)b|c` means `a(?i:b|c)`.
+  Term sequence(std::span<const Node> items, std::span<const Node>& later, Modes& modes) {
+    Terms terms;
+    terms.reserve(items.size());
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (modes.extended && items[i].is(kLiteral) && items[i].value == '#') {
+        i = end_of_comment(items, i, later);
+        continue;
+      }
+      item(items[i], modes, terms);
+      if (items[i].is(kFlagSetting) && stances_.flag_scope == "groups-the-rest") {
+        if (in_condition_ && !later.empty()) abstain("a flag is set in a condition's first branch");
+        Terms rest;
+        rest.push_back(sequence(items.subspan(i + 1), later, modes));
+        std::ranges::move(branches(std::exchange(later, {}), modes), std::back_inserter(rest));
+        terms.push_back(term_around(kGroup, list_of(kAlternation, std::move(rest))));
+        break;
+      }
+    }
+    return list_of(kSequence, std::move(terms));
+  }
+
+  // A comment may swallow brackets, as in `(a#)`, and the tree then no longer shows the structure.
+  size_t end_of_comment(std::span<const Node> items, size_t at, std::span<const Node>& later) {
+    const auto may_end_it = [](const Node& node) {
+      return any_node(node, [](const Node& inner) {
+        return inner.is(kRaw) || inner.is(kComment) ||
+               ((inner.is(kLiteral) || inner.is(kQuoted)) &&
+                (inner.value == 0 || contains(make(kVspace), inner.value)));
+      });
+    };
+    while (at < items.size() && !may_end_it(items[at])) ++at;
+    if (at == items.size() && depth_ == 0 && std::ranges::none_of(later, may_end_it)) {
+      later = {};
+    } else if (at == items.size() || !items[at].is(kLiteral) || items[at].value != '\n' ||
+               setting_.newline == Newline::kCr || setting_.newline == Newline::kCrLf) {
+      abstain("a comment in extended mode runs across the pattern's structure");
+    }
+    return at;
+  }
+
+  [[nodiscard]] bool is_skipped(const Node& node, const Modes& modes) const {
+    if (node.is(kComment)) return true;
+    if (!modes.extended || !node.is(kLiteral)) return false;
+    const char32_t blank = node.value;
+    const std::string_view stance = stances_.extended_blanks;
+    if (holds(" \t\n\f\r", blank)) return true;
+    if (blank == '\v') return stance != "no-vertical-tab";
+    const bool separator = blank == 0x85 || (blank | 1U) == 0x2029;
+    if (stance == "unicode") return separator || category(blank) == "Zs";
+    return stance.empty() && (separator || (blank | 1U) == 0x200f);
+  }
+
+  // Appends what the node stands for, which may be nothing.
+  void item(const Node& node, Modes& modes, Terms& terms) {
+    if (node.is(Shape::kRepeat)) return repeat(node, modes, terms);
+    if (node.is(Shape::kCharacter) && !setting_.wide && node.value > 0x7f)
+      return bytes(node, modes, terms);
+    if (is_skipped(node, modes)) return;
+    Term term{.construct = node.construct, .node = &node, .modes = modes, .value = node.value};
+    if (node.is(kFlagSetting)) {
+      if (stances_.flag_scope == "whole-pattern" && (begun_ || has(node.text, '-')))
+        refuse("flags for the whole pattern are turned on, at its start");
+      set_modes(node.text, modes);
+      return terms.push_back(std::move(term));
+    }
+    begun_ = true;
+    switch (node.shape()) {
+      case Shape::kCharacter: term.construct = kLiteral; break;
+      case Shape::kSet:
+      case Shape::kClass: check_set(node, modes); break;
+      case Shape::kReference: note_reference(term); break;
+      case Shape::kDirective: check_directive(node); break;
+      case Shape::kAssertion: break;
+      case Shape::kGroup:
+      case Shape::kLook:
+      case Shape::kCondition: enclose(term); break;
+      default: abstain(kMalformed);
+    }
+    terms.push_back(std::move(term));
+  }
+
+  // Without `utf`, `é` is two characters, and `é+` repeats the second.
+  void bytes(const Node& node, const Modes& modes, Terms& terms) {
+    const bool numeric = node.is(kHexEscape) || node.is(kOctalEscape);
+    if ((numeric && node.value > 0xff) || (!numeric && modes.extended))
+      abstain("without `utf`, the pattern has a character that is not one byte");
+    begun_ = true;
+    const std::string spelt = numeric ? std::string(1, static_cast<char>(node.value))
+                                      : encode(std::u32string(1, node.value));
+    for (const char byte : spelt)
+      terms.push_back({kLiteral, &node, modes, static_cast<unsigned char>(byte)});
+  }
+
+  void check_set(const Node& set, const Modes& modes) const {
+    if (set.is(kOwnAtom)) abstain("the dialect's own constructs are not modelled");
+    if (stances_.lines == "sets-cross-them" && set.is(Shape::kSet) &&
+        positive(set.construct) != set.construct && contains(set, '\n'))
+      abstain("a negated set may match across lines");
+    if (set.is(Shape::kClass) && (set.children.empty() || reads_as_posix_name(set)))
+      abstain(kMalformed);
+    const Syntax& syntax = setting_.language.dialect.syntax;
+    if (set.is(Shape::kClass) && stances_.brackets == "posix" && has(print(set, syntax), '\\'))
+      abstain("a backslash in a POSIX bracket is not modelled");
+    walk(set, [&](const Node& member) {
+      if (member.is(kRaw) && !is_plain_raw(member, set)) abstain(kMalformed);
+      const bool numeric = member.is(kHexEscape) || member.is(kOctalEscape);
+      if (member.is(Shape::kCharacter) && !setting_.wide && member.value > (numeric ? 0xff : 0x7f))
+        abstain("without `utf`, the pattern has a character that is not one byte");
+      const bool skips = stances_.extended_syntax == "everywhere"
+                             ? modes.extended && (is_skipped(member, modes) || member.value == '#')
+                             : modes.extended_more && holds(" \t", member.value);
+      if (skips && member.is(kLiteral)) abstain("a class holds a blank that extended mode skips");
+    });
+    walk(set, [&](const Node& member) {
+      if (member.is(kRange) && stances_.posix_classes == "locale" &&
+          (member.children[1].value > 0x7f ||
+           (modes.ignore_case && has_quirk(member, "range around letters"))))
+        abstain("the locale decides what is in this range");
+      if (member.is(kRange) && member.children[0].value > member.children[1].value)
+        refuse("a range is out of order");
+    });
+  }
+
+  // A hyphen at either end of a class stands for itself.
+  static bool is_plain_raw(const Node& member, const Node& set) {
+    return member.text == "-" &&
+           (&member == &set.children.front() || &member == &set.children.back());
+  }
+
+  void check_directive(const Node& node) const {
+    if (node.is(kKeep) && looks_ > 0) {
+      if (stances_.keep_in_lookaround.empty()) refuse("\\K is in a lookaround");
+      abstain("the manual does not say what \\K does in a lookaround");
+    }
+    if (node.is(kAccept) && !stances_.accept_in_lookaround.empty() && depth_ > 0)
+      abstain("the manual does not say how far (*ACCEPT) reaches");
+    if (node.is(kVerb) && looks_ > 0 && stances_.start_optimisation == "undocumented")
+      abstain("the manual does not say exactly what a verb does");
+    constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
+    if (node.is(kVerb) && !has(kVerbs, node.text)) abstain("a verb is not modelled");
+  }
+
+  void enclose(Term& term) {
+    const Node& node = *term.node;
+    Modes modes = term.modes;
+    if (node.is(kOwnGroup)) abstain("the dialect's own constructs are not modelled");
+    if (node.is(kFlagGroup)) set_modes(node.text, modes);
+    if (node.is(kIfGroup) || node.is(kIfName)) note_reference(term);
+    if (node.is(kCapture) && (modes.no_auto_capture || only_names_capture_)) {
+      term.construct = kGroup;
+    } else if (node.captures()) {
+      term.construct = kCapture;
+      term.value = ++groups_;
+      if (node.is(kNamedCapture)) name_group(node.text, modes);
+      open_.push_back(term.value);
+    }
+    const bool outer_condition = std::exchange(in_condition_, node.is(Shape::kCondition));
+    ++depth_;
+    looks_ += node.is(Shape::kLook) ? 1 : 0;
+    Terms inner = branches(parts_of(node.body(), kAlternation), modes, node.is(kBranchReset));
+    looks_ -= node.is(Shape::kLook) ? 1 : 0;
+    --depth_;
+    in_condition_ = outer_condition;
+    if (term.is(kCapture)) open_.pop_back();
+    if (node.is(Shape::kCondition)) return set_outcomes(term, std::move(inner));
+    term.children.push_back(list_of(kAlternation, std::move(inner)));
+  }
+
+  static void set_outcomes(Term& condition, Terms outcomes) {
+    if (outcomes.size() > (condition.is(kDefine) ? 1 : 2))
+      refuse("a condition has too many branches");
+    outcomes.resize(2);
+    if (condition.is(kIfLook)) {
+      Term& first = outcomes[0];
+      Term& look = first.is(kSequence) && !first.children.empty() ? first.children[0] : first;
+      if (!look.is(Shape::kLook)) abstain("a condition does not start with a plain assertion");
+      condition.children.push_back(std::exchange(look, {}));
+    }
+    std::ranges::move(outcomes, std::back_inserter(condition.children));
+  }
+
+  void name_group(const std::string& name, const Modes& modes) {
+    if (name.size() > 32 || has(name, '&')) abstain("a group's name may not be allowed");
+    if (stances_.group_names == "alphanumeric" && has(name, '_'))
+      refuse("a group's name has an underscore");
+    for (const auto& [other, numbers] : names_) {
+      if (other != name && has(numbers, groups_)) abstain("one group has two names");
+    }
+    std::vector<uint32_t>& numbers = names_[name];
+    if (has(numbers, groups_)) return;
+    if (!numbers.empty() && !modes.duplicate_names && stances_.duplicate_names.empty())
+      refuse("two groups have one name");
+    numbers.push_back(groups_);
+  }
+
+  // What can be said of a reference from the groups that come before it.
+  void note_reference(Term& term) const {
+    const Node& node = *term.node;
+    if (only_names_capture_ && node.refers_by_number())
+      refuse("a pattern with named groups refers to one by number");
+    if (node.calls()) return;
+    const auto named = names_.find(node.text);
+    const uint32_t number = !node.refers_by_name()  ? node.value
+                            : named == names_.end() ? kUnbounded
+                                                    : named->second.back();
+    term.in_own_group = has(open_, number);
+    if (number == kUnbounded && stances_.forward_names == "refused")
+      refuse("a name is used before its group");
+    if (!stances_.preference.empty() &&
+        any_node(root_, [](const Node& part) { return part.is(kAlternation); }))
+      abstain("POSIX does not say whether a reference may cross branches, as in `(a)|\\1`");
+    if (number <= groups_ && !term.in_own_group) return;
+    // With fewer than ten groups before it, `\10` may be an octal escape.
+    const bool unclear = (node.is(kBackreference) && number > 9) || !stances_.preference.empty();
+    if (!unclear && stances_.forward_references.empty()) return;
+    if (unclear || node.is(Shape::kCondition))
+      abstain("the manual does not say whether this reference may come before its group's end");
+    refuse("a reference comes before its group's end");
+  }
+
+  void resolve(Term& term, Pattern& pattern) const {
+    if (term.node == nullptr) return;
+    const Node& node = *term.node;
+    if (term.is(Shape::kRepeat)) {
+      walk(term.body(), [&](const Term& inner) {
+        if (inner.is(kCapture)) term.groups.push_back(inner.value);
+      });
+    } else if (node.is(kRecursion)) {
+      term.groups = {0};
+    } else if (node.refers_by_number() && node.value <= groups_) {
+      term.groups = {node.value};
+    } else if (node.refers_by_name() && names_.contains(node.text)) {
+      term.groups = names_.at(node.text);
+      if (term.groups.size() > 1 && !stances_.duplicate_names.empty())
+        abstain("a reference names several groups");
+    } else if (node.refers_by_number() || node.refers_by_name()) {
+      abstain("a reference has no group");
+    }
+    if (!term.is(Shape::kRepeat) && !term.groups.empty()) pattern.has_references = true;
+  }
+
+  void repeat(const Node& node, Modes& modes, Terms& terms) {
+    const Node& operand = node.body();
+    const bool skipped = is_skipped(operand, modes);
+    if (modes.extended && operand.is(kLiteral) && operand.value == '#')
+      abstain("a comment in extended mode runs across the pattern's structure");
+    item(operand, modes, terms);
+    if (node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded &&
+        stances_.open_count != "yes")
+      return open_count(node, modes, terms);
+    // In `a *` under extended mode, the quantifier goes to the `a`.
+    if (skipped && (terms.empty() || !terms.back().is_single()))
+      abstain("a quantifier follows a blank or a comment");
+    check_operand(node);
+    check_count(node);
+    Term& term = terms.back();
+    const bool stacks = stances_.counted_suffix == "stacks" && node.is_counted();
+    if (stacks && node.is(kPossessiveRepeat)) {
+      term = repeated(repeated(std::move(term), node, false, node.value, node.limit), node, false,
+                      1, kUnbounded);
+    } else if (stacks && node.is(kLazyRepeat) && node.spelling == kShortCount &&
+               node.value == node.limit) {
+      term = repeated(repeated(std::move(term), node, false, node.value, node.limit), node, false,
+                      0, 1);
+    } else if (node.is(kPossessiveRepeat)) {
+      term = term_around(kAtomic, repeated(std::move(term), node, false, node.value, node.limit));
+    } else {
+      term = repeated(std::move(term), node, node.is(kLazyRepeat) != modes.ungreedy, node.value,
+                      node.limit);
+    }
+  }
+
+  static Term repeated(Term body, const Node& node, bool lazy, uint32_t least, uint32_t most) {
+    Term term = term_around(lazy ? kLazyRepeat : kRepeat, std::move(body));
+    term.node = &node;
+    term.value = least;
+    term.limit = most;
+    return term;
+  }
+
+  // Where `{,2}` is no count it is text, and a `?` or `+` after it repeats the brace.
+  void open_count(const Node& node, const Modes& modes, Terms& terms) const {
+    if (stances_.open_count == "refused") refuse("a count has no lower bound");
+    if (node.body().is(kNotNewline)) abstain(kMalformed);  // `\N{` starts a character's name
+    for (const char letter : "{," + std::to_string(node.limit) + "}")
+      terms.push_back({kLiteral, &node, modes, static_cast<unsigned char>(letter)});
+    if (node.is(kRepeat)) return;
+    const bool optional = node.is(kLazyRepeat);
+    terms.back() = repeated(std::move(terms.back()), node, modes.ungreedy, optional ? 0 : 1,
+                            optional ? 1 : kUnbounded);
+  }
+
+  void check_operand(const Node& repeat) const {
+    const Node& operand = repeat.body();
+    const std::string_view stance = stances_.repeated_anchors;
+    if (operand.is(Shape::kDirective) && !operand.is(kComment) && !operand.is(kAccept))
+      abstain("a quantifier follows a directive");
+    if (operand.is(Shape::kLook) && stances_.repeated_lookarounds == "refused")
+      refuse("a lookaround is repeated");
+    if (stance == "not-even-grouped" && has_quirk(repeat, "assertion as operand"))
+      abstain("the manual does not say which assertions can be repeated");
+    if (!operand.is(Shape::kAssertion) || (stance == "allowed" && stances_.preference.empty()))
+      return;
+    const bool compound = operand.is(kWordStart) || operand.is(kWordEnd);
+    if (!stances_.preference.empty() || setting_.language.dialect.search || compound ||
+        (stance == "except-counts" && repeat.is_counted()))
+      abstain("the manual does not say which assertions can be repeated");
+    if (stance != "except-counts") refuse("an anchor is repeated");
+  }
+
+  void check_count(const Node& repeat) const {
+    const uint32_t count = repeat.limit == kUnbounded ? repeat.value : repeat.limit;
+    if (!stances_.counts.empty() && count > to_number(stances_.counts))
+      refuse("a count is too large");
+    if (count > 32767 ||
+        (!stances_.counts.empty() && has_quirk(repeat, "counts multiply past 1000")))
+      abstain("a count may be over the engine's limit");
+  }
+
+  const Node& root_;
+  const Setting& setting_;
+  const Stances& stances_;
+  bool only_names_capture_ = false;
+  bool begun_ = false;  // something other than a flag or a comment has been read
+  bool in_condition_ = false;
+  int depth_ = 0;
+  int looks_ = 0;
+  uint32_t groups_ = 0;
+  std::vector<uint32_t> open_;
+  std::map<std::string, std::vector<uint32_t>> names_;
+};
+
+}  // namespace
+
+Pattern read_pattern(const Node& root, const Setting& setting) {
+  return Reader(root, setting).read();
+}
+
+const Term& Pattern::group(uint32_t number) const {
+  if (number == 0) return root;
+  return *find_term(root,
+                    [&](const Term& term) { return term.is(kCapture) && term.value == number; });
+}
+
+}  // namespace harness::spec

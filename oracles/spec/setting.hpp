@@ -1,0 +1,50 @@
+// All that a pattern's meaning depends on, besides the pattern: a dialect, the Unicode release of
+// one build, and the flags of one query.
+#pragma once
+
+#include <memory>
+
+#include "model/case.hpp"
+#include "model/unicode.hpp"
+#include "oracles/spec/properties.hpp"
+#include "oracles/spec/stances.hpp"
+
+namespace harness::spec {
+
+struct Language {
+  Dialect dialect;
+  std::shared_ptr<const Unicode> unicode;
+  std::shared_ptr<const Properties> properties;
+  Version release{};          // of Unicode, in the build; empty if unknown
+  bool ascii_tables = false;  // the build has no Unicode tables
+  Stances stances{dialect};
+};
+
+enum class Newline : uint8_t { kDeclared, kCr, kCrLf, kAnyCrLf, kAny };
+
+struct Setting {
+  const Language& language;
+  Flags flags;  // the query's, and those that the dialect always has
+  const Stances& stances = language.stances;
+  bool wide = language.dialect.search || flags.has("utf");  // characters are code points
+  bool ucp = flags.has("ucp");
+  Newline newline = flags.has("newline-any")       ? Newline::kAny
+                    : flags.has("newline-anycrlf") ? Newline::kAnyCrLf
+                    : flags.has("newline-crlf")    ? Newline::kCrLf
+                    : flags.has("newline-cr")      ? Newline::kCr
+                                                   : Newline::kDeclared;
+};
+
+// The flags that can change within a pattern.
+struct Modes {
+  bool ignore_case = false;
+  bool multiline = false;
+  bool dotall = false;
+  bool extended = false;
+  bool extended_more = false;
+  bool ungreedy = false;
+  bool duplicate_names = false;
+  bool no_auto_capture = false;
+};
+
+}  // namespace harness::spec

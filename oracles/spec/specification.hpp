@@ -1,0 +1,38 @@
+// The executable specification: what a dialect's manual says that a query answers. It is an oracle,
+// written to be read and believed, so it has no optimiser and gives up on a budget.
+//
+//   reader.cpp, lookbehind.cpp   a pattern's tree as the dialect reads it, or a refusal
+//   sets.cpp, folding.cpp        which characters a set holds
+//   subject.cpp                  what holds at one position
+//   matcher.cpp, repeats.cpp     backtracking
+//   posix_groups.cpp             the groups of the longest match
+//   specification.cpp            the first match, all matches, and the lines of a file
+#pragma once
+
+#include <span>
+
+#include "oracles/spec/result.hpp"
+#include "oracles/spec/setting.hpp"
+
+namespace harness::spec {
+
+class Specification {
+ public:
+  // The rules say where a stance that is not known here matters.
+  Specification(Language language, const std::vector<Rule>& rules);
+
+  // One result for each text.
+  [[nodiscard]] std::vector<Result> answer(const Query& query, std::span<const Text> texts) const;
+  [[nodiscard]] Result answer(const Query& query, const Text& text) const {
+    return std::move(answer(query, {&text, 1}).front());
+  }
+
+ private:
+  void require_known_stances(const Query& query, const Text& text) const;
+
+  Language language_;
+  Flags always_;
+  std::vector<Rule> unknown_;
+};
+
+}  // namespace harness::spec

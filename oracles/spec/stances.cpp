@@ -1,0 +1,116 @@
+#include "oracles/spec/stances.hpp"
+
+namespace harness::spec {
+namespace {
+
+struct Topic {
+  std::string_view name;
+  std::string_view Stances::*field;
+  std::string_view known;  // the stances, with a space between them
+};
+
+constexpr std::array kTopics{
+    Topic{"accept-in-lookaround", &Stances::accept_in_lookaround, "ends-the-match"},
+    Topic{"brackets", &Stances::brackets, "posix"},
+    Topic{"byte-spaces", &Stances::byte_spaces, "ascii"},
+    Topic{"call-captures", &Stances::call_captures, "kept"},
+    Topic{"captures", &Stances::captures, "posix"},
+    Topic{"circumflex", &Stances::circumflex, "after-any-newline never-at-the-end"},
+    Topic{"counted-suffix", &Stances::counted_suffix, "stacks"},
+    Topic{"counts", &Stances::counts, "255 1000"},
+    Topic{"dollar", &Stances::dollar, "very-end"},
+    Topic{"dot", &Stances::dot, "posix"},
+    Topic{"dotless-i", &Stances::dotless_i, "folds either-case"},
+    Topic{"duplicate-names", &Stances::duplicate_names, "allowed"},
+    Topic{"empty-loops", &Stances::empty_loops,
+          "automaton ecmascript posix ends-the-loop undocumented"},
+    Topic{"extended-blanks", &Stances::extended_blanks, "ascii unicode no-vertical-tab"},
+    Topic{"extended-syntax", &Stances::extended_syntax, "everywhere"},
+    Topic{"flag-scope", &Stances::flag_scope, "whole-pattern groups-the-rest"},
+    Topic{"folded-categories", &Stances::folded_categories,
+          "yes after-negating cased-letters in-classes"},
+    Topic{"folded-posix", &Stances::folded_posix, "after-negating"},
+    Topic{"folded-sets", &Stances::folded_sets, "yes"},
+    Topic{"folded-ucp-posix", &Stances::folded_ucp_posix, "yes"},
+    Topic{"folding", &Stances::folding, "full upper-case either-case"},
+    Topic{"forward-names", &Stances::forward_names, "refused"},
+    Topic{"forward-references", &Stances::forward_references, "refused"},
+    Topic{"group-names", &Stances::group_names, "alphanumeric"},
+    Topic{"high-bytes", &Stances::high_bytes, "latin-1"},
+    Topic{"invalid-text", &Stances::invalid_text, "replaced skipped"},
+    Topic{"iteration", &Stances::iteration, "retries skips-adjacent by-code-unit"},
+    Topic{"keep-in-lookaround", &Stances::keep_in_lookaround, "allowed"},
+    Topic{"last-line-end", &Stances::last_line_end, "any-newlines"},
+    Topic{"lines", &Stances::lines, "sets-cross-them"},
+    Topic{"lookbehind", &Stances::lookbehind,
+          "any bounded up-to-255 one-width fixed-branches undocumented"},
+    Topic{"lookbehind-order", &Stances::lookbehind_order, "backwards"},
+    Topic{"lookbehind-references", &Stances::lookbehind_references, "refused"},
+    Topic{"loop-captures", &Stances::loop_captures, "reset reset-if-optional"},
+    Topic{"named-groups", &Stances::named_groups, "stop-plain-captures"},
+    Topic{"open-count", &Stances::open_count, "yes refused"},
+    Topic{"posix-classes", &Stances::posix_classes, "ascii locale unicode categories-and-digits"},
+    Topic{"preference", &Stances::preference, "longest"},
+    Topic{"reopened-groups", &Stances::reopened_groups, "unset"},
+    Topic{"repeated-anchors", &Stances::repeated_anchors,
+          "allowed refused except-counts not-even-grouped"},
+    Topic{"repeated-lookarounds", &Stances::repeated_lookarounds, "refused"},
+    Topic{"scripts", &Stances::scripts, "with-extensions with-extensions-16"},
+    Topic{"start-optimisation", &Stances::start_optimisation, "none skips-starts undocumented"},
+    Topic{"unset-references", &Stances::unset_references, "empty"},
+};
+
+constexpr auto kKnownFlags = std::to_array<std::string_view>({"ignore-case",
+                                                              "multiline",
+                                                              "dotall",
+                                                              "extended",
+                                                              "extended-more",
+                                                              "utf",
+                                                              "ucp",
+                                                              "invalid-utf",
+                                                              "anchored",
+                                                              "end-anchored",
+                                                              "firstline",
+                                                              "dupnames",
+                                                              "ungreedy",
+                                                              "longest",
+                                                              "dollar-endonly",
+                                                              "alt-circumflex",
+                                                              "match-unset-backref",
+                                                              "no-auto-capture",
+                                                              "not-bol",
+                                                              "not-eol",
+                                                              "not-empty",
+                                                              "not-empty-at-start",
+                                                              "newline-cr",
+                                                              "newline-crlf",
+                                                              "newline-anycrlf",
+                                                              "newline-any",
+                                                              "bsr-anycrlf",
+                                                              "fixed",
+                                                              "word",
+                                                              "line",
+                                                              "invert",
+                                                              "crlf",
+                                                              "strip-bom"});
+
+}  // namespace
+
+Stances::Stances(const Dialect& dialect) {
+  for (const auto& [topic, stance] : dialect.topics) {
+    if (stance.empty()) continue;
+    const auto* row = std::ranges::find(kTopics, topic, &Topic::name);
+    const auto known = split(row == kTopics.end() ? "" : row->known, " ");
+    // The words after the first only tell two dialects apart, as in "undocumented mine".
+    const auto found = std::ranges::find(known, split(stance, " ").front());
+    if (row != kTopics.end() && found != known.end()) {
+      this->*row->field = *found;
+    } else {
+      unknown.push_back(topic);
+    }
+  }
+}
+
+bool knows_flag(std::string_view flag) { return has(kKnownFlags, flag); }
+
+}  // namespace harness::spec

@@ -1,0 +1,31 @@
+// The stances that the specification can carry out. An empty one is the default. For each of them,
+// docs/specification.md gives its meaning and the passage that it rests on.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/dialect/dialect.hpp"
+
+namespace harness::spec {
+
+// Each field holds the dialect's stance on the topic of that name, if it is a known one.
+struct Stances {
+  explicit Stances(const Dialect& dialect);
+
+  std::string_view accept_in_lookaround, brackets, byte_spaces, call_captures, captures, circumflex,
+      counted_suffix, counts, dollar, dot, dotless_i, duplicate_names, empty_loops, extended_blanks,
+      extended_syntax, flag_scope, folded_categories, folded_posix, folded_sets, folded_ucp_posix,
+      folding, forward_names, forward_references, group_names, high_bytes, invalid_text, iteration,
+      keep_in_lookaround, last_line_end, lines, lookbehind, lookbehind_order, lookbehind_references,
+      loop_captures, named_groups, open_count, posix_classes, preference, reopened_groups,
+      repeated_anchors, repeated_lookarounds, scripts, start_optimisation, unset_references;
+
+  // The topics on which the dialect takes any other stance.
+  Strings unknown;
+};
+
+// Whether the specification knows what a flag of a query does.
+bool knows_flag(std::string_view flag);
+
+}  // namespace harness::spec

@@ -1,0 +1,194 @@
+#include "oracles/spec/subject.hpp"
+
+#include <utf8proc.h>
+
+#include "model/pattern/charset.hpp"
+#include "oracles/spec/result.hpp"
+
+namespace harness::spec {
+
+using enum Construct;
+
+constexpr std::string_view kBesideInvalid =
+    "the manual does not say what holds beside invalid UTF-8";
+
+Subject::Subject(std::string_view bytes, const Setting& setting, Doubts& doubts)
+    : setting_(setting), stances_(setting.stances), doubts_(doubts), characters_(setting, doubts) {
+  text_.reserve(bytes.size());
+  if (!setting.wide || std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; })) {
+    for (const char byte : bytes) text_ += static_cast<unsigned char>(byte);
+    return;
+  }
+  // The manual does not say whether these flags hold for the subject, or for each valid fragment.
+  const Flags& flags = setting.flags;
+  const bool pinned = flags.has("anchored") || flags.has("end-anchored") ||
+                      flags.has("firstline") || flags.has("not-empty-at-start");
+  const bool readable = !stances_.invalid_text.empty() || (flags.has("invalid-utf") && !pinned) ||
+                        setting.language.dialect.search;
+  offsets_.reserve(bytes.size() + 1);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    offsets_.push_back(static_cast<uint32_t>(bytes.size() - rest.size()));
+    const char32_t character = take_character(rest);
+    if (is_stray(character) && !readable) abstain("the subject is not valid UTF-8");
+    text_ += is_stray(character) && stances_.invalid_text == "replaced" ? U'\ufffd' : character;
+  }
+  offsets_.push_back(static_cast<uint32_t>(bytes.size()));
+}
+
+int64_t Subject::byte_offset(size_t at) const {
+  return static_cast<int64_t>(offsets_.empty() ? at : offsets_[at]);
+}
+
+std::optional<size_t> Subject::position_of(uint64_t byte) const {
+  if (offsets_.empty()) return byte <= size() ? std::optional(byte) : std::nullopt;
+  const auto found = std::ranges::find(offsets_, byte);
+  if (found == offsets_.end()) return std::nullopt;
+  return found - offsets_.begin();
+}
+
+bool Subject::matches(const Term& term, size_t at) const {
+  if (at >= size()) return false;
+  const char32_t character = text_[at];
+  if (is_stray(character)) {
+    if (setting_.flags.has("invalid-utf") || term.is(kLiteral)) return false;
+    // An engine may take `\xed\xa0\x80` for one character, or for three, or for none.
+    if (stray_at(at + 1) || setting_.language.dialect.search)
+      abstain("the manual does not say whether a set matches invalid UTF-8");
+    return false;
+  }
+  const bool posix = stances_.dot == "posix";
+  if (term.is(kDot) && (term.modes.dotall || (posix && !term.modes.multiline))) return true;
+  if (term.is(kDot) && setting_.newline == Newline::kDeclared)
+    return characters_.in_declared("dot", character) || (!setting_.wide && character > 0x7f);
+  if (term.is(kDot) || term.is(kNotNewline)) return newline_at(at) == 0;
+  if (posix && term.is(kNotClass) && term.modes.multiline && character == '\n') return false;
+  if (stances_.folding == "full" && term.modes.ignore_case && setting_.wide)
+    require_simple_folding(term, at);
+  return characters_.matches(term, character);
+}
+
+// Under full folding, `[ß]` and even `[\p{L}]` may match both characters of `ss`.
+void Subject::require_simple_folding(const Term& term, size_t at) const {
+  if (!term.is(kClass) && !term.is(kCategory) && !term.is(kProperty)) return;
+  const Unicode& unicode = *setting_.language.unicode;
+  const auto folds_to = [&](char32_t folded, char32_t character) {
+    return folded == character || has(unicode.fold_group(folded), character);
+  };
+  // `contains` knows these sets only roughly beyond ASCII.
+  const bool by_table = any_node(*term.node, [](const Node& member) {
+    return member.is(kProperty) || member.is(kPosix) || member.is(kWord);
+  });
+  for (const auto& [long_one, expansion] : unicode.expansions()) {
+    if (std::ranges::equal(expansion, std::u32string_view(text_).substr(at, expansion.size()),
+                           folds_to) &&
+        (by_table || contains(*term.node, long_one)))
+      abstain("folding a character to several is not modelled");
+  }
+}
+
+size_t Subject::line_break_at(size_t at) const {
+  if (crlf_at(at)) return 2;
+  if (at >= size() || stray_at(at)) return 0;
+  if (setting_.flags.has("bsr-anycrlf")) return holds("\r\n", text_[at]) ? 1 : 0;
+  return characters_.in_declared("line-break", text_[at]) ? 1 : 0;
+}
+
+size_t Subject::grapheme_at(size_t at) const {
+  if (at >= size() || stray_at(at)) return 0;
+  utf8proc_int32_t state = 0;
+  size_t end = at + 1;
+  for (; end < size() && !stray_at(end); ++end) {
+    const auto before = static_cast<utf8proc_int32_t>(text_[end - 1]);
+    const auto after = static_cast<utf8proc_int32_t>(text_[end]);
+    characters_.require_settled(text_[end - 1]);
+    characters_.require_settled(text_[end]);
+    // One manual joins any two pictographs, and Unicode 15.1 joins letters across a virama.
+    const auto pictograph = [](utf8proc_int32_t character) {
+      return utf8proc_get_property(character)->boundclass ==
+             UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC;
+    };
+    if ((pictograph(after) && pictograph(static_cast<utf8proc_int32_t>(text_[at]))) ||
+        (utf8proc_get_property(before)->combining_class == 9 && category(text_[end]) == "Lo"))
+      abstain("releases of Unicode differ on where this grapheme ends");
+    if (utf8proc_grapheme_break_stateful(before, after, &state)) break;
+  }
+  return end - at;
+}
+
+size_t Subject::newline_at(size_t at) const {
+  if (at >= size()) return 0;
+  const char32_t character = text_[at];
+  bool ends = false;
+  switch (setting_.newline) {
+    case Newline::kCr: return character == '\r' ? 1 : 0;
+    case Newline::kCrLf: return crlf_at(at) ? 2 : 0;
+    case Newline::kAnyCrLf: ends = holds("\r\n", character); break;
+    case Newline::kAny: ends = contains(make(kVspace), character); break;
+    case Newline::kDeclared: ends = characters_.in_declared("line-end", character); break;
+  }
+  return !ends ? 0 : crlf_at(at) ? 2 : 1;
+}
+
+bool Subject::unless_inside_crlf(size_t at) const {
+  return at == 0 || newline_at(at - 1) != 2 ||
+         doubts_.either("the manual does not say what holds between CR and LF", nullptr, at);
+}
+
+bool Subject::may_start_at(size_t at, bool first) const {
+  if ((first || stray_at(at - 1)) && (stray_at(at) || (at == size() && stray_at(at - 1))))
+    return doubts_.either(kBesideInvalid, this, at);
+  return setting_.newline == Newline::kDeclared || first || newline_at(at - 1) != 2 ||
+         doubts_.either("the manual does not say what holds between CR and LF", this, at);
+}
+
+bool Subject::starts_line(size_t at, bool multiline) const {
+  if (multiline && at == size() && stances_.circumflex == "never-at-the-end") return false;
+  if (at == 0) return !setting_.flags.has("not-bol");
+  if (!multiline) return false;
+  if (at == size() && stances_.circumflex.empty() && !setting_.flags.has("alt-circumflex"))
+    return false;
+  if (setting_.newline == Newline::kCrLf) return at >= 2 && crlf_at(at - 2);
+  return newline_at(at - 1) > 0 && unless_inside_crlf(at);
+}
+
+bool Subject::ends_line(size_t at, bool multiline) const {
+  const bool open_ended = setting_.flags.has("not-eol");
+  if (at == size()) return !open_ended;
+  if (multiline) return newline_at(at) > 0 && unless_inside_crlf(at);
+  return !open_ended && stances_.dollar.empty() && !setting_.flags.has("dollar-endonly") &&
+         ends_last_line(at);
+}
+
+bool Subject::ends_last_line(size_t at) const {
+  size_t end = at + newline_at(at);
+  while (stances_.last_line_end == "any-newlines" && newline_at(end) > 0) ++end;
+  return end == size() && unless_inside_crlf(at);
+}
+
+bool Subject::word_at(size_t at, bool ignore_case) const {
+  if (stray_at(at) && setting_.language.dialect.search) abstain(std::string(kBesideInvalid));
+  return at < size() && !stray_at(at) && characters_.is_word(text_[at], ignore_case);
+}
+
+bool Subject::satisfies(const Term& assertion, size_t at) const {
+  const auto word_before = [&] { return at > 0 && word_at(at - 1, assertion.modes.ignore_case); };
+  const auto word_after = [&] { return word_at(at, assertion.modes.ignore_case); };
+  // Invalid bytes part a subject into fragments, whose ends may or may not count as its ends.
+  const auto at_fragment = [&](size_t stray) {
+    return stray_at(stray) && doubts_.either(kBesideInvalid, &assertion, at);
+  };
+  switch (assertion.construct) {
+    case kStart: return starts_line(at, assertion.modes.multiline);
+    case kEnd: return ends_line(at, assertion.modes.multiline);
+    case kTextStart: return at == 0 || at_fragment(at - 1);
+    case kTextEnd: return at == size() || at_fragment(at);
+    case kLastLineEnd: return ends_last_line(at) || at_fragment(at + newline_at(at));
+    case kBoundary: return word_before() != word_after();
+    case kNotBoundary: return word_before() == word_after();
+    case kWordStart: return !word_before() && word_after();
+    case kWordEnd: return word_before() && !word_after();
+    default: abstain("an assertion is not modelled");
+  }
+}
+
+}  // namespace harness::spec

@@ -1,0 +1,170 @@
+// The specification, as tables of what manuals say, and as a reference for real engines.
+#include "oracles/adapters/spec/spec_adapter.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace harness::test {
+namespace {
+
+struct Specified {
+  std::string pattern;
+  std::string subject;
+  std::string answer;  // "abstains" for any abstention
+  Strings flags{};
+  uint64_t offset = 0;
+};
+
+void expect_answers(Engine engine, const std::vector<Specified>& rows) {
+  engine.build.unicode = "14.0";
+  const auto specification = specification_of(engine, catalog().rules(), unicode());
+  for (const Specified& row : rows) {
+    Query query = query_with(row.flags);
+    query.patterns = {parse(row.pattern, engine.dialect.syntax)};
+    query.offset = row.offset;
+    const Answer answer =
+        as_answer(specification->answer(query, Text{row.subject}), query, engine.dialect);
+    EXPECT_EQ(answer.is(Reason::kUnsupported) ? "abstains" : show(answer), row.answer)
+        << engine.name << ": " << row.pattern << " on " << in_quotes(row.subject) << " "
+        << answer.message;
+  }
+}
+
+void expect_answers(const std::string& engine, const std::vector<Specified>& rows) {
+  expect_answers(catalog().engine(engine), rows);
+}
+
+TEST(Spec, BacktracksInOrder) {
+  expect_answers("pcre2", {{"a|ab", "ab", "(0,1)"},
+                           {"(a+?)(a*)", "aaa", "(0,3)(0,1)(1,3)"},
+                           {"a+", "aa", "(0,1)", {"ungreedy"}},
+                           {"a++a", "aa", "nomatch"},
+                           {"(?>a|ab)c", "abc", "nomatch"},
+                           {"((a)|b)+", "ab", "(0,2)(1,2)(0,1)"},
+                           {"(a*)+", "a", "(0,1)(1,1)"},
+                           {"(?!(a)b)a", "ac", "(0,1)(-)"},
+                           {"(?<=a|bc)d", "bcd", "(2,3)"},
+                           {"(?<=a)b", "ab", "(1,2)", {}, 1},
+                           {"(?|(a)|(b))\\1", "bb", "(0,2)(0,1)"},
+                           {"(a)?(?(1)b|c)", "c", "(0,1)(-)"},
+                           {"(?(?=a)ab|c)", "ac", "(1,2)"},
+                           {"(?1)((a)|b)", "ab", "(0,2)(1,2)(-)"},
+                           {"a(?R)?b", "aabb", "(0,4)"},
+                           {"a\\Kb", "ab", "(1,2)"},
+                           {"a{,2}", "a{,2}", "(0,5)"},
+                           {"a b *#c", "abb", "(0,3)", {"extended"}},
+                           {"a*", "ab", "(0,1)(1,1)(2,2)", {"all"}}});
+}
+
+TEST(Spec, CarriesOutVerbs) {
+  expect_answers("pcre2-unoptimized", {{"(*COMMIT)a", "ba", "nomatch"},
+                                       {"a+(*PRUNE)ab|c", "aabc", "(3,4)"},
+                                       {"aa(*SKIP)b|a", "aaca", "(3,4)"},
+                                       {"a+(*THEN)ab|a", "aab", "(0,1)"},
+                                       {"(a(*ACCEPT)b)c", "a", "(0,1)(0,1)"},
+                                       {"(?!a(*COMMIT)b)a", "ac", "(0,1)"}});
+  expect_answers("pcre2", {{"(*COMMIT)a", "ba", "abstains"}, {"(*COMMIT)a", "a", "(0,1)"}});
+}
+
+TEST(Spec, KnowsCharactersAndLines) {
+  expect_answers("pcre2", {{"k", "\u212a", "(0,3)", {"utf", "ignore-case"}},
+                           {"é+", "éé", "(0,2)"},
+                           {"\\w", "é", "nomatch", {"utf"}},
+                           {"\\w", "é", "(0,2)", {"utf", "ucp"}},
+                           {"[^\\S\\pL]", "€", "nomatch", {"utf"}},
+                           {"\\p{Greek}", "aα", "(1,3)", {"utf"}},
+                           {"\\X", "e\u0301e", "(0,3)", {"utf"}},
+                           {"a$", "a\n", "(0,1)"},
+                           {"a$", "a\r\n", "(0,1)", {"newline-crlf"}},
+                           {"\\n^", "\n", "nomatch", {"multiline"}},
+                           {"\\R", "\r\n", "(0,2)"},
+                           {".",
+                            "\xff"
+                            "a",
+                            "(1,2)",
+                            {"utf", "invalid-utf"}}});
+}
+
+TEST(Spec, FollowsEachDialectsStances) {
+  expect_answers("node", {{"((a)|b)+", "ab", "(0,2)(1,2)(-)"},
+                          {"(a*)*", "b", "(0,0)(-)"},
+                          {"(a)?\\1b", "b", "(0,1)(-)"},
+                          {"(?<=(.){2})c", "abc", "(2,3)(0,1)"},
+                          {"\\P{Lu}", "A", "(0,1)", {"ignore-case"}}});
+  expect_answers("go", {{"(a*)+", "a", "(0,1)(0,1)"},
+                        {"(a||b)*", "ab", "(0,2)(1,2)"},
+                        {"a$", "a\n", "nomatch"},
+                        {"\\P{Lu}", "a", "nomatch", {"ignore-case"}},
+                        {"a*", "ab", "(0,1)(2,2)", {"all"}}});
+  expect_answers("python", {{"|a", "a", "(0,0)(0,1)(1,1)", {"all"}}, {"a{,2}", "aaa", "(0,2)"}});
+  expect_answers("ruby", {{"a{2}?b", "b", "(0,1)"},
+                          {"a(?i)b|c", "C", "nomatch"},
+                          {"(?<n>a)(b)", "ab", "(0,2)(0,1)"},
+                          {"(a)\\g<1>", "aa", "(0,2)(1,2)"}});
+  expect_answers("tre", {{"(a|ab)(c|bcd)(d*)", "abcd", "(0,4)(0,2)(2,3)(3,4)"},
+                         {"((a)|b)+", "ab", "(0,2)(1,2)(-)"},
+                         {"(a*)*", "b", "(0,0)(0,0)"},
+                         {".", "\n", "(0,1)"}});
+}
+
+TEST(Spec, RefusesWhatADialectRefuses) {
+  expect_answers(
+      "pcre2",
+      {{"(?<=ab?)", "", "refused"}, {"(?<n>)(?<n>)", "", "refused"}, {"[b-a]", "", "refused"}});
+  expect_answers(
+      "python",
+      {{"(?<=a|bc)", "", "refused"}, {"\\1(a)", "", "refused"}, {"a(?i)", "", "refused"}});
+  expect_answers("re2", {{"a{1001}", "", "refused"}});
+  expect_answers("node", {{"(?=a)*", "", "refused"}, {"a{,2}", "", "refused"}});
+}
+
+TEST(Spec, SearchesLineByLine) {
+  expect_answers("grep", {{"a", "a\nb\nba", "lines 1, 3"},
+                          {"a", "a\nb\n", "line 2", {"invert"}},
+                          {"a|ab", "ab\nabc\n", "line 1", {"word"}},
+                          {"a", "a\naa\n", "line 1", {"line"}}});
+  expect_answers(
+      "rg", {{"a$", "a\r\n", "line 1", {"crlf"}}, {"^a", "\ufeffa\n", "line 1", {"strip-bom"}}});
+}
+
+TEST(Spec, AbstainsOnlyWhereAnOpenQuestionMatters) {
+  expect_answers("ruby", {{"(a*)*", "a", "abstains"},
+                          {"(?:a*)*b", "aab", "(0,3)"},
+                          {"ß", "ss", "abstains", {"ignore-case"}}});
+  expect_answers("pcre2", {{"(a", "a", "abstains"},
+                           {"(?R)", "a", "abstains"},
+                           {"(a*)*b", std::string(40, 'a'), "abstains"},
+                           {"\\pL", "\U0001e4d0", "abstains", {"utf"}},
+                           {"a", "a", "abstains", {"my-own-flag"}}});
+}
+
+TEST(Spec, AbstainsWhereTheRuleOfAnUnknownStanceApplies) {
+  Engine engine = catalog().engine("pcre2");
+  engine.dialect.topics["dollar"] = "my-own";
+  expect_answers(engine, {{"a$", "a\n", "abstains"}, {"a$", "a", "(0,1)"}});
+}
+
+TEST(Spec, IsTheReferenceOfAnEngineThatNamesNone) {
+  const Folder project;
+  project.write("harness.toml",
+                "[engine.mine]\nextends = 're2'\nreference = ''\ntopics = { dollar = '' }\n");
+  const Ran run =
+      project.report({"shrink", "--engine", "mine", "--pattern", "b*a$", "--subject", "ba\n"});
+  ASSERT_EQ(run.status, 1) << run;
+  EXPECT_EQ(run.suite().at("reference"), "spec");
+  EXPECT_EQ(run.findings().at(0).at("pattern"), "$");
+  EXPECT_EQ(run.findings().at(0).at("reference_answer"), "(0,0)");
+}
+
+TEST(Spec, AgreesWithARealEngineAndSeldomAbstains) {
+  const Ran run =
+      Folder().report({"--engine", "pcre2-unoptimized", "--reference", "spec", "--source",
+                       "grammar", "--generate", "300", "--seed", "1", "--jobs", "1"});
+  ASSERT_LT(run.status, 2) << run;
+  EXPECT_TRUE(says(run.out, "the specification abstains: "));
+  const auto checks = run.suite().at("checks").get<uint64_t>();
+  EXPECT_GT(checks, 1500U);
+  // Every release has a few bugs of its own.
+  EXPECT_LE(run.findings().size(), 3U) << run;
+}
+
+}  // namespace
+}  // namespace harness::test
