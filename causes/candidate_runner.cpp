@@ -22,6 +22,17 @@ std::string key_of(const DialectPair& dialects, const Case& candidate) {
 }  // namespace
 
 std::vector<Differences> CandidateRunner::run(std::span<const Case> candidates) {
+  std::vector<Differences> outcomes = run_or_recall(candidates);
+  for (Differences& differences : outcomes) {
+    std::erase_if(differences, [&](const Difference& difference) {
+      return engine_at_fault_ && difference.wrong == Wrong::kReference &&
+             (is_wrong_answer(difference.kind) || is_refusal(difference.kind));
+    });
+  }
+  return outcomes;
+}
+
+std::vector<Differences> CandidateRunner::run_or_recall(std::span<const Case> candidates) {
   std::vector<Differences> outcomes(candidates.size());
   std::vector<Case> unknown;
   std::vector<std::pair<size_t, std::string>> places;

@@ -20,6 +20,10 @@ class CandidateRunner {
     return run_({&question, 1}, patience).front();
   }
 
+  // While a fault of the engine's is examined, `run` leaves out the wrong answers and refusals that
+  // are the reference's alone, so that shrinking cannot slide from the one to the other.
+  void keep_to_blame(Wrong wrong) { engine_at_fault_ = blames_engine(wrong); }
+
   // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
   std::vector<Differences> run(std::span<const Case> candidates);
   std::optional<Difference> difference_on(const Case& single, Kind kind);
@@ -29,6 +33,7 @@ class CandidateRunner {
   std::optional<RawDifference> take_flaky_crash();
 
  private:
+  std::vector<Differences> run_or_recall(std::span<const Case> candidates);
   void note_crash(const Case& candidate, Differences& differences);
   const DialectPair& dialects_;
   RunCases run_;
@@ -37,6 +42,7 @@ class CandidateRunner {
   std::unordered_map<std::string, Difference> long_hangs_;
   std::optional<RawDifference> flaky_crash_;
   bool crash_repeated_ = false;
+  bool engine_at_fault_ = false;
 };
 
 }  // namespace harness

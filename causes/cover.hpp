@@ -45,7 +45,12 @@ struct Cover {
   // A mistake that foretells the engine's answers, such as "end as text-end", if there is one. It
   // ties a case to this cause whatever its text and whatever else its pattern holds.
   std::string acts_as{};
+  bool of_reference = false;  // the specification blames the reference alone
 
+  // A bug of the reference's must not stand for one of the engine's that looks like it.
+  [[nodiscard]] bool fits_blame(Wrong wrong) const {
+    return !of_reference || !blames_engine(wrong);
+  }
   // Whether a case cannot be of this cause without meeting the need.
   [[nodiscard]] bool insists_on(const Need& need) const;
   // Whether a case, shrunk or not, could hold this cause.

@@ -29,12 +29,20 @@ bool fail_alike(const Evidence& recorded, const Evidence& seen) {
 
 Evidence evidence_of(const DialectPair& dialects, const Case& single,
                      const Difference& difference) {
-  return {dialects.store(single),     difference.kind,           show(difference.engine),
-          show(difference.reference), difference.engine.message, difference.reference.message};
+  return {dialects.store(single),
+          difference.kind,
+          show(difference.engine),
+          show(difference.reference),
+          difference.engine.message,
+          difference.reference.message,
+          false,
+          difference.wrong,
+          difference.spec_answer};
 }
 
 bool Form::is_covered_by(const Cover& cover) const {
-  return cover.covers(cause.cover.family, features,
+  return cover.fits_blame(evidence.wrong) &&
+         cover.covers(cause.cover.family, features,
                       [&](const std::string& cure) { return has(cause.cures, cure); });
 }
 

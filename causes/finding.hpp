@@ -21,9 +21,14 @@ struct Evidence {
   std::string engine_message{};  // an error's wording, or a crash's stderr
   std::string reference_message{};
   bool flaky = false;  // it was seen, and did not repeat
+  Wrong wrong = Wrong::kUnknown;
+  std::string spec_answer{};  // empty if the specification abstains
 
   // Such a case is stored as it was seen, and no experiment tells what it needs.
   [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
+  [[nodiscard]] const std::string& right_answer() const {
+    return spec_answer.empty() ? reference_answer : spec_answer;
+  }
   bool operator==(const Evidence&) const = default;
 };
 

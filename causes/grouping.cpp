@@ -78,6 +78,7 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
       if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
         return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
                fail_alike(first, form.evidence);
+      if (finding.form().cause.cover.of_reference != form.cause.cover.of_reference) return false;
       // Which of two forms is the smaller is chance, so either one's cover will do.
       return finding.form().is_covered_by(form.cause.cover) ||
              std::ranges::any_of(finding.forms, [&](const Form& member) {
@@ -88,6 +89,8 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
       home = findings.insert(home, {finding_id(engine, reference, form.evidence)});
     home->forms.push_back(std::move(form));
   }
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& finding) { return finding.form().evidence.wrong; });
   return findings;
 }
 

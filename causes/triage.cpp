@@ -35,6 +35,7 @@ Triage::Triage(const DialectPair& dialects, RunCases run, size_t batch_size, con
 std::vector<Resolution> Triage::examine(const RawDifference& raw, Effort effort,
                                         const std::vector<size_t>& common) {
   isolated_.reset();
+  candidates_.keep_to_blame(raw.difference.wrong);
   if (effort == Effort::kGlance) {
     if (const auto cause = glance(raw, &common)) return {Repeat{*cause}};
   }
@@ -76,6 +77,7 @@ std::optional<size_t> Triage::glance(const RawDifference& raw, const std::vector
   for (const size_t number : seen_.suspects(kind, features)) {
     if (among != nullptr && !has(*among, number)) continue;
     const Cover& cover = seen_[number].cover;
+    if (!cover.fits_blame(raw.difference.wrong)) continue;
     Case cured = single;
     if (apply_cure(cured.query, cover.acts_as, dialects_) && agrees(cured)) return number;
     if (!cover.needs.met_by(features)) continue;
@@ -93,6 +95,7 @@ Resolution Triage::resolve(const RawDifference& raw, Effort effort,
                            std::vector<RawDifference>& met) {
   const Kind kind = raw.difference.kind;
   isolated_.reset();
+  candidates_.keep_to_blame(raw.difference.wrong);
   if (is_paging_fault(kind)) return resolve_paging(raw);
   if (kind == Kind::kSlow || raw.difference.engine.ran_away() ||
       raw.difference.reference.ran_away()) {
@@ -228,7 +231,9 @@ Evaluate Triage::evaluation_from(const Text& first) {
 }
 
 std::optional<size_t> Triage::covering(const DifferingCase& failure) const {
-  return seen_.covering(failure.difference.kind, dialects_.features(failure.single));
+  const auto number = seen_.covering(failure.difference.kind, dialects_.features(failure.single));
+  return number && seen_[*number].cover.fits_blame(failure.difference.wrong) ? number
+                                                                             : std::nullopt;
 }
 
 std::optional<size_t> Triage::covering_loosely(const DifferingCase& failure) {
@@ -238,7 +243,10 @@ std::optional<size_t> Triage::covering_loosely(const DifferingCase& failure) {
     return is_cured(failure.single, cure, dialects_, evaluate_);
   };
   for (const size_t number : seen_.suspects(failure.difference.kind, features)) {
-    if (seen_[number].cover.covers(failure.difference.kind, features, cured)) return number;
+    const Cover& cover = seen_[number].cover;
+    if (cover.fits_blame(failure.difference.wrong) &&
+        cover.covers(failure.difference.kind, features, cured))
+      return number;
   }
   return std::nullopt;
 }
@@ -272,6 +280,7 @@ Resolution Triage::form_of(const DifferingCase& best, const Shrunk& shrunk) {
     form.cause = causes_[form.key()] =
         find_cause(best, dialects_, evaluation_from(best.single.text()));
   }
+  form.cause.cover.of_reference = best.difference.wrong == Wrong::kReference;
   // The experiments have shown that these are idle, so they cannot set it apart from a seen cause.
   const auto idle = [&](const Feature& feature) {
     return feature.is_about_characters() && has(form.cause.cover.allows.features, feature);

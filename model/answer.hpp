@@ -143,12 +143,28 @@ struct Answer {
 // The answer as a ledger stores it: "(0,2)(-)", "lines 1-3, 7", "refused RegexpError".
 std::string show(const Answer& answer);
 
+// Which side departs from the specification, in the order that reports list them.
+enum class Wrong : uint8_t { kEngine, kBoth, kUnknown, kReference };
+inline constexpr std::array<std::string_view, 4> kWrongNames{"engine", "both", "unknown",
+                                                             "reference"};
+constexpr std::string_view name(Wrong wrong) { return kWrongNames[static_cast<size_t>(wrong)]; }
+constexpr Wrong wrong_named(std::string_view wrong_name) {
+  const auto* found = std::ranges::find(kWrongNames, wrong_name);
+  return found == kWrongNames.end() ? Wrong::kUnknown
+                                    : static_cast<Wrong>(found - kWrongNames.begin());
+}
+constexpr bool blames_engine(Wrong wrong) {
+  return wrong == Wrong::kEngine || wrong == Wrong::kBoth;
+}
+
 struct Difference {
   size_t text = 0;  // which of the case's texts
   Kind kind = Kind::kMiss;
   Answer engine;
   Answer reference;
   size_t line = 0;  // in a file, the first line that differs, if that is known
+  Wrong wrong = Wrong::kUnknown;
+  std::string spec_answer{};  // for the engine's dialect, as shown; empty if it abstains
 };
 
 }  // namespace harness

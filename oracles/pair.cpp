@@ -4,6 +4,7 @@
 #include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
+#include "oracles/blame.hpp"
 #include "support/error.hpp"
 
 namespace harness {
@@ -154,6 +155,7 @@ std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) 
     }
     if (base_ && !comparisons_[i].differences.empty())
       drop_inherited(cases[i], i, ours[i].patterns, comparisons_[i]);
+    for (Difference& difference : comparisons_[i].differences) blame(cases[i], difference);
   }
   return {comparisons_.data(), cases.size()};
 }
@@ -242,6 +244,25 @@ void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, cons
   if (!reason.empty()) return skip(comparison, reason);
   comparison.differences.push_back(std::move(difference));
   ++comparison.checks;
+}
+
+void Pair::blame(const Case& question, Difference& difference) const {
+  // Only the engine is timed, and only it has pages.
+  if (is_paging_fault(difference.kind) || difference.kind == Kind::kSlow) {
+    difference.wrong = Wrong::kEngine;
+    return;
+  }
+  const Text& text = question.texts()[difference.text];
+  const auto lines = lines_of(difference.line > 0 ? std::string_view(text.content) : "");
+  const bool one_line = difference.line > 0 && difference.line <= lines.size();
+  difference.wrong =
+      (one_line ? judge_line(sides_, question.query, lines[difference.line - 1], difference)
+                : judge_answers(sides_, question.query, text, difference))
+          .wrong();
+  if (dialects().self) difference.wrong = Wrong::kEngine;  // it gave both answers
+  // A corpus's files are long, and a finding is never about one as it stands.
+  if (question.corpus == nullptr)
+    difference.spec_answer = specified_answer(sides_.engine, question.query, text);
 }
 
 // The two sides work at once, so the reference may only have seemed quick. It is asked again alone.

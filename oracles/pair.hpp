@@ -101,6 +101,7 @@ class Pair {
   [[nodiscard]] Strictness strictness(const Query& query) const;
   void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                  Comparison& comparison) const;
+  void blame(const Case& question, Difference& difference) const;
   void judge_pace(const Case& question, size_t number, Comparison& comparison);
   void add_paging_faults(size_t number, Comparison& comparison) const;
   void judge(const Case& question, size_t number, Comparison& comparison) const;

@@ -37,6 +37,10 @@ EntryCase read_case(Fields& fields) {
   evidence.flaky |= evidence.kind == Kind::kFlaky;
   fields.read("engine_answer", evidence.engine_answer);
   fields.read("reference_answer", evidence.reference_answer);
+  if (std::string wrong;
+      fields.read_choice("wrong", {kWrongNames.begin(), kWrongNames.end()}, wrong))
+    evidence.wrong = wrong_named(wrong);
+  fields.read("spec_answer", evidence.spec_answer);
   fields.read("agrees", read.agrees);
   return read;
 }
@@ -117,6 +121,10 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   }
   add_text("engine_answer", evidence.engine_answer, pairs);
   add_text("reference_answer", evidence.reference_answer, pairs);
+  if (whole && evidence.wrong != Wrong::kUnknown)
+    add_text("wrong", std::string(name(evidence.wrong)), pairs);
+  if (whole && evidence.spec_answer != evidence.reference_answer)
+    add_text("spec_answer", evidence.spec_answer, pairs);
   if (entry_case.agrees) pairs.emplace_back("agrees", "true");
   return pairs;
 }
@@ -147,6 +155,7 @@ Entry read_entry(Fields& fields) {
   const Evidence& evidence = entry.cases.front().evidence;
   for (Fields& cover : fields.tables("covers"))
     entry.causes.push_back(read_cause(cover, evidence.kind));
+  for (Cause& cause : entry.causes) cause.cover.of_reference = evidence.wrong == Wrong::kReference;
   if (!fields.read("id", entry.id))
     entry.id = finding_id(entry.engine.name, entry.reference.name, evidence);
   fields.read("why", entry.why);

@@ -3,6 +3,16 @@
 namespace harness {
 namespace {
 
+// Answers that have moved may have moved the blame with them.
+void update_blame(TomlEditor& editor, const toml::table& table, const Evidence& now) {
+  if (table.contains("wrong")) editor.set(table, "wrong", toml_string(name(now.wrong)));
+  if (table.contains("spec_answer") || now.right_answer() != now.reference_answer)
+    editor.set(table, "spec_answer", toml_string(now.spec_answer));
+}
+
+}  // namespace
+namespace {
+
 bool takes_in(const EntrySide& recorded, const EntrySide& now) {
   return in_range(now.build.version, recorded.versions).value_or(false);
 }
@@ -65,6 +75,7 @@ bool LedgerWriter::add(const Entry& entry, bool bless) {
     if (evidence.stored == old->cases.front().evidence.stored) {
       file->editor.set(*table, "engine_answer", toml_string(evidence.engine_answer));
       file->editor.set(*table, "reference_answer", toml_string(evidence.reference_answer));
+      update_blame(file->editor, *table, evidence);
     }
   }
   Strings covers;
@@ -117,6 +128,7 @@ void LedgerWriter::update(const EntryResult& result, const Build& engine, const 
       editor.comment_out(*table, "covers");
     editor.set(place, "engine_answer", toml_string(now.engine_answer));
     editor.set(place, "reference_answer", toml_string(now.reference_answer));
+    if (status == Status::kChanged) update_blame(editor, place, now);
     if (agrees) editor.set(place, "agrees", "true");
   }
   if (all_gone) editor.comment_out(*table, "known");

@@ -57,6 +57,8 @@ void to_json(Json& json, const Evidence& evidence) {
   put_text(json, "native", stored.native);
   json["engine_answer"] = evidence.engine_answer;
   json["reference_answer"] = evidence.reference_answer;
+  json["wrong"] = name(evidence.wrong);
+  put_text(json, "spec_answer", evidence.spec_answer);
   put_text(json, "engine_message", evidence.engine_message);
   put_text(json, "reference_message", evidence.reference_message);
 }
@@ -77,6 +79,8 @@ void from_json(const Json& json, Evidence& evidence) {
               json.value("engine_message", ""),
               json.value("reference_message", "")};
   evidence.flaky = json.value("flaky", evidence.kind == Kind::kFlaky);
+  evidence.wrong = wrong_named(json.value("wrong", ""));
+  evidence.spec_answer = json.value("spec_answer", "");
 }
 
 void to_json(Json& json, const Feature& feature) { json = feature.written(); }
@@ -90,16 +94,18 @@ void to_json(Json& json, const Cause& cause) {
           {"allows", cause.cover.allows.written()}};
   put_text(json, "avoided_by", cause.cover.avoided_by);
   put_text(json, "acts_as", cause.cover.acts_as);
+  if (cause.cover.of_reference) json["of_reference"] = true;
   json["cures"] = cause.cures;
   put_text(json, "varies", cause.varies);
 }
 
 void from_json(const Json& json, Cause& cause) {
-  cause = {{kind_named(json.at("family").get<std::string>()).value(),
-            Condition(json.at("needs").get<Strings>()), Allowed::read(json.at("allows")),
-            json.value("avoided_by", ""), json.value("acts_as", "")},
-           json.at("cures"),
-           json.value("varies", "")};
+  cause = {
+      {kind_named(json.at("family").get<std::string>()).value(),
+       Condition(json.at("needs").get<Strings>()), Allowed::read(json.at("allows")),
+       json.value("avoided_by", ""), json.value("acts_as", ""), json.value("of_reference", false)},
+      json.at("cures"),
+      json.value("varies", "")};
 }
 
 void to_json(Json& json, const Form& form) {

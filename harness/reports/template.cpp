@@ -27,6 +27,7 @@ const Strings& value_names() {
                               "match",
                               "engine_answer",
                               "reference_answer",
+                              "right_answer",
                               "regex"};
   return kNames;
 }
@@ -61,7 +62,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
     : dialect(&side.dialect) {
   const Evidence& evidence = entry.cases.front().evidence;
   const StoredCase& stored = evidence.stored;
-  const std::string& right = evidence.reference_answer;
+  const std::string& right = evidence.right_answer();
   const bool spans = right.starts_with('(');
   for (const std::string& flag : stored.flags.names()) {
     // Where there is no such flag, a fixed string was stored as an escaped pattern.
@@ -86,7 +87,8 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
             {"spans", spans ? as_lists(right) : ""},
             {"match", spans ? matched_text(right, stored.text.content) : ""},
             {"engine_answer", evidence.engine_answer},
-            {"reference_answer", right}};
+            {"reference_answer", evidence.reference_answer},
+            {"right_answer", right}};
   const std::string& pattern = values.at("pattern");
   values["regex"] = has(essential, "fixed") ? print(literals(pattern), dialect->syntax) : pattern;
   conditions = essential;

@@ -60,6 +60,13 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
       with_message(evidence.engine_answer, evidence.engine_message));
   add(alike ? "reference" : suite.reference.name(),
       with_message(evidence.reference_answer, evidence.reference_message));
+  if (finding.status != Status::kGone) {
+    if (evidence.spec_answer != evidence.reference_answer)
+      add("spec", visible(evidence.spec_answer));
+    const bool abstains = evidence.wrong == Wrong::kUnknown && evidence.spec_answer.empty();
+    add("wrong",
+        std::string(name(evidence.wrong)) + (abstains ? ": the specification abstains" : ""));
+  }
   if (finding.entry.empty() && form.shrunk) add("cause", describe_cause(finding));
   add("note", form.shrunk ? "" : "not fully shrunk: the budget or the time ran out");
   add("note", visible(finding.note));

@@ -1,0 +1,27 @@
+// Which side of a difference is wrong. Each is held to the specification of its own dialect.
+#pragma once
+
+#include "oracles/pair.hpp"
+
+namespace harness {
+
+enum class Standing : uint8_t { kRight, kWrong, kUnknown };
+
+struct Standings {
+  Standing engine = Standing::kUnknown;
+  Standing reference = Standing::kUnknown;
+
+  [[nodiscard]] Wrong wrong() const;
+};
+
+// Of a refusal, only whether the pattern compiles is judged.
+Standings judge_answers(const Sides& sides, const Query& query, const Text& text,
+                        const Difference& difference);
+// For one line of a file, which only one side reports.
+Standings judge_line(const Sides& sides, const Query& query, std::string_view line,
+                     const Difference& difference);
+
+// What the engine should answer, as it is shown. Empty if the specification abstains.
+std::string specified_answer(const Engine& engine, const Query& query, const Text& text);
+
+}  // namespace harness

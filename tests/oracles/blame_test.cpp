@@ -1,0 +1,57 @@
+// Who is wrong, on real engines. One side is given a stance that it does not keep to.
+#include "causes/triage.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace harness::test {
+namespace {
+
+// RE2's `$` holds only at the very end, whatever `lax` declares. `strict` is PCRE2.
+constexpr std::string_view kMisdeclared = R"(
+[engine.lax]
+extends = "re2"
+topics = { dollar = "" }
+[engine.strict]
+extends = "pcre2"
+)";
+
+Strings shrinking_dollar(const std::string& engine, const std::string& reference) {
+  return {"shrink",    "--engine", engine,      "--reference", reference,
+          "--pattern", "$",        "--subject", "\n"};
+}
+
+TEST(Blame, FallsOnTheSideThatDepartsFromItsDialect) {
+  const Folder project;
+  project.write("harness.toml", std::string(kMisdeclared));
+  for (const auto& [engine, reference, wrong] :
+       {std::tuple("lax", "strict", "engine"), std::tuple("strict", "lax", "reference")}) {
+    const Ran run = project.report(shrinking_dollar(engine, reference));
+    ASSERT_EQ(run.findings().size(), 1U) << run;
+    EXPECT_EQ(run.findings()[0].at("wrong"), wrong);
+    EXPECT_EQ(run.findings()[0].at("spec_answer"), "(0,0)");
+  }
+}
+
+TEST(Blame, AnExportExpectsTheRightAnswerAndNotTheReferences) {
+  const Folder project;
+  project.write("harness.toml", std::string(kMisdeclared));
+  const Ran accepted =
+      project.harness(shrinking_dollar("strict", "lax") + Strings{"--accept", "theirs"});
+  ASSERT_EQ(accepted.status, 0) << accepted;
+  EXPECT_TRUE(says(project.read("regressions/strict-vs-lax.toml"), "wrong = \"reference\""));
+  EXPECT_TRUE(says(project.harness({"export", "regex-test"}).out, "[0, 0]"));
+}
+
+TEST(Blame, ACauseOfTheReferencesCoversNoFaultOfTheEngines) {
+  const DialectPair dialects = dialects_of("pcre2", "re2");
+  const Case single = dialects.restore({.patterns = {"$"}, .text = {"\n"}});
+  Form form = unshrunk_form(dialects, {single, {}});
+  Cover cover = form.cause.cover;
+  cover.of_reference = true;
+  form.evidence.wrong = Wrong::kReference;
+  EXPECT_TRUE(form.is_covered_by(cover));
+  form.evidence.wrong = Wrong::kEngine;
+  EXPECT_FALSE(form.is_covered_by(cover));
+}
+
+}  // namespace
+}  // namespace harness::test
