@@ -30,6 +30,7 @@ class Definitions {
     define_replay();
     define_accept();
     define_shrink();
+    define_ask();
     define_check();
     define_engines();
     define_selftest();
@@ -82,12 +83,7 @@ class Definitions {
     add_pin(sub, options_);
   }
 
-  void define_shrink() {
-    CLI::App& sub =
-        command("shrink", "Minimise a difference that you already have", shrink_command);
-    add_list(sub, "--pattern", options_.patterns,
-             "In the engine's spelling; repeatable for a search tool")
-        ->required();
+  void add_flags_and_subject(CLI::App& sub) {
     sub.add_option("--flags,--flag", options_.flags, "Such as ignore-case,utf")
         ->delimiter(',')
         ->type_name("LIST");
@@ -97,6 +93,25 @@ class Definitions {
     sub.add_option("--subject-file", options_.subject_file, "Read it from this file")
         ->type_name("FILE")
         ->excludes(subject);
+  }
+
+  void define_ask() {
+    CLI::App& sub =
+        command("ask", "Show what each regex engine and the specification answer", ask_command);
+    add_list(sub, "--pattern", options_.patterns, "In PCRE's spelling")->required();
+    add_flags_and_subject(sub);
+    sub.add_option("--engine", options_.engine, "Only this engine")
+        ->type_name("NAME[@PATH]")
+        ->check(not_blank());
+  }
+
+  void define_shrink() {
+    CLI::App& sub =
+        command("shrink", "Minimise a difference that you already have", shrink_command);
+    add_list(sub, "--pattern", options_.patterns,
+             "In the engine's spelling; repeatable for a search tool")
+        ->required();
+    add_flags_and_subject(sub);
     add_sides(sub, options_);
     add_ledger_edits(sub, options_);
     add_reports(sub, options_);

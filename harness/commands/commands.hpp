@@ -16,5 +16,6 @@ int selftest_command(const Options& options);
 int export_command(const Options& options);
 int check_command(const Options& given);
 int shrink_command(const Options& options);
+int ask_command(const Options& options);
 
 }  // namespace harness

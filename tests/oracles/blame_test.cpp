@@ -41,6 +41,19 @@ TEST(Blame, AnExportExpectsTheRightAnswerAndNotTheReferences) {
   EXPECT_TRUE(says(project.harness({"export", "regex-test"}).out, "[0, 0]"));
 }
 
+TEST(Blame, AskShowsEachEngineBesideItsSpecification) {
+  const Folder project;
+  project.write("harness.toml", std::string(kMisdeclared));
+  const auto ask = [&](const std::string& engine, const std::string& pattern) {
+    return project.harness({"ask", "--engine", engine, "--pattern", pattern, "--subject", "\n"})
+        .out;
+  };
+  EXPECT_TRUE(says(ask("lax", "$"), "(1,1)   (0,0)          WRONG\n"));
+  EXPECT_TRUE(says(ask("re2", "$"), "(1,1)   (1,1)\n"));
+  EXPECT_TRUE(says(ask("re2", "(?=a)"), "it cannot write this lookahead"));
+  EXPECT_TRUE(says(ask("re2", "("), "abstains"));
+}
+
 TEST(Blame, ACauseOfTheReferencesCoversNoFaultOfTheEngines) {
   const DialectPair dialects = dialects_of("pcre2", "re2");
   const Case single = dialects.restore({.patterns = {"$"}, .text = {"\n"}});
