@@ -32,13 +32,15 @@ bool broke_down(const Answer& answer) {
 
 Standing standing_of(const Engine& side, const Query& query, const Text& text, const Answer& answer,
                      Kind kind) {
-  const spec::Result result = side.specification->answer(query, text);
+  const bool only_compiles = is_refusal(kind) && !answer.is(Reason::kError);
+  const spec::Result result = only_compiles ? side.specification->read(query, text)
+                                            : side.specification->answer(query, text);
   const Strictness strictness{side.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
                               false, query.operation};
   const auto agrees = [&](const spec::Result& right) {
     const Answer expected = as_answer(right, query, side.dialect);
-    return is_refusal(kind) ? expected.is(Reason::kRefused) == answer.is(Reason::kRefused)
-                            : !compare(answer, expected, strictness);
+    return only_compiles ? expected.is(Reason::kRefused) == answer.is(Reason::kRefused)
+                         : !compare(answer, expected, strictness);
   };
   const auto* abstention = std::get_if<spec::Abstention>(&result);
   if (abstention == nullptr) return standing_if(agrees(result));
@@ -83,6 +85,18 @@ Standings judge_line(const Sides& sides, const Query& query, std::string_view li
   return {standing_on_line(sides.engine, query, line, difference.line, difference.engine),
           standing_on_line(sides.reference, as_reference_reads(sides, query), line, difference.line,
                            difference.reference)};
+}
+
+std::string_view why_by_design(const Standings& standings, const DialectPair& dialects,
+                               const Query& query, const Text& text, const Difference& difference) {
+  // Two refusals that differ in the class of their error are both right, and still differ.
+  if (standings.engine == Standing::kRight && standings.reference == Standing::kRight &&
+      difference.kind != Kind::kError)
+    return kAsSpecified;
+  // The one error that an engine may raise by design, as it matches, is for invalid UTF-8.
+  const bool internal = raised_error(difference) && is_utf8(text.content);
+  if (standings.wrong() != Wrong::kUnknown || internal) return {};
+  return excuse(dialects, query, text, difference);
 }
 
 std::string specified_answer(const Engine& engine, const Query& query, const Text& text) {

@@ -21,6 +21,17 @@ Standings judge_answers(const Sides& sides, const Query& query, const Text& text
 Standings judge_line(const Sides& sides, const Query& query, std::string_view line,
                      const Difference& difference);
 
+inline bool raised_error(const Difference& difference) {
+  return difference.engine.is(Reason::kError) || difference.reference.is(Reason::kError);
+}
+
+constexpr std::string_view kAsSpecified = "each side answers as its own dialect specifies";
+
+// Why a difference with these standings is by design; empty if it is not. Rules and declared sets
+// speak only where the specification leaves a side's answer open, and shows neither to be wrong.
+std::string_view why_by_design(const Standings& standings, const DialectPair& dialects,
+                               const Query& query, const Text& text, const Difference& difference);
+
 // What the engine should answer, as it is shown. Empty if the specification abstains.
 std::string specified_answer(const Engine& engine, const Query& query, const Text& text);
 

@@ -202,10 +202,9 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
     if (const auto kind = compare(ours[text], theirs[text], strict)) {
       Difference difference{text, *kind, ours[text], theirs[text]};
       // A refusal is of the pattern, so one reason serves for all its texts.
-      const bool refusal = is_refusal(*kind);
+      const bool refusal = is_refusal(*kind) && !raised_error(difference);
       if (refusal && !refusal_excuse)
-        refusal_excuse =
-            excuse(dialects(), question.query, {"", question.texts()[text].name}, difference);
+        refusal_excuse = by_design(question.query, {"", question.texts()[text].name}, difference);
       if (const std::string_view reason = refusal && !refusal_excuse->empty()
                                               ? *refusal_excuse
                                               : dismissal(question, difference);
@@ -289,6 +288,12 @@ void Pair::add_paging_faults(size_t number, Comparison& comparison) const {
   for (const std::string& reason : paging_result->unchecked) skip(comparison, reason);
 }
 
+std::string_view Pair::by_design(const Query& query, const Text& text,
+                                 const Difference& difference) const {
+  return why_by_design(judge_answers(sides_, query, text, difference), dialects(), query, text,
+                       difference);
+}
+
 // Why the difference does not count; empty if it does. In a file, each line is judged by itself, so
 // that one line with a carriage return does not excuse all the others.
 std::string_view Pair::dismissal(const Case& question, Difference& difference) const {
@@ -308,15 +313,17 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
           : std::vector<int64_t>();
   // Whether a pattern compiles has nothing to do with a file's content.
   if (numbers.empty())
-    return excuse(dialects(), question.query,
-                  by_line || !dialects().search() ? text : Text{"", text.name}, difference);
+    return by_design(question.query, by_line || !dialects().search() ? text : Text{"", text.name},
+                     difference);
   const auto lines = lines_of(text.content);
   std::string_view reason;
   for (const int64_t number : numbers) {
     difference.line = static_cast<size_t>(number);
     const bool exists = number >= 1 && difference.line <= lines.size();
-    reason = excuse(dialects(), question.query,
-                    {std::string(exists ? lines[difference.line - 1] : ""), text.name}, difference);
+    const std::string_view line = exists ? lines[difference.line - 1] : "";
+    reason =
+        why_by_design(exists ? judge_line(sides_, question.query, line, difference) : Standings(),
+                      dialects(), question.query, {std::string(line), text.name}, difference);
     // A broad query can differ by design on a million lines.
     if (number == numbers.front() && excuses_any_line(dialects(), question.query, text, reason))
       break;

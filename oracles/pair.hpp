@@ -106,6 +106,8 @@ class Pair {
   void add_paging_faults(size_t number, Comparison& comparison) const;
   void judge(const Case& question, size_t number, Comparison& comparison) const;
   [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
+  [[nodiscard]] std::string_view by_design(const Query& query, const Text& text,
+                                           const Difference& difference) const;
   void drop_inherited(const Case& question, size_t number, const Strings& patterns,
                       Comparison& comparison);
 

@@ -1,5 +1,5 @@
-// Differences by design. They are looked for only after two answers have differed, so a rule costs
-// nothing while the engines agree, and never keeps a case from being run.
+// Differences by design, for where the specification abstains. They are looked for only after two
+// answers have differed, so a rule never keeps a case from being run.
 
 #include "model/dialect/dialect_pair.hpp"
 #include "model/pattern/charset.hpp"

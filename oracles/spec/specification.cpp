@@ -184,12 +184,24 @@ void Specification::require_known_stances(const Query& query, const Text& text) 
   }
 }
 
-std::vector<Result> Specification::answer(const Query& query, std::span<const Text> texts) const {
+Setting Specification::setting_for(const Query& query) const {
   Flags flags = query.flags;
   for (const std::string& flag : always_.names()) flags.add(flag);
-  const Setting setting{language_, std::move(flags)};
+  return {language_, std::move(flags)};
+}
+
+Result Specification::read(const Query& query, const Text& text) const {
+  return result_of([&] {
+    require_known_stances(query, text);
+    read_query(query, setting_for(query));
+    return Places();
+  });
+}
+
+std::vector<Result> Specification::answer(const Query& query, std::span<const Text> texts) const {
+  const Setting setting = setting_for(query);
   std::vector<Pattern> patterns;
-  Result read = result_of([&] {
+  Result reading = result_of([&] {
     patterns = read_query(query, setting);
     return Places();
   });
@@ -197,8 +209,8 @@ std::vector<Result> Specification::answer(const Query& query, std::span<const Te
   results.reserve(texts.size());
   for (const Text& text : texts) {
     results.push_back(result_of([&]() -> Result {
-      if (!std::holds_alternative<Abstention>(read)) require_known_stances(query, text);
-      if (!std::holds_alternative<Places>(read)) return read;
+      if (!std::holds_alternative<Abstention>(reading)) require_known_stances(query, text);
+      if (!std::holds_alternative<Places>(reading)) return reading;
       return language_.dialect.search ? match_file(patterns, text.content, setting)
                                       : match_subject(patterns[0], text.content, query, setting);
     }));

@@ -26,8 +26,11 @@ class Specification {
   [[nodiscard]] Result answer(const Query& query, const Text& text) const {
     return std::move(answer(query, {&text, 1}).front());
   }
+  // Only whether the dialect takes the query. If it does, there are no places.
+  [[nodiscard]] Result read(const Query& query, const Text& text) const;
 
  private:
+  [[nodiscard]] Setting setting_for(const Query& query) const;
   void require_known_stances(const Query& query, const Text& text) const;
 
   Language language_;

@@ -1,4 +1,6 @@
 // Who is wrong, on real engines. One side is given a stance that it does not keep to.
+#include "oracles/blame.hpp"
+
 #include "causes/triage.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -52,6 +54,31 @@ TEST(Blame, AskShowsEachEngineBesideItsSpecification) {
   EXPECT_TRUE(says(ask("re2", "$"), "(1,1)   (1,1)\n"));
   EXPECT_TRUE(says(ask("re2", "(?=a)"), "it cannot write this lookahead"));
   EXPECT_TRUE(says(ask("re2", "("), "abstains"));
+}
+
+TEST(Blame, ADifferenceIsByDesignOnlyIfEachSideKeepsToItsDialect) {
+  const Folder project;
+  const Ran kept = project.harness(shrinking_dollar("re2", "pcre2"));
+  EXPECT_EQ(kept.status, 0);
+  EXPECT_TRUE(says(kept.out, "each side answers as its own dialect specifies"));
+
+  // The rule on `dollar` fits this case too, but each side now claims the other's stance.
+  project.write("harness.toml", std::string(kMisdeclared) + "topics = { dollar = 'very-end' }\n");
+  const Ran swapped = project.report(shrinking_dollar("lax", "strict"));
+  ASSERT_EQ(swapped.findings().size(), 1U) << swapped;
+  EXPECT_EQ(swapped.findings()[0].at("wrong"), "both");
+}
+
+TEST(Blame, ARuleSpeaksOnlyWhereTheSpecificationAbstainsAndNeverForAnError) {
+  const DialectPair dialects = dialects_of("ruby", "pcre2");
+  const Case single = dialects.restore({.patterns = {"a{2}?"}, .text = {""}});
+  const auto reason = [&](const Standings& standings, const Difference& difference) {
+    return why_by_design(standings, dialects, single.query, single.text(), difference);
+  };
+  const Difference extra{0, Kind::kExtra, {YesOrNo{true}}, {}};
+  EXPECT_NE(reason({}, extra), "");
+  EXPECT_EQ(reason({Standing::kWrong, Standing::kUnknown}, extra), "");
+  EXPECT_EQ(reason({}, {0, Kind::kError, {Reason::kError}, {}}), "");
 }
 
 TEST(Blame, ACauseOfTheReferencesCoversNoFaultOfTheEngines) {

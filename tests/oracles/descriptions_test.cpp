@@ -148,7 +148,10 @@ subject = "é"
 }
 
 TEST(ShrinkCommand, NamesTheRuleThatExcusesADifference) {
-  const Ran ran = Folder().report(
+  const Folder folder;
+  // The specification does not know this stance, so it abstains and the rule speaks.
+  folder.write("harness.toml", "[engine.re2]\ntopics = { dollar = 'my-own' }\n");
+  const Ran ran = folder.report(
       {"shrink", "--engine", "re2", "--reference", "pcre2", "--pattern", "a$", "--subject", "a\n"});
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_TRUE(says(ran.out, "excused: by the rule on `dollar`, "));
