@@ -14,7 +14,7 @@
 namespace harness {
 namespace {
 
-// A process can end at any moment, so what cannot be read of it is empty, and no error.
+// A process can end at any moment, so an unreadable /proc file counts as empty, not as an error.
 std::string read_if_there(const Path& file) {
   std::ostringstream content;
   content << std::ifstream(file).rdbuf();
@@ -46,9 +46,9 @@ bool has_mark(const Path& process, const std::string& mark) {
   });
 }
 
-// Gives whether there were any.
+// Kills the marked processes that began at or after `started`. Returns whether there were any.
 bool kill_marked(const std::string& mark, uint64_t started) {
-  // The numbers in the /proc of another PID namespace stand for other processes here.
+  // If /proc belongs to another PID namespace, its PIDs would name the wrong processes here.
   std::error_code no_proc;
   const Path self = std::filesystem::read_symlink("/proc/self", no_proc);
   if (self != std::to_string(::getpid())) return false;

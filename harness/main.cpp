@@ -10,7 +10,7 @@
 
 int main(int argc, char** argv) {
   harness::catch_interrupts();
-  // If our parent ignores SIGCHLD then so do we, and no child's exit status could be read.
+  // An ignored SIGCHLD is inherited from the parent, and would hide our children's exit statuses.
   (void)std::signal(SIGCHLD, SIG_DFL);
   try {
     harness::open_standard_streams();
@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
   } catch (const harness::Interrupted&) {
     (void)std::fputs("harness: interrupted\n", stderr);
   } catch (const std::exception& error) {
-    // A message may quote an engine's output or a user's file.
+    // Escape the message, since it may quote an engine's output or a user's file.
     std::string message = "harness: ";
     for (const std::string_view line : harness::split(error.what(), "\n")) {
       if (!line.empty()) message += harness::visible(line) + '\n';

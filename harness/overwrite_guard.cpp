@@ -5,7 +5,7 @@
 namespace harness {
 namespace {
 
-// What `output` is among the inputs that are named one by one; empty if it is none of them.
+// Which input file `output` would replace, such as "a query set"; empty if none.
 std::string role_as_named_input(const Project& project, const Path& output) {
   const Options& options = project.options();
   std::vector<std::pair<std::string_view, Strings>> inputs{
@@ -19,7 +19,7 @@ std::string role_as_named_input(const Project& project, const Path& output) {
     inputs.emplace_back("a seed file", spec.seed_files);
     inputs.emplace_back("a Unicode table", Strings{spec.unicode});
   }
-  // `replay r.json --json r.json` brings a report up to date, but no other format can stand for it.
+  // `replay r.json --json r.json` may update a report in place, but no other format may replace it.
   if (output != options.json) {
     inputs.emplace_back("the report to read", Strings{options.report});
     inputs.emplace_back("a report to merge", options.shard_reports);
@@ -39,7 +39,7 @@ bool would_be_in_ledger(const Path& output, const Path& ledger) {
   const Path target = resolved(output);
   if (target == resolved(ledger)) return true;
   FolderListing listing = list_folder(ledger);
-  listing.folders.push_back(ledger);  // which this run may be about to create
+  listing.folders.push_back(ledger);  // this run may be about to create it
   const auto holds_it = [&](const Path& folder) { return lies_in(target, folder); };
   const auto leads_to_it = [&](const Path& file) {
     return file.extension() == ".toml" && resolved(file) == target;

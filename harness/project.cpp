@@ -108,7 +108,7 @@ void Project::read_config(const Path& path, bool own) {
   }
   std::vector<Fields> suites = file.tables("suite");
   file.finish();
-  // A mistake shows now, even in a description that this run does not use.
+  // Load every description now, so that a mistake shows even in one that this run does not use.
   if (auto engines = file.table("engine")) {
     for (const std::string& name : engines->keys()) (void)catalog_.engine(name);
   }

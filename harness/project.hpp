@@ -22,7 +22,7 @@ struct SuiteSpec {
   std::string engine;
   std::string reference;
   std::string base;
-  Strings sources;  // empty for all that fit
+  Strings sources;  // empty for every source that applies
   Strings corpora;
   Strings seed_files;
   Strings query_files;  // in place of the bundled set
@@ -44,7 +44,7 @@ class Project {
   [[nodiscard]] bool names_ledger() const { return !ledger_named_by_.empty(); }
   // The ledger's entries. Throws Error if it was named and is missing, unless the run adds to it.
   [[nodiscard]] std::vector<Entry> ledger() const;
-  // The configuration's ledger too, when --regressions names another.
+  // Both the configured ledger and, if it names another, that of --regressions.
   [[nodiscard]] const std::vector<Path>& ledger_folders() const { return ledger_folders_; }
   // The declared suites, without the command line's overrides.
   [[nodiscard]] const std::vector<SuiteSpec>& suites() const { return suites_; }

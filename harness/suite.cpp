@@ -24,7 +24,7 @@ void require_an_answer(Engine& engine, const DialectPair& dialects, const Worksp
   Side side(engine, workspace);
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
   if (answer.decided()) {
-    // The first answer waited for the engine to start.
+    // Time a second search, since the first included the engine's start-up.
     const auto started = Clock::now();
     side.ask(trivial, {"b"}, Patience::kLong);
     engine.trivial_time = Clock::now() - started;
@@ -45,7 +45,7 @@ std::vector<Node> seeds_for(const Project& project, const Suite& suite) {
   Strings own = suite.sides.engine.description.additions.seeds;
   for (const std::string& file : suite.spec.seed_files)
     std::ranges::copy(read_list(file), std::back_inserter(own));
-  // A project's few seeds should not be lost among the bundled ones.
+  // Repeat the project's few seeds, so that they are drawn about as often as the bundled ones.
   const size_t copies = own.empty() ? 0 : std::max<size_t>(1, seeds.size() / own.size());
   for (const std::string& pattern : own)
     seeds.insert(seeds.end(), copies, parse(pattern, suite.dialects().engine.syntax));

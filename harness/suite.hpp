@@ -19,18 +19,18 @@ constexpr std::string_view kSelf = "self";
 
 const Strings& source_names();
 
-// The suite's own, or else the bundled one.
+// The suite's own corpora, or else the bundled one.
 std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec);
 
 // Cases that are listed, not generated, and so run whole.
 struct FixedSource {
   std::string name;
   std::vector<Case> cases;
-  bool exact = true;  // the ledger lists each case that differs, and no cover stands in for that
+  bool exact = true;  // the ledger must list each differing case; covers do not apply
   std::vector<Annotation> annotations{};  // one for each case, if people wrote them
 };
 
-// Workers and generators point into it, so it stays where it is.
+// Workers and generators point into a Suite, so it cannot be copied or moved.
 struct Suite {
   // Builds and starts both sides, and throws Error unless each answers a trivial question.
   Suite(Project& project, SuiteSpec suite_spec);

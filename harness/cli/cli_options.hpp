@@ -22,7 +22,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, 
   return app.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
-// Adds an option that takes one value each time that it is given, commas and all.
+// Adds a repeatable option that takes one value each time, and does not split it at commas.
 CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& target,
                       const std::string& help);
 CLI::Validator not_blank();
@@ -31,7 +31,7 @@ void add_project(CLI::App& app, Options& options);
 void add_sides(CLI::App& app, Options& options);
 void add_exploration(CLI::App& app, Options& options);
 void add_paging(CLI::App& app, Options& options);
-// Exploration and paging, and what only a seeded run has.
+// Adds the exploration and paging options, and --query-file, --case, --found-with and --shard.
 void add_sources(CLI::App& app, Options& options);
 void add_pin(CLI::App& app, Options& options);
 void add_ledger_edits(CLI::App& app, Options& options);

@@ -32,7 +32,7 @@ std::vector<Parameter> parameters_of(const CLI::App& app) {
   return parameters;
 }
 
-// The zero-width start keeps a leading dot from reading as a request.
+// Escapes text for roff. The zero-width \& keeps a leading dot from being read as a roff request.
 std::string roff(std::string_view text) { return "\\&" + backslashed(text, "\\-"); }
 
 std::string roff_usage(const CLI::App& app) {
@@ -45,7 +45,7 @@ std::string roff_usage(const CLI::App& app) {
   return roff(usage + " [OPTION...]");
 }
 
-// Options that the main command has too are only named.
+// Options that the main command also has are listed by name, without their help text.
 std::string roff_parameters(const CLI::App& app) {
   const auto described =
       app.get_parent() == nullptr ? std::vector<Parameter>() : parameters_of(*app.get_parent());

@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint64_t kCheckQueries = 200;
 
-// Whether it could make us run a program of its choosing.
+// Whether the configuration names programs to run, in an [engine] table or as NAME@PATH.
 bool names_programs(const toml::table& config) {
   const auto has_path = [](const toml::node& suite) {
     const toml::node_view view(suite);
@@ -20,8 +20,8 @@ bool names_programs(const toml::table& config) {
   return config.contains("engine") || (suites != nullptr && std::ranges::any_of(*suites, has_path));
 }
 
-// A folder to check may be a stranger's, and its harness.toml is then code found in it. That is
-// used only if the user names the file, or an engine that only the file describes.
+// The folder being checked may be untrusted, and a harness.toml in it can run programs. Such a file
+// is used only if the user names it with --config, or names an engine that is not built in.
 void distrust_config(Options& options) {
   if (!options.config.empty() || !std::filesystem::exists("harness.toml")) return;
   const auto holds_it = [](const std::string& folder) { return lies_in("./config", folder); };

@@ -11,7 +11,7 @@ struct Presence {
   std::string remedy{};
 };
 
-// Nothing is built for this, so it takes no longer than starting the engine does.
+// Finds whether an engine is usable. It is never built, so this takes only as long as starting it.
 Presence presence_of(const Project& project, const std::string& label) {
   const Engine described = project.catalog().engine(label);
   const Description& description = described.description;
@@ -51,8 +51,8 @@ void list_engines(const Project& project) {
 struct Likeness {
   std::string engine;
   std::string dialect;
-  int shared = 0;  // constructs and flags
-  int apart = 0;   // topics and sets
+  int shared = 0;  // constructs and flags that both dialects have
+  int apart = 0;   // rule topics and character sets on which they differ
   [[nodiscard]] int score() const { return shared - apart; }
 };
 
@@ -80,7 +80,7 @@ std::string nearest_references(const Project& project, const Dialect& dialect) {
   }
   std::ranges::stable_sort(ranked, std::greater(), &Likeness::score);
   std::string lines = "# The nearest references that are installed:\n";
-  Strings shown;  // by dialect
+  Strings shown;  // the dialects listed so far
   for (const Likeness& other : ranked) {
     if (has(shown, other.dialect) || !presence_of(project, other.engine).usable) continue;
     lines += fmt::format(

@@ -23,7 +23,7 @@ struct Exported {
   std::string reference;
 };
 
-// A label on the command line both selects by name and says which build is meant.
+// Whether --engine or --reference (`given`) selects this side. A NAME@PATH also replaces `label`.
 bool take_label(const std::string& given, const std::string& side, std::string& label) {
   if (given.empty()) return true;
   if (given.find('@') != std::string::npos) label = given;
@@ -138,7 +138,7 @@ std::string exported_text(const Project& project) {
   return layout ? text : std::string(kShellPreamble) + text;
 }
 
-// A checkout may have changed the line ends, and an editor may have added a BOM.
+// Ignores line ends and a byte order mark, which a checkout or an editor may have changed.
 bool reads_as(const Path& file, std::string_view text) {
   const auto plain = [](std::string content) {
     if (content.starts_with(kByteOrderMark)) content.erase(0, kByteOrderMark.size());

@@ -56,7 +56,7 @@ int init_command(const Options& options) {
       throw Error("{} is already there, so nothing was written", starter.file.string());
   }
   const bool search = options.kind != "plugin" && options.kind != "probe";
-  // Only the workflow has pins. In a starter's code, {VERSION} is that program's own text.
+  // Versions are filled in only in the workflow. In starter code, {VERSION} must stay as written.
   const Values name{{"NAME", options.name}};
   const Values pins{{"ORIGIN", origin},
                     {"VERSION", HARNESS_VERSION},

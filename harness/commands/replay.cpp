@@ -10,7 +10,7 @@ namespace {
 SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport& old) {
   SuiteSpec spec = project.suite_for(old.name, old.engine.label, old.reference.label);
   spec.sources = {"regressions"};
-  if (spec.corpora.empty()) spec.corpora = old.corpora;  // a running server is asked about no other
+  if (spec.corpora.empty()) spec.corpora = old.corpora;  // a running server has only this corpus
   Suite suite(project, spec);
   suite.notes = changes_since(stored, old, project, suite);
   std::vector<Entry> entries;

@@ -57,7 +57,7 @@ void prepare_reports(const Project& project) {
 }
 
 void say(std::string_view text) {
-  // A reader that has gone, such as `head`, is no reason to lose the reports.
+  // A closed pipe, as after `| head`, is ignored so that the reports are still written.
   if ((std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
        std::fflush(stdout) != 0) &&
       errno != EPIPE) {

@@ -32,7 +32,7 @@ class Results {
   int finish(const std::function<void()>& once_saved = {});
 
  private:
-  // Gives whether every failing finding has been dealt with.
+  // Applies --save, --accept and --update. Returns whether no finding still fails the run.
   bool write_ledger();
 
   const Options& options_;

@@ -10,7 +10,7 @@
 namespace harness {
 namespace {
 
-// An entry under a misspelt name would otherwise never be run, and never be missed.
+// Notes the ledger entries that no suite runs, or a misspelt engine name would go unnoticed.
 void note_unclaimed(const std::vector<Entry>& ledger, const std::list<Suite>& suites,
                     Results& results) {
   std::map<std::string, uint64_t> unclaimed;

@@ -5,8 +5,7 @@
 
 namespace harness {
 
-// The report named on the command line, cut down to the findings and suites named there, if any
-// are.
+// Reads the report named on the command line, keeping only the selected findings and suites.
 Report read_selected(const Options& options);
 
 }  // namespace harness

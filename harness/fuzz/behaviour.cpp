@@ -3,7 +3,7 @@
 namespace harness {
 namespace {
 
-// An error's wording often quotes the pattern, and its first few letters rarely do.
+// Hashes an error message by its first 20 letters only, since the rest often quotes the pattern.
 uint64_t wording_of(const Answer& answer) {
   std::string letters;
   for (const char byte : answer.message) {

@@ -1,5 +1,5 @@
-// Coverage for an engine that we cannot see into: which constructs and flags have met, and with
-// what outcome.
+// A stand-in for coverage when the engine is not instrumented: which constructs and flags have
+// occurred together, and with what outcome.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace harness {
 
-// Sets one counter for each thing that the case shows of the engine.
+// Sets a counter for each such pair in the query, or one for the error message if it failed.
 void record_behaviour(const Query& query, const Reply& reply, std::span<uint8_t> counters);
 
 }  // namespace harness

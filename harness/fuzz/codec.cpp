@@ -27,8 +27,8 @@ std::vector<std::string_view> fields_in(std::string_view bytes) {
   return fields;
 }
 
-// Mutation can part a reference from its group, or a character from the flag that makes it one.
-// Only two builds of one dialect have to agree on what that means.
+// Mutation can leave a backreference without its group, or a non-ASCII character without `utf`.
+// Only two builds of one dialect have to agree on what such a pattern means.
 bool is_coherent(const Node& pattern, bool wide) {
   Strings names;
   return !any_node(pattern, [&](const Node& node) {
@@ -101,7 +101,7 @@ std::optional<Case> deserialise(std::string_view bytes, const DialectPair& diale
     }
     return can_ask(question.query, dialects) ? std::optional(std::move(question)) : std::nullopt;
   } catch (const Error&) {
-    return std::nullopt;  // past the parser's limits, or by a law that there is not
+    return std::nullopt;  // the pattern exceeds the parser's limits, or the law is unknown
   }
 }
 

@@ -1,7 +1,6 @@
-// A case as the bytes that libFuzzer keeps. Each field is `SIZE:BYTES` and a line feed: the flags,
-// the offset, the law, the number of patterns, the patterns in the engine's spelling, and the
-// texts. Files' names are not kept, so a corpus from elsewhere cannot say where anything is
-// written.
+// Encodes a case as a libFuzzer input. Each field is `SIZE:BYTES` and a line feed: the flags, the
+// offset, the law, the number of patterns, the patterns in the engine's spelling, and the texts.
+// File names are not kept, so an untrusted corpus cannot choose where files are written.
 #pragma once
 
 #include <optional>
@@ -14,8 +13,8 @@ namespace harness {
 
 std::string serialise(const Case& question, const DialectPair& dialects);
 
-// Takes any bytes, and gives nothing unless they are a case that both sides can be asked. A corpus
-// outlives changes to the dialects, so some of it may no longer be.
+// Accepts any bytes, and returns nothing unless they are a case that both sides can run. A kept
+// corpus outlives changes to the dialects, so some of its inputs may no longer be valid.
 std::optional<Case> deserialise(std::string_view bytes, const DialectPair& dialects);
 
 }  // namespace harness

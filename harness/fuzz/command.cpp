@@ -12,7 +12,7 @@ int fuzz_command(const Options& options) {
   const Path folder = options.fuzz_folder;
   Options settled = options;
   if (!options.time && !options.generate) settled.time = kUsualSeconds;
-  // No seed leads to a finding again, so its stored case is the only way to replay it.
+  // A seed cannot reproduce a fuzzed finding, so always write a report to replay it from.
   if (options.json.empty())
     settled.json = folder / fmt::format("report-{:08x}.json", std::random_device()());
   return run_suites(settled, [&](const Project& project, Suite& suite, uint64_t seed) {

@@ -41,7 +41,7 @@ class FuzzGuide : public Guide {
     journal_->open_batch(batch.begin, batch.opens_task);
     while (has_room()) {
       fuzzer_->resume();
-      // During a pause, so that what shrinking covers is not credited to any input.
+      // Shrink while libFuzzer is paused, so that shrinking's coverage is credited to no input.
       if (const auto lead = std::exchange(lead_, std::nullopt))
         batch.examine(next_ - 1, lead->first, lead->second);
     }
@@ -53,7 +53,7 @@ class FuzzGuide : public Guide {
     for (const std::string& input : inputs) {
       if (auto question = deserialise(input, dialects_)) cases.push_back(std::move(*question));
     }
-    // The fatal input may be in the kept corpus, from a build that survived it.
+    // Mark the fatal input to be skipped: a build that survived it may have put it in the corpus.
     if (!inputs.empty())
       replace_file(shared_.path() / fmt::format("{}.fatal", digest(inputs.back())), inputs.back());
     return cases;
@@ -81,7 +81,7 @@ class FuzzGuide : public Guide {
   void start() {
     journal_.emplace(shared_.path());
     for (const Path& file : files_in(shared_.path(), ".fatal")) fatal_.insert(read_file(file));
-    // No two workers start on the same batch. To libFuzzer, 0 means the clock.
+    // Each worker starts on its own batch, so seeds differ. Avoid 0, which means "use the clock".
     const uint64_t seed = 1 + digest(fmt::format("{} {}", seed_, next_)) % INT32_MAX;
     // With thousands of features, the entropic schedule takes as long as all the rest. Counting how
     // often an edge is taken fills the corpus with long, slow cases.
@@ -97,7 +97,7 @@ class FuzzGuide : public Guide {
          [this] { return lead_ || !has_room(); }});
   }
 
-  // An input that has just been run is usually the next to be mutated.
+  // Parses an input, caching the result: the input just run is usually the next to be mutated.
   const std::optional<Case>& read(std::string_view input) {
     if (input != last_input_) last_case_ = deserialise(last_input_ = input, dialects_);
     return last_case_;
@@ -122,7 +122,7 @@ class FuzzGuide : public Guide {
   std::string mutate(std::string_view input, std::string_view donor, unsigned lot) {
     Dice dice{rc::Random(lot)};
     const std::optional<Case>& original = read(input);
-    // libFuzzer asks for a cross every other time, which is more than pays.
+    // libFuzzer asks for a crossover every other time, too often to pay, so half become mutations.
     const std::optional<Case> other =
         donor.empty() || dice.one_in(2) ? std::nullopt : deserialise(donor, dialects_);
     return serialise(!original ? mutator_.fresh(dice)

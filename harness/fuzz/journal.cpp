@@ -16,15 +16,15 @@ struct Journal::Page {
     size_t size;
     std::array<char, kLargestFuzzInput> bytes;
   };
-  uint64_t batch;  // one more than its first number, so that a new journal is on none
-  size_t kept;     // slots; the next one is in hand
+  uint64_t batch;  // the batch's first case number plus one, so that zero means no batch
+  size_t kept;     // how many slots are kept; slots[kept] is the current input
   std::array<Slot, 64> slots;
 };
 
 Journal::Journal(const Path& folder)
     : page_(nullptr, [](Page* page) { ::munmap(page, sizeof(Page)); }) {
   const Path path = folder / fmt::format("{}.journal", ::getpid());
-  // Written out, since a hole in a mapped file on a full disk is a crash.
+  // Write real zeros: storing into a hole of a mapped file crashes if the disk is full.
   replace_file(path, std::string(sizeof(Page), '\0'));
   const Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
   void* mapped = ::mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);

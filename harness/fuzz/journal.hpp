@@ -1,5 +1,5 @@
-// What a fuzzing worker would take with it if it died. It is a mapped file, so keeping it up costs
-// no system call.
+// The inputs that a fuzzing worker is running, recorded so that they survive its death. The journal
+// is a memory-mapped file, so updating it costs no system call.
 #pragma once
 
 #include <cstdint>
@@ -18,12 +18,12 @@ class Journal {
   explicit Journal(const Path& folder);
 
   void open_batch(uint64_t begin, bool forget_kept);
-  // The case in hand, in place of the last.
+  // Records the current input, replacing the previous one.
   void hold(std::string_view input);
-  // Keeps the case in hand as well, while there is room.
+  // Keeps the current input from being replaced by the next, if a slot is free.
   void keep();
 
-  // Removes the journal that was on this batch, and gives its inputs, the one in hand last.
+  // Removes the journal of the batch starting at `begin`. Returns its inputs, the current one last.
   static Strings take(const Path& folder, uint64_t begin);
 
  private:

@@ -25,7 +25,7 @@ std::string_view as_text(const uint8_t* data, size_t size) {
 }  // namespace
 
 LibFuzzer& LibFuzzer::start(Strings arguments, const Path& log, Target target) {
-  // With -close_fd_mask, libFuzzer keeps this for itself, and what an engine prints is dropped.
+  // With -close_fd_mask=2, libFuzzer logs to its own copy of stderr and drops the engine's output.
   const Descriptor file(::open(log.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   ::dup2(file.get(), STDERR_FILENO);
   // Crashes, hangs and interrupts are the supervisor's business.

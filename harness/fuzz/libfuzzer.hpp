@@ -12,7 +12,7 @@
 
 namespace harness {
 
-// libFuzzer's state is global, so a process has at most one of these, and it lasts as long.
+// libFuzzer's state is global, so a process has at most one instance, which is never destroyed.
 class LibFuzzer {
  public:
   struct Target {
@@ -20,8 +20,8 @@ class LibFuzzer {
     // `donor` is empty unless two inputs are to be crossed.
     std::function<std::string(std::string_view input, std::string_view donor, unsigned seed)>
         mutate;
-    // Asked before each of the above. Between a run and the next mutation, coverage is not
-    // recorded.
+    // Called before each `run` and `mutate`. Pausing between a run and the next mutation is safe,
+    // since coverage is not recorded there.
     std::function<bool()> should_pause;
   };
 
@@ -30,7 +30,7 @@ class LibFuzzer {
   // Runs libFuzzer until the target asks for a pause. Throws what the target threw.
   void resume();
 
-  // Read along with those of instrumented code, and cleared before each run.
+  // Counters that libFuzzer reads along with real coverage, and clears before each run.
   static std::span<uint8_t> extra_counters();
   static size_t mutate(std::string_view input, std::string_view donor, std::span<uint8_t> out,
                        unsigned seed);

@@ -11,13 +11,13 @@ namespace harness {
 
 struct EntryCase {
   Evidence evidence;    // the answers are empty if a person left them out
-  bool agrees = false;  // fixed, while others of the same entry are not
+  bool agrees = false;  // this case is fixed, while others in the entry still differ
 };
 
 struct EntrySide {
   std::string name;
   std::string versions{};  // a range; empty for all
-  Build build{};           // that gave the recorded answers; `version` is empty if unrecorded
+  Build build{};  // the build that gave the recorded answers; `version` is empty if unrecorded
 };
 
 struct Entry {
@@ -39,7 +39,7 @@ Entry read_entry(Fields& fields);
 
 // The entry as TOML. Past `most_cases`, a comment says how many cases were left out.
 std::string write_entry(const Entry& entry, size_t most_cases = SIZE_MAX);
-// The pieces of that, for editing an entry in place.
+// Single TOML values of an entry, for editing it in place.
 std::string write_inline_case(const EntryCase& entry_case);
 std::string write_inline_cause(const Cause& cause, Kind of_entry);
 std::string write_build(const Build& build);

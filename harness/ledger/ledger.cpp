@@ -88,8 +88,8 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide
 }
 
 bool is_as_recorded(const std::string& recorded, const std::string& now) {
-  // Whether a runaway meets our deadline, our limit on memory or the machine's comes first by
-  // chance.
+  // A runaway match may first hit our deadline, our memory limit or the machine's, as chance has
+  // it. So these answers count as the same.
   const Strings runaways{show({Reason::kHang}), show({Reason::kCrash, std::string(kOutOfMemory)})};
   return recorded.empty() || recorded == now ||
          (has(runaways, recorded) && (has(runaways, now) || now == show({Reason::kLimit})));
@@ -101,7 +101,7 @@ bool takes_in(const EntryResult& result, const Form& form) {
   if (entry.known.empty() || !result.covers || !first.is_unshrinkable() ||
       !form.evidence.is_unshrinkable() || !fail_alike(first, form.evidence))
     return false;
-  // Files that are lost only among others cannot be told apart, so one would stand for all.
+  // Files that go unindexed only among other files look alike, so one entry would excuse them all.
   if (form.evidence.engine_answer.ends_with(kUnindexed)) return false;
   const std::string query = form.evidence.stored.query_key();
   const auto lists = [&](const EntryCase& listed) {
@@ -147,7 +147,7 @@ std::optional<Finding> finding_for(const EntryResult& result) {
                                    : what_moved(entry, entry.cases[i].evidence, form.evidence);
   }
   if (!worst) return std::nullopt;
-  // Another source met one of its cases, though the entry was not replayed or agreed this once.
+  // A must-agree entry's case differed in another source, though its replay was skipped or agreed.
   if (entry.known.empty() && *worst == Status::kKnown) {
     worst = Status::kNew;
     note = kMustAgree;

@@ -14,8 +14,8 @@ std::vector<Entry> parse_ledger(std::string_view text, const Path& origin);
 // A missing folder is an empty ledger.
 std::vector<Entry> read_ledger(const Path& folder);
 
-// The entries for this pair of names whose version ranges take in these builds. Throws Error if one
-// of them was recorded on a build that answers by other rules.
+// The entries for this engine and reference whose version ranges include these builds. Throws Error
+// if one was recorded on a build with other offset units, other tables or a newer Unicode.
 std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide& engine,
                                const EntrySide& reference);
 
@@ -28,10 +28,10 @@ struct Replayed {
   std::optional<Comparison> comparison{};  // for the counts, if it was run
 };
 
-// Whether an answer is the recorded one. Any is, if none was recorded.
+// Whether an answer matches the recorded one. Always true if none was recorded.
 bool is_as_recorded(const std::string& recorded, const std::string& now);
 
-// Gives nothing for the two quiet outcomes: agreeing as it must, and getting no answer.
+// Returns nothing if there is nothing to report: the case agrees as it must, or got no answer.
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded, const Replayed& now);
 
 // An entry and what became of each of its cases.
@@ -39,14 +39,14 @@ struct EntryResult {
   Entry entry;
   std::vector<Replayed> cases;  // empty if it was not run
   uint64_t hits = 0;            // from generated and fixed sources
-  // False if the base build has the entry's bug too. What the base does not share is then a
-  // regression, however like that bug it looks.
+  // False if the base build has the entry's bug too. A difference that the base lacks is then a
+  // regression, however much it resembles that bug.
   bool covers = true;
 };
 
-// Whether a known entry takes in a form that could not be shrunk. It does if they fail alike, and
-// it lists the form's query or has a cover that rules out most others. No cover takes in a written
-// query.
+// Whether a known entry accounts for a form that could not be shrunk. The two must fail alike, and
+// the entry must list the form's query or have a selective cover (one that rules out most queries).
+// A hand-written query has to be listed: no cover applies to it.
 bool takes_in(const EntryResult& result, const Form& form);
 
 // Gives nothing if there is nothing to say of the entry.

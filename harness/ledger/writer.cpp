@@ -122,7 +122,7 @@ void LedgerWriter::update(const EntryResult& result, const Build& engine, const 
     }
     if (status == Status::kChanged) editor.set(place, "kind", toml_string(name(now.kind)));
     if (status == Status::kChanged && place.contains("flaky")) editor.comment_out(place, "flaky");
-    // A cover for a wrong answer must not come to stand for a crash.
+    // Drop the covers if the family changed: a cover for a wrong answer must not excuse a crash.
     if (i == 0 && status == Status::kChanged &&
         family(now.kind) != family(entry->cases[0].evidence.kind) && table->contains("covers"))
       editor.comment_out(*table, "covers");

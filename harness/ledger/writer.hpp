@@ -15,11 +15,10 @@ class LedgerWriter {
  public:
   explicit LedgerWriter(Path folder);
 
-  // Adds the entry. If a known one for the same case is there, that gains its covers and fixed
-  // cases. One that is there and must agree becomes known only with `bless`; otherwise this returns
-  // false.
+  // Adds the entry, or merges its covers and fixed cases into a known entry for the same case. An
+  // existing entry that must agree becomes known only with `bless`; otherwise this returns false.
   bool add(const Entry& entry, bool bless = false);
-  // Refreshes what has changed, and makes what is gone a case that must agree.
+  // Records the new answers of changed cases, and turns gone cases into ones that must agree.
   void update(const EntryResult& result, const Build& engine, const Build& reference);
   // Gives the files written.
   std::vector<Path> commit();

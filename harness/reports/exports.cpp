@@ -20,7 +20,7 @@ std::string shell_line(const Command& command) {
   return join(words, " ");
 }
 
-// printf's own escapes, since a shell word cannot hold a NUL.
+// A printf command that writes the bytes. It uses octal escapes, since no shell word can hold NUL.
 std::string printed(std::string_view bytes) {
   std::string format;
   for (const char byte : bytes) {
@@ -51,7 +51,7 @@ std::string search_commands(const Engine& side, const Request& request) {
                      line(side.description.command));
 }
 
-// The last resort: the request goes to the probe itself.
+// Pipes a raw request into the probe, for an engine with no usable reproducer template.
 std::string probe_commands(const Engine& side, const Build& build, const Request& request) {
   std::string line;
   ProbeProtocol(side, build).write_request(1, request, line);

@@ -5,7 +5,7 @@
 namespace harness {
 namespace {
 
-// One string, or a list of several. The exact bytes stand beside it if they are not UTF-8.
+// Writes one string, or a list of several. If any is not UTF-8, KEY_hex holds the exact bytes.
 void put_bytes(Json& json, const std::string& key, const Strings& values) {
   const auto put = [&](const std::string& place, const auto& convert) {
     Strings converted;

@@ -114,8 +114,8 @@ SuiteReport read_suite_report(const Json& json) {
   return suite;
 }
 
-// The library copies and prints a value by recursion. With a callback it takes quadratic time over
-// the items that it keeps, so the pass that measures the depth keeps none.
+// Rejects deep nesting, since the JSON library copies and prints by recursion. Parsing with a
+// callback is quadratic in the items kept, so the pass that measures depth keeps none.
 Json parse_shallow(std::string_view text) {
   static constexpr int kDeepest = 64;
   std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {

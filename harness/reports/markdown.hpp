@@ -1,4 +1,4 @@
-// Users' text in Markdown stays text: it is never read as markup or HTML.
+// Escaping for Markdown, so that users' text is never read as markup or HTML.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 
 namespace harness {
 
-// Either is safe in a table's cell.
+// markdown_text and markdown_code are both safe in a table cell.
 std::string markdown_text(std::string_view text);
 std::string markdown_code(std::string_view text);
 std::string markdown_block(std::string_view text, std::string_view language = "text");

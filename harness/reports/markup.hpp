@@ -1,4 +1,4 @@
-// Users' text in XML and HTML stays text.
+// Escaping for XML and HTML, so that users' text is never read as markup.
 #pragma once
 
 #include <string>

@@ -40,7 +40,7 @@ void require_alike(const NamedReport& model, const NamedReport& other) {
     throw Error("{} is not from the same run as {}: {}", other.file, model.file, why);
 }
 
-// The shards are in order.
+// Throws Error unless `shards`, sorted by number, holds each shard of one run exactly once.
 void require_whole(const std::vector<NamedReport>& shards) {
   const uint64_t count = shards.front().report.shard.count;
   uint64_t expected = 1;
@@ -66,8 +66,8 @@ void add_new(Strings& texts, const Strings& more) {
   }
 }
 
-// A ledger entry is first met in the shard that replayed it, which has its status. A query marked
-// `known` is named after the first of its cases that differs, in whichever shard that is.
+// Merges one entry's findings across shards. The shard that replayed a ledger entry comes first and
+// sets its status. A query marked `known` takes its id from its first differing case in any shard.
 void join_entry(Finding finding, std::vector<Finding>& of_entries) {
   const bool in_ledger = finding.form().source == "regressions";
   const auto same = std::ranges::find_if(of_entries, [&](const Finding& other) {
@@ -107,7 +107,7 @@ SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
     if (finding.replay.empty()) finding.replay = earlier.at(finding.id)->replay;
   }
   whole.findings.insert(whole.findings.end(), of_entries.begin(), of_entries.end());
-  // A fault may show only in the sum: each of many small shards can be excused for finding nothing.
+  // Check the totals too: each shard may be too small to be judged inconclusive by itself.
   if (std::string problem = why_inconclusive(whole); whole.problems.empty() && !problem.empty())
     whole.problems.push_back(std::move(problem));
   return whole;

@@ -8,7 +8,7 @@
 
 namespace harness {
 
-// How `other` was made differently from `model`, as in "its seed is 8, not 7"; empty if it was not.
+// How `other`'s run differs from `model`'s, as in "its seed is 8, not 7"; empty if it does not.
 std::string mismatch(const Report& model, const Report& other);
 std::string mismatch(const SuiteReport& model, const SuiteReport& other);
 

@@ -10,8 +10,7 @@ constexpr double kPlotWidth = 560;
 constexpr double kPlotBottom = 150;
 constexpr double kPlotHeight = 130;
 
-// How many generated cases it took to meet each new cause, in order. One from a fixed source
-// took 1.
+// How many generated cases it took to find each new cause, sorted. A fixed source counts as 1.
 std::vector<uint64_t> first_sightings(const SuiteReport& suite) {
   std::vector<uint64_t> firsts;
   for (const Finding& finding : suite.findings) {

@@ -49,12 +49,12 @@ struct SuiteReport {
   Strings notes{};
   Strings problems{};  // each means that the suite cannot count as passed
 
-  std::string seeded_replay{};  // as `replay`, for a generated case
+  std::string seeded_replay{};  // like `replay`, but for a generated case
   Strings corpora{};            // folders; none for the bundled one
   std::string selection{};      // the options that chose its cases
   std::string cases_digest{};
   std::string ledger_digest{};
-  // The causes of the entries that must agree and do not, by id.
+  // The causes of each must-agree entry that now differs, by entry id.
   std::map<std::string, std::vector<Cause>> failing_entries{};
   std::optional<Progress> progress{};
 };
@@ -77,12 +77,11 @@ struct Report {
 // Whether a source draws its cases at random, and does not list them.
 inline bool is_drawn(std::string_view source) { return source == "generated" || source == "fuzz"; }
 
-// The command that runs a form's first case again by its number; empty if its source has no
-// numbers.
+// The command that reruns a form's first case by number; empty if its source has no numbers.
 std::string numbered_replay(const SuiteReport& suite, const Form& form);
 
-// Silence has two explanations: the engines agree, or nothing was really asked. If the counts point
-// to the second, this says how.
+// Why the counts show that too little was tested, as when every check was skipped; empty if they do
+// not. This tells a suite that tested nothing from one whose engines agree.
 std::string why_inconclusive(const SuiteReport& suite);
 
 // What the finding needs in order to show, as far as that is known.
@@ -92,8 +91,7 @@ std::string describe_cause(const Finding& finding);
 Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& finding,
                 bool pin_versions = false);
 
-// Labelled lines that every format shows for a finding: the case, both answers, the cause and so
-// on.
+// The labelled lines that every format shows for a finding: case, answers, cause and so on.
 std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& suite,
                                                             const Finding& finding);
 // "pcre2-jit 10.42 (/usr/lib/libpcre2-8.so.0)".

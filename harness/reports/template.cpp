@@ -218,7 +218,7 @@ std::string Template::render(const Facts& facts) const {
            (value != facts.values.end() && !value->second.empty());
   };
   std::string out;
-  size_t hidden = 0;  // how deep inside a section that does not hold
+  size_t hidden = 0;  // nesting depth inside a section whose condition is false
   for (const Piece& piece : pieces_) {
     if (piece.kind == '#' || piece.kind == '^') {
       if (hidden > 0 || holds_for(piece.text) != (piece.kind == '#')) ++hidden;

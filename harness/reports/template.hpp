@@ -16,9 +16,9 @@ namespace harness {
 struct Facts {
   Facts(const Entry& entry, const Engine& side, const Strings& patterns);
 
-  Values values;  // one that is not empty is also a condition that holds
+  Values values;  // a non-empty value also counts as a true condition
   Strings conditions;
-  Strings essential;  // a template that does not speak of these would change the case
+  Strings essential;  // flags and settings that a template must mention, or the case would change
   const Dialect* dialect;
 };
 
@@ -28,8 +28,8 @@ class Template {
   Template(const Catalog& catalog, const Path& file) : catalog_(catalog) { read(file, 0); }
 
   [[nodiscard]] std::string render(const Facts& facts) const;
-  // Whether `content` has, in order, the text that every rendering has. False if there is too
-  // little of that to tell.
+  // Whether `content` contains the template's unconditional text, in order. False if the template
+  // has too little such text to tell.
   [[nodiscard]] bool could_have_written(std::string_view content) const;
 
  private:

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kCasesPrinted = 6;
 
-// The most known findings that are listed, of those that a run met beyond their own entries.
+// The most known findings to list. Only those with two or more hits are listed.
 constexpr size_t kKnownListed = 40;
 
 std::string headline(const Finding& finding) {

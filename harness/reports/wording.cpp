@@ -8,7 +8,7 @@ namespace {
 std::string show_patterns(const Strings& patterns) {
   Strings shown;
   for (const std::string& pattern : patterns) {
-    // Bare, a pattern can be copied. It is quoted only where that would hide something.
+    // An unquoted pattern can be copied, so quote only one that would be hard to read without.
     const bool bare = !pattern.empty() && visible(pattern) == pattern &&
                       !pattern.starts_with(' ') && !pattern.ends_with(' ') && pattern.size() < 200;
     shown.push_back(bare ? pattern : in_quotes(pattern));

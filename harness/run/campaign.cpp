@@ -26,8 +26,8 @@ void add_generated(Plan& plan, double seconds_spent) {
     plan.shared_cases = std::min(cases, std::max<uint64_t>(256, cases / 32));
     return;
   }
-  // A shrink that is under way gets a moment more, or a repeat of a known cause would be reported
-  // at the end of every run, only because it had not yet been recognised.
+  // Shrinking may run a little past the time. Otherwise every run would end by reporting a
+  // half-shrunk repeat of a known cause as new.
   const double left = *spec.time - seconds_spent;
   plan.last_start = after(Seconds(left - std::min(0.05 * *spec.time, 0.5)));
   plan.last_step = after(Seconds(left + (plan.suite.dialects().search() ? 2 : 1)));
@@ -155,9 +155,9 @@ RunResults starting_results(std::vector<Entry> entries, const std::optional<Suit
   return gathered;
 }
 
-// An entry's covers hold against a base build only if the entry was written for this very change:
-// its own case differs as recorded, and not as in the base. No one run can tell that of a flaky
-// entry.
+// With a base build, an entry's covers apply only if the entry was written for this very change:
+// its own case differs as recorded, and not as in the base. One run cannot show that for a flaky
+// entry, so those are left alone.
 void check_against_base(const Plan& plan, std::vector<EntryResult>& entries) {
   Pair pair(plan.suite.sides, plan.workspace);
   for (EntryResult& result : entries) {
@@ -171,7 +171,7 @@ void check_against_base(const Plan& plan, std::vector<EntryResult>& entries) {
   }
 }
 
-// Forms that could not be shrunk meet the ledger only now, since any form may turn out to be flaky.
+// Matches unshrinkable forms with known entries. This comes last, as any form may prove flaky.
 void credit_known_entries(std::vector<Form>& forms, std::vector<EntryResult>& entries) {
   std::erase_if(forms, [&](const Form& form) {
     const auto entry = std::ranges::find_if(

@@ -14,8 +14,7 @@ Error cannot_resume(const Path& file, const std::string& why) {
                file.string(), why);
 }
 
-// A checkpoint without fingerprints cannot say which build answered its cases, so all are run
-// again.
+// Drops the progress of a checkpoint without fingerprints, since its build is unknown.
 SuiteReport findings_only(SuiteReport suite) {
   suite.seconds = 0;
   suite.tally = {};

@@ -16,23 +16,22 @@ class Checkpoint {
   // Reads the file that the options name, if it is there. Throws Error if it is from another run.
   explicit Checkpoint(const Options& options);
 
-  // The one that was given, or else that of the run being resumed, or else a fresh one.
+  // The seed from --seed, or else that of the run being resumed, or else a fresh one.
   [[nodiscard]] uint64_t seed() const { return report_.seed; }
   // Records the builds that will answer this suite's cases. Call it before `earlier` and `save`.
   void set_builds(const std::string& suite, Fingerprints builds) {
     builds_[suite] = std::move(builds);
   }
-  // What had been done of this suite, if anything. Throws Error if it was run differently, or on
-  // other builds.
+  // The suite's saved progress, if any. Throws Error if it was run differently or on other builds.
   [[nodiscard]] std::optional<SuiteReport> earlier(const SuiteReport& suite) const;
 
-  // Throws Error if it holds another suite, whose findings would be lost.
+  // Throws Error if the file has a suite that is not in `names`, whose findings would be lost.
   void require_suites(const Strings& names) const;
 
   [[nodiscard]] bool due() const { return Clock::now() > next_; }
-  // Calls `snapshot`, and times that too.
+  // Writes the file. `snapshot` is a callback so that its time counts towards the save interval.
   void save(const std::function<SuiteReport()>& snapshot);
-  // Once the reports are written. Left in place, it would make the next run look at nothing.
+  // Call once the reports are written. A leftover file would make the next run skip every case.
   void remove() const;
 
  private:

@@ -1,4 +1,4 @@
-// The last look at new findings, each in fresh processes: does it repeat?
+// Reruns new findings in fresh processes, to see whether they repeat.
 #pragma once
 
 #include <vector>

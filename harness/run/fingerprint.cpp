@@ -6,7 +6,7 @@ namespace harness {
 namespace {
 
 constexpr uint64_t kRegexSample = 256;
-// A search may start a process, or build an index.
+// Search tools get a smaller sample, since each search may start a process or build an index.
 constexpr uint64_t kSearchSample = kIndexedBatch;
 
 std::string hex_digest(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
@@ -23,7 +23,7 @@ std::vector<Case> sample_cases(const Suite& suite, uint64_t seed) {
   return sample;
 }
 
-// Empty if the reply could be another on a busier machine.
+// Empty if the reply may depend on machine load: a hang, a limit or a truncated answer.
 std::string reply_digest(const Reply& reply) {
   std::string text;
   for (const Answer& answer : reply) {
@@ -88,7 +88,7 @@ std::set<Path> files_of(const Engine& engine) {
 
   std::set<Path> files;
   for (const std::string& word : words) {
-    // A word may hold paths too, as --library=a.so and a.jar:b.jar do.
+    // An argument may contain paths, as --library=a.so and a.jar:b.jar do.
     auto names = split(std::string_view(word).substr(word.find('=') + 1), ":");
     names.emplace_back(word);
     for (const std::string_view name : names) {
@@ -142,7 +142,7 @@ Fingerprint fingerprint_of(const Project& project, const Suite& suite, const Eng
   return fingerprint;
 }
 
-// Files are compared by content, since a run may be resumed from a checkout in another place.
+// Returns a file of `one` whose content `other` lacks. Paths are ignored, as a checkout may move.
 std::string file_missing_from(const Fingerprint& other, const Fingerprint& one) {
   for (const auto& [file, content] : one.files) {
     if (std::ranges::none_of(

@@ -22,7 +22,7 @@ class Guide {
     uint64_t begin;
     uint64_t end;
     Clock::time_point last_start;
-    bool opens_task;  // all that the worker found before has reached the supervisor
+    bool opens_task;  // first batch of a task, so earlier results have reached the supervisor
     Pair& pair;       // the same in every batch
     Tally& tally;
     std::function<bool(const Case&)> wanted;
@@ -30,8 +30,8 @@ class Guide {
   };
   virtual void explore(const Batch& batch) = 0;
 
-  // From a worker that died in the batch that starts here: the cases that had differed in its task,
-  // and last the one in hand, which is not run by any guide again.
+  // Recovers the cases of a worker that died in the batch starting at `begin`: those that differed
+  // in its task, then the one that it was running, which no guide runs again.
   virtual std::vector<Case> left_behind(uint64_t begin) = 0;
 
   // A note for the report, once the workers are done.

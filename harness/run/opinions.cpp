@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t kMostOpinions = 100;
 
-// A finding, with the two answers as values.
+// A finding, with its case and both answers in parsed form.
 struct Question {
   Finding* finding;
   Case single;
@@ -41,7 +41,7 @@ bool mode_matters(const std::string& flag, const Features& features,
          });
 }
 
-// Whether `other`, given `asked`, would run in a mode that neither side ran in, and that matters.
+// Whether `other` would run `asked` in a mode that neither side used, and that affects the answer.
 // An engine that is always in `utf` has nothing to say on `.` against one byte of "é".
 bool in_another_mode(const DialectPair& dialects, const Case& original, const Dialect& other,
                      const Query& asked, const std::vector<Rule>& rules) {
@@ -110,7 +110,8 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
        questions.empty() ? Strings() : project.catalog().engine_names()) {
     const Engine described = project.catalog().engine(other);
     const bool taken = other == suite.sides.engine.name || other == suite.sides.reference.name;
-    // Nobody asked for these engines, so none is built or indexed for it.
+    // The user did not name these engines, so skip servers, search probes and any that need a
+    // build.
     const bool costly = !described.description.build.empty() || described.description.service;
     if (taken || costly || described.dialect.search != suite.dialects().search()) continue;
     try {
@@ -122,7 +123,7 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
 }
 
 std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
-  // Two builds of one engine go by their roles, as they do beside their answers.
+  // Two builds of one engine are labelled "engine" and "reference", as their answers are.
   const bool alike = suite.engine.name() == suite.reference.name();
   Strings camps;
   for (const auto& [side, label] : {std::pair<std::string, std::string>(

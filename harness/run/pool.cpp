@@ -139,7 +139,7 @@ bool Pool::is_stuck(size_t number) {
     worker.last_beat = Clock::now();
     return false;
   }
-  // Running a batch again costs more than waiting, until an engine has shown that it can stick.
+  // Rerunning a batch costs more than waiting, so wait longer until some worker has been stuck.
   if (Clock::now() - worker.last_beat <= (any_stuck_ ? kShortestDeadline : kSlowAnswer))
     return false;
   return any_stuck_ = true;
@@ -167,7 +167,7 @@ std::optional<Pool::Event> Pool::wait() {
   for (size_t number = 0; number < workers_.size(); ++number) {
     Worker& worker = workers_[number];
     if (worker.busy && is_stuck(number)) return stop_worker(number);
-    // A plugin that leaks a little on each call is never stuck.
+    // Check memory too: a plugin that leaks a little on each call never looks stuck.
     if (worker.busy && worker.state->heartbeat.beats > 0 && is_bloated(worker.pid))
       return end_worker(number, std::string(kOutOfMemory));
     if (watched[number].revents == 0) continue;

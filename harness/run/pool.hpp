@@ -16,10 +16,10 @@ namespace harness {
 // Shared with one worker, and on a cache line of its own.
 struct alignas(128) WorkerState {
   Heartbeat heartbeat;
-  // The cases in hand, which have to be run again if the worker dies.
+  // The range of cases being run, which have to be run again if the worker dies.
   std::atomic<uint64_t> begin{0};
   std::atomic<uint64_t> end{0};
-  // How many of them are with the engines for the first time. Zero while it shrinks.
+  // How many of those cases the engines are running for the first time. Zero during shrinking.
   std::atomic<uint64_t> exploring{0};
 };
 
@@ -32,7 +32,7 @@ class StuckWorker {
   StuckWorker& operator=(const StuckWorker&) = delete;
   ~StuckWorker();
 
-  // Lets it go on. False as soon as the plugin returns.
+  // Resumes the worker and waits up to `timeout`. Returns false as soon as the plugin returns.
   [[nodiscard]] bool stays_stuck(Seconds timeout) const;
 
  private:
@@ -54,7 +54,7 @@ class Pool {
 
   [[nodiscard]] std::optional<size_t> idle() const;
   [[nodiscard]] bool busy() const;
-  // False until its first task, and again after it dies.
+  // False before the worker's first task, and again after it dies.
   [[nodiscard]] bool alive(size_t worker) const { return workers_[worker].pid != 0; }
   [[nodiscard]] WorkerState& state(size_t worker) const { return *workers_[worker].state; }
   void assign(size_t worker, const std::string& task);
@@ -62,11 +62,11 @@ class Pool {
   struct Event {
     size_t worker;
     std::optional<std::string> result;           // nothing if the worker died
-    std::string death{};                         // how, unless it stuck
+    std::string death{};                         // how it died; empty if it was stuck
     std::shared_ptr<const WorkerState> state{};  // the worker's, when it died
     std::shared_ptr<StuckWorker> stuck{};
   };
-  // Returns within a few hundredths of a second. Throws Error if a task did.
+  // Waits a few hundredths of a second at most for an event. Throws Error if a task threw.
   std::optional<Event> wait();
 
  private:

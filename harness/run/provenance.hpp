@@ -13,8 +13,8 @@ namespace harness {
 SuiteReport opening_report(const Options& options, const Suite& suite,
                            const std::vector<Entry>& entries, uint64_t seed);
 
-// Checks what a printed command says it was --found-with. Gives a note for each side whose version
-// is another, and throws Error if the case's number no longer stands for the same case.
+// Compares a replay command's --found-with stamp with this run. Returns a note for each side whose
+// version changed, and throws Error if the case number no longer gives the same case.
 Strings check_found_with(const std::string& stamp, const SuiteReport& now);
 
 // A note for each thing that is not as it was when the report was made.

@@ -8,7 +8,7 @@
 namespace harness {
 
 struct Ranges {
-  std::map<uint64_t, uint64_t> ends;  // by their beginnings; no two touch
+  std::map<uint64_t, uint64_t> ends;  // each range's end, by its beginning; no two ranges touch
 
   void add(uint64_t begin, uint64_t end) {
     auto next = ends.upper_bound(begin);

@@ -80,7 +80,7 @@ std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
   for (size_t i = 0; i < batch.size(); ++i)
     results[places[i]] =
         read_comparison(pair, batch[i], i, comparisons[i], cases[places[i]].recorded.kind);
-  // One slow answer may be the machine's fault.
+  // Run a newly slow case again, since one slow answer may be due to machine load.
   for (size_t i = 0; i < batch.size(); ++i) {
     Replayed& now = results[places[i]];
     const Kind recorded = cases[places[i]].recorded.kind;

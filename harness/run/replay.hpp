@@ -14,8 +14,7 @@ struct LedgerCase {
   bool must_agree = false;
 };
 
-// One result for each case. A paging fault is looked for on the corpora, and any other on its own
-// text.
+// Returns one result for each case. Paging faults run on `corpora`, other cases on their own text.
 std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
                              std::span<const Corpus* const> corpora);
 

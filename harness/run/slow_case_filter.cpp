@@ -8,7 +8,7 @@ namespace harness {
 namespace {
 
 constexpr size_t kSampleSize = 512;
-// Cases on a corpus are not sampled, and a suite may have hardly any others.
+// Bounds the sampling loop, which skips corpus cases: a suite may have hardly any others.
 constexpr size_t kMostDraws = 64 * kSampleSize;
 constexpr size_t kLeastSlowCases = 8;
 constexpr double kLeastGain = 0.1;
@@ -44,7 +44,7 @@ void SlowCaseFilter::add(std::vector<SlowCase> slow_cases, Seconds taken) {
   window_.slow_cases += slow_cases.size();
   for (SlowCase& slow_case : slow_cases) {
     window_.stalled += slow_case.seconds;
-    // The case stands for those like it that were filtered out.
+    // Weight the case by its odds, to account for the similar cases that the filter skipped.
     slow_case.seconds *= static_cast<double>(odds_against(odds_, slow_case.features));
     slow_cases_.push_back(std::move(slow_case));
     if (slow_cases_.size() > kSampleSize) slow_cases_.pop_front();
@@ -57,7 +57,7 @@ void SlowCaseFilter::add(std::vector<SlowCase> slow_cases, Seconds taken) {
 
 // Chooses the feature whose share of the slow cases' time most exceeds its share of all cases.
 void SlowCaseFilter::make_rarer() {
-  // Late cases have grown to their full size. Any seed will do.
+  // Sample high case numbers, where patterns have reached their full size. Any seed will do.
   for (; sample_.size() < kSampleSize && draws_ < kMostDraws; ++draws_) {
     if (const Case drawn = generator_.at(0, (1U << 20U) + draws_); drawn.corpus == nullptr)
       sample_.push_back(slow_case_features(dialects_, drawn));

@@ -1,6 +1,6 @@
-// An engine that gives up on one case in a few hundred spends nearly all its time on those. So in a
-// run against the clock, a feature that they share is made rarer, until they take under half of it.
-// The report says which, and no case is ever ruled out.
+// An engine that hangs or hits a limit on one case in a few hundred spends nearly all its time on
+// those. So a --time run skips most cases with a feature that they share, until they take under
+// half the time. The report names the feature, and no case is ever ruled out.
 #pragma once
 
 #include <deque>
@@ -19,7 +19,7 @@ struct SlowCase {
   double seconds = 0;
 };
 
-// For each feature, how rarely a case that has it is run: one time in so many.
+// Maps a feature to N, where only one in N cases with that feature is run.
 using Odds = std::map<Feature, uint64_t>;
 
 std::vector<Feature> slow_case_features(const DialectPair& dialects, const Case& question);
@@ -31,7 +31,7 @@ class SlowCaseFilter {
   SlowCaseFilter(const DialectPair& dialects, const Generator& generator)
       : dialects_(dialects), generator_(generator) {}
 
-  // `taken` is all the time that was spent exploring while these were met.
+  // `taken` is the total exploring time of the task that met these slow cases.
   void add(std::vector<SlowCase> slow_cases, Seconds taken);
   [[nodiscard]] const Odds& odds() const { return odds_; }
 
@@ -42,8 +42,8 @@ class SlowCaseFilter {
   const Generator& generator_;
   Odds odds_;
   std::vector<std::vector<Feature>> sample_;  // the features of ordinary cases
-  uint64_t draws_ = 0;                        // made for the sample
-  std::deque<SlowCase> slow_cases_;           // the latest
+  uint64_t draws_ = 0;                        // cases generated so far to fill `sample_`
+  std::deque<SlowCase> slow_cases_;           // the most recent ones
   // The slow cases and the time since the last decision.
   struct Window {
     size_t slow_cases = 0;

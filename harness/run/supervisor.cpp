@@ -9,10 +9,10 @@
 namespace harness {
 namespace {
 
-// The aim for a task's length: messages then cost nothing, and little is lost with a worker.
+// The target duration of a task: messages then cost little, and little is lost if a worker dies.
 constexpr Seconds kTaskTime{0.06};
 
-// A cause that has been shrunk to this often may be recognised at a glance.
+// After this many hits a cause is common, and workers may recognise it without shrinking.
 constexpr uint64_t kCommonHits = 8;
 
 size_t jobs_for(const Options& options) {
@@ -21,7 +21,7 @@ size_t jobs_for(const Options& options) {
   return options.jobs > 0 ? options.jobs : static_cast<size_t>(std::max(1, CPU_COUNT(&allowed)));
 }
 
-// However long it takes, a task has enough cases to be worth an index.
+// The smallest task. An engine with an index gets enough cases to be worth building one.
 uint64_t least_task(const Suite& suite) {
   const Description& description = suite.sides.engine.description;
   return description.service || !description.command_line.index.empty() ? kIndexedBatch : 1;
@@ -56,7 +56,7 @@ void Supervisor::take_causes(size_t number) {
   const DialectPair& dialects = plan_.suite.dialects();
   const Evidence& first = entry.cases.front().evidence;
   try {
-    // An entry written by hand covers what is just like it.
+    // An entry with no `covers`, such as a hand-written one, gets a cause from its case's features.
     if (entry.causes.empty() && !first.is_unshrinkable())
       entry.causes.push_back(
           plain_cause(first.kind, dialects.features(dialects.restore(first.stored))));
@@ -67,7 +67,7 @@ void Supervisor::take_causes(size_t number) {
   if (entry.known.empty() || first.is_unshrinkable()) return;
 
   std::vector<Cause> causes = entry.causes;
-  // What runs out of memory is first met as a hang.
+  // A case that runs out of memory first shows as a hang, so its causes must cover hangs too.
   for (const Cause& cause :
        first.engine_answer.ends_with(kOutOfMemory) ? entry.causes : std::vector<Cause>())
     causes.emplace_back(cause).cover.family = Kind::kHang;
@@ -93,7 +93,7 @@ void Supervisor::take_entry(size_t number) {
     const StoredCase& stored = listed.evidence.stored;
     return (join(stored.patterns, "\n") + stored.native).find(options.only) != std::string::npos;
   });
-  // A listed case is not reported from its source, so it has to be judged here.
+  // A fixed source does not report cases that the ledger lists, so those must be replayed too.
   const bool replayed = (suite.uses("regressions") || !suite.fixed.empty()) && selected &&
                         !options.one_case && options.shard.number == 1;
   for (size_t i = 0; i < entry.cases.size(); ++i) {
@@ -118,7 +118,7 @@ RunResults Supervisor::run() {
       run_range(phase, plan_.phases[phase].begin, plan_.phases[phase].end);
     }
   }
-  // A shard has the forms that all shards learn from, whether or not its own cases met them.
+  // Drop forms with no hits: they came from the shared early cases, which another shard counts.
   std::erase_if(gathered_.forms, [](const auto& item) { return item.second.hits == 0; });
   if (slow_case_filter_) gathered_.odds = slow_case_filter_->odds();
   return std::move(gathered_);
@@ -138,7 +138,7 @@ void Supervisor::run_generated(size_t phase) {
 void Supervisor::run_range(size_t phase, uint64_t begin, uint64_t end) {
   const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
   const Ranges& done = gathered_.done[plan_.phases[phase].name];
-  // What a checkpoint has counted is run again only to find the causes, and for the ledger.
+  // Checkpointed cases are skipped, except ledger cases and the shared cases that teach causes.
   const bool again =
       plan_.phases[phase].role == Phase::Role::kLedger || (generated && begin < plan_.shared_cases);
   const auto open = [&] {
@@ -183,8 +183,8 @@ void Supervisor::assign(size_t worker, Task task) {
   pool_.assign(worker, write_task(task));
 }
 
-// A hang takes seconds to shrink, and an engine can have dozens. Against the clock they get an
-// eighth of the time, once one of them has made the run fail.
+// A hang takes seconds to shrink, and an engine can have dozens. So under --time, once one hang has
+// failed the run, hangs get only an eighth of the time.
 bool Supervisor::has_time_for_hangs() const {
   return !plan_.against_the_clock() ||
          8 * on_hangs_ < (Clock::now() - started_) * assignments_.size() ||
@@ -237,8 +237,8 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     const std::string key = form.key();
     // A shard runs only some of the fixed cases, so their causes are not shared.
     if (generated && form.shrunk && !form.evidence.is_unshrinkable()) unshared_[key] += form.hits;
-    // Every further hang would cost a deadline, so this cannot wait, and counts may then vary with
-    // timing.
+    // Share a hang's cause at once, since each repeat would cost a deadline. The counts may then
+    // vary with the timing of the workers.
     if (is_hang(form) && form.shrunk && !seen_.covering(Kind::kHang, form.features)) {
       seen_.add(form.cause);
       owners_.push_back({key});

@@ -53,7 +53,7 @@ class Supervisor {
     Clock::time_point started;
     size_t told = 0;  // how many causes the worker knows
   };
-  // Where the hits of a seen cause go: to a ledger entry, or to a form.
+  // What a seen cause's hits are credited to: a ledger entry by index, or a form by key.
   struct Owner {
     std::variant<size_t, std::string> place;
     uint64_t hits = 0;
@@ -65,14 +65,14 @@ class Supervisor {
   SeenCauses seen_;
   std::vector<Owner> owners_;
   std::vector<size_t> common_;
-  std::map<std::string, uint64_t> unshared_;  // hits, by the form's key
+  std::map<std::string, uint64_t> unshared_;  // hits of forms not yet sent to workers, by key
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
   std::optional<SlowCaseFilter> slow_case_filter_;
 
   std::vector<std::pair<size_t, size_t>> ledger_places_;  // the entry and case of each ledger case
   std::deque<Task> again_;
-  std::map<uint64_t, std::shared_ptr<StuckWorker>> stuck_;  // by the first of the cases in hand
+  std::map<uint64_t, std::shared_ptr<StuckWorker>> stuck_;  // by their first running case
   uint64_t task_size_ = 1;
   std::vector<Assignment> assignments_;
   Pool pool_;

@@ -44,14 +44,14 @@ struct Plan {
   std::vector<Phase> phases{};
   std::vector<LedgerCase> ledger_cases{};
   std::vector<const Corpus*> ledger_corpora{};           // on which paging faults are replayed
-  std::unordered_map<std::string, ListedCase> listed{};  // by its key
+  std::unordered_map<std::string, ListedCase> listed{};  // the ledger's cases, by case key
   // For the key of each query that a known entry lists, the causes that may excuse it.
   std::unordered_map<std::string, std::vector<ListedCause>> listed_queries{};
-  // The known hangs and crashes whose entries cover nothing in this run. They are still kept away
-  // from.
+  // The causes of known hangs and crashes whose entries cover nothing in this run. Cases that would
+  // trigger them are still avoided.
   SeenCauses avoided{};
-  // Every shard runs the generated cases below this, to learn the same causes; the first counts
-  // them.
+  // Every shard runs the generated cases below this number, to learn the same causes. Only the
+  // first shard counts them.
   uint64_t shared_cases = 0;
   Clock::time_point last_start = Clock::time_point::max();  // when the last case may start
   Clock::time_point last_step = Clock::time_point::max();   // when shrinking must stop
@@ -63,10 +63,10 @@ struct Task {
   size_t phase = 0;
   uint64_t begin = 0;
   uint64_t end = 0;
-  bool again = false;      // a worker died with the results, so it is run even if the time is up
-  bool careful = false;    // it died on these very cases, so plugins get processes of their own
-  std::string death{};     // how, as an answer's type; empty if it stuck
-  uint64_t exploring = 0;  // how many cases it was exploring; zero if it was doing something else
+  bool again = false;      // rerun after a worker's death, even if the time is up
+  bool careful = false;    // a worker died on these very cases, so plugins run in plugin-host
+  std::string death{};     // how that worker died, as an answer's type; empty if it was stuck
+  uint64_t exploring = 0;  // how many cases that worker was exploring; zero if it was not
   std::vector<Cause> new_causes{};  // since this worker's last task
   std::vector<size_t> common{};
   bool examines_hangs = true;  // otherwise they are only counted
@@ -80,10 +80,10 @@ struct TaskResult {
   std::map<size_t, uint64_t> listed;   // hits for each entry
   std::vector<Replayed> replayed;
   Seconds on_hangs{};
-  Seconds exploring{};  // without triage
+  Seconds exploring{};  // time spent running cases, not counting triage
   std::vector<SlowCase> slow_cases{};
   std::vector<Form>
-      unexplained{};  // for a worker's death, if running its cases again showed nothing
+      unexplained{};  // the finding for a worker's death, if rerunning its cases showed nothing
 };
 
 std::string write_task(const Task& task);

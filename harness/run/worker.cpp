@@ -54,7 +54,8 @@ TaskResult Worker::perform(const Task& task) {
 // Makes a finding of a worker's death, when its cases neither crash nor hang a second time.
 void Worker::report_death(const Task& task) {
   const bool stuck = task.death.empty();
-  // A shrinker's candidate may rightly be slow, and a case that is no longer wanted may be the one.
+  // Do not report a hang if the worker stuck while shrinking, since a candidate may rightly be
+  // slow, or if the rerun skipped a case, since that one may be to blame.
   if (cases_.empty() ||
       (stuck && (plan_.suite.guide ? task.exploring == 0 : task.exploring != cases_.size())))
     return;
@@ -164,10 +165,10 @@ bool Worker::is_filtered_out(const Task& task, uint64_t number, const Case& ques
              0;
 }
 
-// What a batch took beyond the usual is put down to those of its cases on which a side gave up.
+// Divides a batch's time beyond the usual among those of its cases on which a side gave up.
 void Worker::note_slow_cases(const Task& task, std::span<const Comparison> comparisons,
                              Seconds taken) {
-  // The worker that stuck on these took as long again.
+  // Count the time twice, since the worker that got stuck on these cases spent it too.
   if (task.careful) taken *= 2;
   result_.exploring += taken;
   const auto stalled =
@@ -186,8 +187,8 @@ void Worker::list_query(const Phase& phase, uint64_t number, const Case& questio
   if (phase.fixed == nullptr && number >= kMostListedQueries) return;
   Annotation annotation =
       phase.fixed != nullptr ? phase.fixed->annotations.at(number) : Annotation();
-  // A query's own `known` records nothing. So it gives way to the ledger's record, to making one,
-  // and to a base build that shows what was known.
+  // A query's own `known` records no answers. So ignore it if the ledger lists the query, if
+  // --accept is about to list it, or if the base build differs too and so shows what is known.
   if (!annotation.known.empty() &&
       (comparison.base_differs || !plan_.options.accept.empty() ||
        plan_.listed_queries.contains(

@@ -26,7 +26,7 @@ class Worker {
     Checker(const Plan& plan, const Workspace& workspace, const SeenCauses& seen);
     Pair pair;
     Triage triage;
-    // No cover absorbs a fixed case, so those are shrunk with no cause taken as seen.
+    // Covers do not apply to fixed cases, so those are shrunk with an empty set of seen causes.
     SeenCauses none;
     Triage fixed_triage;
   };
@@ -65,7 +65,7 @@ class Worker {
   std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
-  Seconds pace_{};  // the time for one case, in the last batch with no slow one
+  Seconds pace_{};  // the time per case in the last batch that had no slow case
 };
 
 }  // namespace harness

@@ -1,5 +1,4 @@
-// The part of a worker that takes the differences of a case to triage, and records what comes of
-// them.
+// The part of a worker that triages a case's differences and records the results.
 #include <set>
 #include <utility>
 
@@ -11,8 +10,8 @@ namespace {
 
 constexpr size_t kMostLinesShrunk = 3;
 
-// A hang takes every text of a request with it, though most often a costly one is to blame, which
-// does not count. Leaving those out saves a deadline for each step of the search for the text.
+// A hang fails every text of a request, though most often a costly, excused text caused it. So keep
+// only the texts that count, which saves a deadline at each step of isolating the text.
 RawDifference raw_difference_of(const Case& question, const Alike& alike) {
   if (alike.front()->kind != Kind::kHang || question.corpus != nullptr)
     return {question, *alike.front()};
@@ -52,7 +51,7 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
         alike.size();
     return;
   }
-  // A search costs as much as many calls, so a run has far fewer cases.
+  // A search is far slower than a regex call, so scale the effort schedule to its fewer cases.
   const uint64_t pace = plan_.suite.dialects().search() ? 16 : 1;
   const bool given = plan_.options.one_case || plan_.phases[task.phase].fixed != nullptr;
   const Effort effort = given ? Effort::kAudit : effort_for(number, pace);
@@ -64,8 +63,8 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
   if (hang) result_.on_hangs += Clock::now() - started;
 }
 
-// A file is missing from the index whatever the query. So a few such files are examined, each only
-// once.
+// A file that is missing from the index fails every query. So examine only the first, middle and
+// last such files, and cache the result for each.
 void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& question,
                                 const Alike& alike) {
   const Query trivial = trivial_case(plan_.suite.dialects()).query;
@@ -79,14 +78,14 @@ void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& q
   }
 }
 
-// The ledger lists a written query with lines on which it differs. A corpus changes, so a line that
-// is not listed may still be covered, but only by an entry that lists this very query.
+// The ledger lists a hand-written query with the lines on which it differs. A corpus changes, so an
+// unlisted line may still be covered, but only by an entry that lists this same query.
 void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
                              const Alike& alike) {
   const DialectPair& dialects = plan_.suite.dialects();
   const StoredCase query = dialects.store({question.query, {Text()}});
   Triage& triage = checker(task.careful).fixed_triage;
-  // Gives whether it was covered.
+  // Shrinks and records one difference. Returns whether a ledger entry covered it.
   const auto shrink = [&](const RawDifference& raw, std::vector<Evidence> listing) {
     std::vector<Resolution> resolutions = triage.examine(raw, Effort::kUsual);
     Form* form = std::get_if<Form>(&resolutions.front());
@@ -122,8 +121,8 @@ bool Worker::count_if_covered(const StoredCase& query, const Form& form) {
   return cause != listed->second.end();
 }
 
-// Replaying the entry judges a listed case. An answer that is not the recorded one is left to that
-// only if it repeats.
+// Counts a hit and returns true if the ledger lists this case, since the entry's replay judges it.
+// If the answer is not the recorded one, the difference must first repeat.
 bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
   const auto found = plan_.listed.find(evidence.stored.key());
   if (found == plan_.listed.end()) return false;
@@ -137,7 +136,7 @@ bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
   return true;
 }
 
-// The ledger lists these case by case, so that one of 600 changing is still seen.
+// The ledger lists fixed cases one by one, so that a change in one of 600 is still seen.
 void Worker::examine_fixed(const Task& task, uint64_t number, const Case& question,
                            const Alike& alike) {
   const DialectPair& dialects = plan_.suite.dialects();
@@ -147,7 +146,7 @@ void Worker::examine_fixed(const Task& task, uint64_t number, const Case& questi
   for (const Difference* difference : alike) {
     Evidence evidence = evidence_of(dialects, question.only(difference->text), *difference);
     if (count_if_listed(task, evidence)) {
-      // A refusal or a crash is of the whole case, so one subject stands for all.
+      // A refusal or a crash applies to the whole case, so one listed subject accounts for all.
       if (!per_text) return;
       continue;
     }
@@ -180,7 +179,7 @@ void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> r
       form.hits = hits;
       result_.forms.push_back(std::move(form));
     }
-    hits = 1;  // the others were met on the way
+    hits = 1;  // later resolutions are other differences, met once while shrinking
   }
 }
 

@@ -24,8 +24,8 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
     }
     return;
   }
-  // After each crash the whole corpus is loaded again, and a guide would keep returning to a common
-  // one.
+  // Skip likely repeats of a known crash. Each crash reloads the whole corpus, and a guide would
+  // keep returning to a common one.
   const auto worth_running = [&](const Case& question) {
     const auto may_crash = [&](const Text& text) {
       return expects(Kind::kCrash, question.query, text);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kMostLines = kIndexedBatch;
 constexpr size_t kLongestLine = 1024;
-// The lines kept on each side of one that does not differ alone, as when a match spans lines.
+// How many lines of context a line gets if it does not differ alone, as when a match spans lines.
 constexpr size_t kNeighbours = 3;
 
 struct Line {
@@ -77,7 +77,7 @@ QueryLines lines_that_differ(Pair& pair, const Case& question,
     if (const Difference* again = find_family(comparisons[i].differences, kind)) {
       found.alone.push_back({cases[i], *again});
     } else if (agreeing == nullptr && comparisons[i].checks > 0) {
-      agreeing = &line;  // and not by design, nor as in the base build
+      agreeing = &line;  // it really agrees: no rule or base build excused it
     }
     ++i;
   }

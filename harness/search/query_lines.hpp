@@ -12,7 +12,7 @@ namespace harness {
 
 struct QueryLines {
   std::vector<DifferingCase> alone;         // small cases that differ by themselves
-  const Difference* unexplained = nullptr;  // a file whose difference none of those shows
+  const Difference* unexplained = nullptr;  // a difference that no case in `alone` reproduces
 };
 
 // The differences are of one family. The same lines are chosen in every run, and a line that starts

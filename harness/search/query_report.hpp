@@ -6,8 +6,8 @@
 
 namespace harness {
 
-// Adds a known finding for each query marked `known` that differs, and a note for each that has
-// stopped differing and for the lines that no limit let be checked.
+// Adds a known finding for each query marked `known` that differs. Adds notes for those that no
+// longer differ, and for matching lines that went unchecked because of the engine's limits.
 void account_for_queries(const Suite& suite, const Shard& shard, SuiteReport& report);
 
 // Sample lines of the queries that differ, and then a table of them all.

@@ -21,9 +21,9 @@ struct QueryRow {
   std::string corpus;  // the name of its folder
   std::string query;   // as the engine got it
   Strings flags;
-  uint64_t engine_lines = 0;  // both in the files that were compared
+  uint64_t engine_lines = 0;  // matching lines, in the files that were compared
   uint64_t reference_lines = 0;
-  uint64_t unchecked_lines = 0;  // of the reference's, past a declared limit of the engine
+  uint64_t unchecked_lines = 0;  // the reference's lines that lie past a limit of the engine
   std::string difference;        // its kind; empty if the sides agree
   Strings samples;               // as in "miss src/a.c:3: int main"
   std::string why;

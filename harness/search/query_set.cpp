@@ -14,7 +14,7 @@ struct WrittenQuery {
   Strings globs;
   std::map<std::string, std::string> native;  // by syntax
   bool verbatim = false;  // the regex is in the sides' own spelling, and not in PCRE's
-  bool scoped = false;    // to files that only the engine can name
+  bool scoped = false;    // limited by `deps` or `rdeps` to files that only the engine can name
   Annotation annotation;
 };
 
@@ -22,7 +22,7 @@ void set_flag(Flags& flags, std::string_view flag, bool on) {
   on ? flags.add(flag) : flags.remove(flag);
 }
 
-// Operators are words of their own, outside quotes. All the rest is the text to find, as it stands.
+// Takes operators such as `case:yes` out of a query, unless quoted. The rest is literal text.
 void take_operators(Fields& fields, std::string_view typed, WrittenQuery& query) {
   Strings kept;
   bool quoted = false;
@@ -95,7 +95,7 @@ bool takes_globs(const Engine& engine) {
                              : !description.command_line.glob.empty();
 }
 
-// Gives why the sides cannot be asked it; empty if they can.
+// Fills in `query`. Returns why the sides cannot run it, or an empty string if they can.
 std::string to_query(const WrittenQuery& written, const Syntax& notation, const Sides& sides,
                      Query& query) {
   const DialectPair& dialects = sides.dialects;
@@ -112,7 +112,7 @@ std::string to_query(const WrittenQuery& written, const Syntax& notation, const 
       (!takes_globs(sides.reference) || (query.native.empty() && !takes_globs(sides.engine))))
     return "a side takes no globs";
 
-  // No dialect lets a generator ask for a line feed, but a person may.
+  // Search dialects forbid line feeds only in generated queries, so hide them from that check.
   Query on_one_line = query;
   walk(on_one_line.patterns[0], [&](Node& node) {
     const bool line_feed = node.is(Shape::kCharacter) && node.value == '\n';

@@ -41,7 +41,7 @@ class AdapterChecks {
   }
 
  private:
-  // `expected` is cut down to what the build says that it answers.
+  // Checks one answer. `expected` is cut down if the build does not report groups or spans.
   void expect(std::string what, const std::string& pattern, const std::string& subject,
               std::string expected, std::string_view remedy) {
     const auto answer = tester_.ask(syntax_, pattern, subject);

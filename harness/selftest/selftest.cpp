@@ -97,7 +97,7 @@ void check_probe_lines() {
     rejects(line, read);
 }
 
-// The plant is a description that lies: it writes the strict end of the text as the lenient one.
+// The planted bug: `text-end` is spelt \Z, which also matches before a final line feed.
 constexpr std::string_view kPlantedProject = R"toml(
 [dialect.planted]
 extends = "backtracking"

@@ -23,7 +23,7 @@ void require_quick_checks();
 // A planted wrong answer goes through the whole pipeline and the ledger.
 std::vector<CheckResult> pipeline_checks();
 
-// Whether an adapter relays faithfully, and its description is true.
+// Checks that an adapter passes questions and answers on unchanged, and that its description holds.
 std::vector<CheckResult> adapter_checks(Project& project, const std::string& label);
 
 }  // namespace harness
