@@ -8,14 +8,14 @@
 
 namespace harness {
 
-// How much both sides promise.
+// How much of an answer is compared, which is what both sides promise to give.
 struct Strictness {
   Keeps keeps = Keeps::kCaptures;
   bool error_types = false;  // only two builds of one dialect name their errors alike
   const Operation* operation = &kFirstMatch;
 };
 
-// Whether there is anything to compare: neither side passed, and they did not both give up.
+// Whether there is anything to compare: neither side declined, and they did not both give up.
 bool comparable(const Answer& engine, const Answer& reference);
 
 // The answers must be comparable. Gives nothing if they agree.

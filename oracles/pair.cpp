@@ -35,15 +35,15 @@ std::string why_unanswered(const Answer& engine, const Answer& reference, const 
                      why.empty() ? "" : ": ", why);
 }
 
-// A search tool is never asked about a file that its description leaves out, so only a regex engine
-// can decline a case.
+// Whether the reference answered and the engine did not. `unsupported` counts only for a regex
+// engine, since a search tool gives it for files that its description leaves out.
 bool leaves_unanswered(const Answer& engine, const Answer& reference, const DialectPair& dialects) {
   return (reference.decided() || reference.is(Reason::kRefused)) &&
          (engine.gave_up() || (engine.is(Reason::kUnsupported) && !dialects.search()));
 }
 
-// Whether the base build is wrong in the same way. In a file that goes line by line, so that
-// mending one of two lines is no regression.
+// Whether the base build is wrong in the same way. Files are compared line by line, so that fixing
+// one of two wrong lines is not a regression.
 bool is_inherited(const Difference& difference, const Answer& base) {
   if (difference.kind == Kind::kSlow) return base.pace != Pace::kPrompt;
   if (base == difference.engine || (base.ran_away() && difference.engine.ran_away())) return true;
@@ -83,7 +83,7 @@ Case trivial_case(const DialectPair& dialects) {
 
 void Side::finish(Patience patience) {
   adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
-  // A crash or a hang is the answer for all the texts of a request, so the first tells.
+  // A crash or a hang is the answer for every text of a request, so checking the first is enough.
   for (size_t i = 0; i < size_; ++i) {
     crashes_ += replies_[i].front().is(Reason::kCrash) ? 1 : 0;
     hangs_ += replies_[i].front().is(Reason::kHang) ? 1 : 0;
@@ -185,7 +185,7 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
       skip(comparison, kFailed);
       continue;
     }
-    // An engine that is compared with itself is to blame for what both sides do.
+    // With --reference self, a runaway is the engine's fault even if both sides have it.
     if (!decided && !comparable(ours[text], theirs[text]) &&
         !(dialects().self && ours[text].ran_away())) {
       skip(comparison, why_unanswered(ours[text], theirs[text], sides_));
@@ -222,8 +222,8 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
   }
 }
 
-// All that lies within a cut is compared, and so is each line that a side gives beyond its own cut.
-// If that agrees, the file still does not count as checked.
+// Compares answers that a declared limit truncated: all lines before the cut, and each line that a
+// side reports beyond its own cut. Even if those agree, the file does not count as checked.
 void Pair::judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                      Comparison& comparison) const {
   const auto as_far_as = [](Answer answer, const Answer& other) {
@@ -299,7 +299,7 @@ std::string_view Pair::by_design(const Query& query, const Text& text,
 std::string_view Pair::dismissal(const Case& question, Difference& difference) const {
   const Text& text = question.texts()[difference.text];
   if (difference.kind == Kind::kHang || difference.kind == Kind::kLimit) {
-    // While exploring, a costly case gets the whole timeout only from an engine that sleeps.
+    // While exploring, a costly case times out only if the engine sleeps, so that hang counts.
     const bool asleep = patience_ == Patience::kExploring && question.corpus == nullptr &&
                         difference.engine.pace == Pace::kTimedOut;
     return asleep || is_small(question.query, text, difference.kind)

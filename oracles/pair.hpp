@@ -13,7 +13,7 @@
 
 namespace harness {
 
-// The prepared engines of one suite. Pairs point into it, so it stays where it is.
+// The prepared engines of one suite. Each Pair points into it, so it must not move.
 struct Sides {
   Sides(Engine engine_side, Engine reference_side, const std::vector<Rule>& rules,
         std::shared_ptr<const Unicode> unicode, bool self = false);
@@ -47,7 +47,7 @@ class Side {
   [[nodiscard]] const PagingResult* paging_result(size_t number) const {
     return adapter_->paging_result(number);
   }
-  // Puts one request of the batch again.
+  // Runs one request of the batch again.
   void redo(size_t number, Patience patience) {
     adapter_->start({&requests_[number], 1});
     adapter_->finish({&requests_[number], 1}, {&replies_[number], 1}, patience);
@@ -83,7 +83,7 @@ class Pair {
   RunCases runner() {
     return [this](std::span<const Case> cases, Patience patience) { return run(cases, patience); };
   }
-  // The counts for all sides so far.
+  // Crashes and hangs so far, summed over all sides.
   [[nodiscard]] uint64_t crashes() const {
     return engine_.crashes() + reference_.crashes() + (base_ ? base_->crashes() : 0);
   }

@@ -20,10 +20,9 @@ class Catalog;
 
 struct Request {
   const Case* question = nullptr;
-  Strings patterns;     // in this side's spelling
-  bool packed = false;  // the corpus may be searched as a Pack
-  std::vector<size_t>
-      again{};  // if any, the only files of the corpus whose answers must be renewed
+  Strings patterns;             // in this side's spelling
+  bool packed = false;          // the corpus may be searched as a Pack
+  std::vector<size_t> again{};  // if not empty, only these files of the corpus are searched again
 };
 
 // One answer for each of the case's texts.
@@ -39,7 +38,7 @@ struct PagingResult {
 // The files that each file imports.
 using ImportGraph = std::map<std::string, Strings>;
 
-// How many cases are worth one index.
+// How many cases share one index, to spread the cost of building it.
 constexpr size_t kIndexedBatch = 16;
 
 class Adapter {
@@ -50,11 +49,11 @@ class Adapter {
   virtual ~Adapter() = default;
 
   virtual Build describe() = 0;
-  // How many requests are worth putting at once.
+  // How many requests to send in one batch.
   [[nodiscard]] virtual size_t batch_size() const = 0;
   // May start on the requests without waiting, so that both sides work at once. `finish` follows.
   virtual void start(std::span<const Request> /*requests*/) {}
-  // Each reply comes with as many answers as there are texts, to be overwritten.
+  // Fills in `replies`. The caller has sized each to hold one answer for each text.
   virtual void finish(std::span<const Request> requests, std::span<Reply> replies,
                       Patience patience) = 0;
 
@@ -81,7 +80,7 @@ struct Heartbeat {
 struct Workspace {
   Path scratch;  // shared by all the workers of a run, and removed after it
   Heartbeat* heartbeat =
-      nullptr;  // without one, nobody is watching, so a plugin gets a process of its own
+      nullptr;  // null if no supervisor is watching, so a plugin needs its own process
 };
 
 std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Workspace& workspace);

@@ -34,7 +34,7 @@ TimeLimit Deadline::limit(Patience patience, const Case& question, Seconds allow
   return limit;
 }
 
-// One slow answer moves the average little.
+// Updates a moving average, capping each sample so that one slow answer moves it little.
 void Deadline::observe(Seconds taken) {
   typical_ = typical_ == Seconds(0) ? taken : 0.9 * typical_ + 0.1 * std::min(taken, 4 * typical_);
 }

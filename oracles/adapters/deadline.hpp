@@ -12,7 +12,7 @@ constexpr Seconds kShortestDeadline{0.5};  // everything runs several times slow
 #else
 constexpr Seconds kShortestDeadline{0.1};
 #endif
-// No answer that comes sooner is slow.
+// An answer counts as slow only if it takes longer than this.
 constexpr Seconds kSlowAnswer = kShortestDeadline + Seconds(0.5);
 // The short deadline of an engine that starts a process, or reads files, for each request.
 constexpr Seconds kShortestSearchDeadline{0.3};

@@ -24,7 +24,7 @@ struct FileFilter {
   struct Binary {
     bool nul = false;
     uint64_t control_percent = 0;
-    uint64_t within = 0;  // it looks at only so many bytes from the start
+    uint64_t within = 0;  // how many leading bytes it examines
   } binary;
 
   // Empty if the engine must search the file.

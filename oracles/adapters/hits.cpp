@@ -74,7 +74,7 @@ void HitReader::consume(std::string& output) {
     const size_t name_end = exact ? rest.find('\0') : 0;
     const size_t end = rest.find('\n', name_end);
     if (end == std::string_view::npos) break;
-    // An empty line says nothing, unless it is the start of a name.
+    // Skip a blank line, unless its line feed begins a file's name.
     if (rest[0] == '\n' && hits_.text_for(rest.substr(0, name_end)) == nullptr) {
       rest.remove_prefix(1);
       continue;
@@ -86,7 +86,7 @@ void HitReader::consume(std::string& output) {
   output.erase(0, output.size() - rest.size());
 }
 
-// A tool may print a file's unended last line as it is, so that the next record follows at once.
+// If a file lacks a final line feed, a tool may print the next record on the same output line.
 bool HitReader::read_line(std::string_view line) {
   for (size_t next = 0; (next = line.find(hits_.root(), 1)) != std::string_view::npos;) {
     const Text* text = hits_.text_for(line.substr(0, line.find(format_.separator)));
@@ -107,7 +107,7 @@ bool HitReader::read_record(std::string_view record) {
   const std::string& separator = format_.separator;
   bool shaped = false;
   std::optional<std::pair<std::string_view, uint64_t>> hit;
-  // A name may hold the separator, so each is tried, and the longest name of a file is taken.
+  // A name may contain the separator, so try each split and take the longest that names a file.
   for (size_t at = record.find(separator); at != std::string_view::npos;
        at = record.find(separator, at + 1)) {
     uint64_t line = 0;

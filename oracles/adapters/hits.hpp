@@ -9,10 +9,10 @@
 
 namespace harness {
 
-// For each text, why the engine does not search it, by its description; empty if it does.
+// For each text, why the engine's description excludes it; empty if it is searched.
 std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts);
 constexpr std::string_view kLeftOut = "the file is left out, as ";
-// Takes the texts that have a reason out of the comparison.
+// Marks each text that has a reason as unsupported, which takes it out of the comparison.
 void leave_out(std::span<const std::string_view> reasons, Reply& reply);
 
 class Hits {
@@ -45,7 +45,7 @@ class HitReader {
   // Removes the whole records from the front of `output`.
   void consume(std::string& output);
   [[nodiscard]] bool saw_hit() const { return saw_hit_; }
-  // The first record of another shape; empty if there was none.
+  // The first record that did not parse as a hit; empty if there was none.
   [[nodiscard]] const std::string& garbage() const { return garbage_; }
 
  private:

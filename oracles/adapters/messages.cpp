@@ -7,7 +7,7 @@ bool has_text(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-// The engine may supply the punctuation around an echo, as in "bad pattern (Sanitizer: no `)`".
+// Trims a phrase's punctuation, which the engine may add to an echo: "bad pattern (Sanitizer: ...".
 std::string_view without_punctuation(std::string_view phrase) {
   constexpr std::string_view kPunctuation = " \n:=[]'\"`";
   const size_t start = phrase.find_first_not_of(kPunctuation);
@@ -53,7 +53,7 @@ bool says_any(std::string_view message, const Strings& phrases, const Request& r
 }
 
 bool reports_crash(std::string_view message, const Request& request) {
-  // A crash report mostly has two of these signs, so one shows even if the pattern holds the other.
+  // Most crash reports have two of these signs, so one still counts if the pattern holds the other.
   static const Strings kSigns{"Sanitizer:", "==ERROR: ", "\npanic: ", " [running]:\n",
                               " panicked at "};
   return !message.empty() && says_any("\n" + std::string(message), kSigns, request);

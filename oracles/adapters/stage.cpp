@@ -6,7 +6,7 @@ namespace harness {
 
 namespace {
 
-// A shrinker comes back to its best text after each try at a smaller one.
+// Small texts stay staged for a few calls, since a shrinker keeps returning to its best text.
 constexpr uint64_t kTurnsKept = 6;
 constexpr size_t kLargestKept = 4096;
 
@@ -33,7 +33,7 @@ std::vector<Path> Stage::set(std::span<const Request> requests) {
     slot->turn = turn_;
     folders.push_back(slot->folder);
   }
-  // The root has to be indexed again anyway, so this is the time to clear it.
+  // Remove stale texts only when the root has changed, and so must be indexed again anyway.
   for (Slot& slot : slots_) {
     if (changed_ && is_stale(slot)) fill(slot.folder, {}, slot.texts);
   }
@@ -63,7 +63,7 @@ Strings Stage::files() const {
   return paths;
 }
 
-// Only what differs is written.
+// Makes `folder`, which holds `present`, hold `texts`. Only the files that differ are written.
 void Stage::fill(const Path& folder, const std::vector<Text>& texts, std::vector<Text>& present) {
   const auto nested = [](const Text& text) { return text.name.find('/') != std::string::npos; };
   if (std::ranges::any_of(present, nested)) {
@@ -78,14 +78,14 @@ void Stage::fill(const Path& folder, const std::vector<Text>& texts, std::vector
     if (named(texts, old.name) == nullptr) std::filesystem::remove(folder / old.name);
   }
   for (const Text& text : texts) {
-    // A ledger or a report may come from anywhere.
+    // The name may come from an untrusted ledger or report.
     if (text.name.starts_with('/') || has(split(text.name, "/"), ".."))
       throw Error("the file name {} leaves its folder", in_quotes(text.name));
     const Text* old = named(present, text.name);
     if (old != nullptr && *old == text) continue;
     if (present.empty() || nested(text))
       std::filesystem::create_directories((folder / text.name).parent_path());
-    // Some file systems write a file to disk at once if it was truncated.
+    // Remove the old file first, since some file systems flush a truncated file to disk at once.
     if (old != nullptr) std::filesystem::remove(folder / text.name);
     write_file(folder / text.name, text.content);
   }

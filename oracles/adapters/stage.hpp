@@ -32,7 +32,7 @@ class Stage {
   struct Slot {
     Path folder;
     std::vector<Text> texts{};
-    uint64_t turn = 0;  // when they were last asked for
+    uint64_t turn = 0;  // the call to `set` that last used these texts
   };
 
   [[nodiscard]] bool is_stale(const Slot& slot) const;

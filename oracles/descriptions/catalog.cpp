@@ -22,8 +22,7 @@ Path cache_folder() {
   return Path(home != nullptr ? home : ".") / ".cache/harness";
 }
 
-// A command runs in the folder that it searches, so a path has to be pinned to the file that named
-// it.
+// Resolves ./ and ../ against the description's folder, as a command runs in the one it searches.
 std::string anchored(const std::string& argument, const Path& folder) {
   const bool relative =
       (argument.starts_with("./") && argument.size() > 2) || argument.starts_with("../");
@@ -173,7 +172,7 @@ std::vector<Fields> Catalog::layers(const Tables& tables, const std::string& nam
 void Catalog::apply_dialect(const std::string& name, const std::string& version,
                             Engine& engine) const {
   for (Fields& layer : layers(dialects_, name, "dialect")) {
-    // A version range speaks of the dialect's own engine, not of those that borrow from it.
+    // Version ranges apply only to the dialect's own engine, not to dialects that extend it.
     const bool own = has(dialects_.at(name), &layer.source());
     read_dialect(layer, notation_, own ? version : "", engine.dialect,
                  engine.description.additions);

@@ -19,15 +19,14 @@ class Catalog {
  public:
   explicit Catalog(Path home);
 
-  // Reads the `engine`, `dialect` and `rule` tables of a file, whose table must outlive the
-  // catalog.
+  // Reads a file's `engine`, `dialect` and `rule` tables. The parsed TOML must outlive the catalog.
   void add(Fields& file);
 
   [[nodiscard]] Strings engine_names() const;
   [[nodiscard]] Strings dialect_names() const;
   [[nodiscard]] const std::vector<Rule>& rules() const { return rules_; }
   [[nodiscard]] const Path& home() const { return home_; }
-  // PCRE's, in which sets and the bundled seeds are written.
+  // PCRE's syntax, in which sets and the bundled seeds are written.
   [[nodiscard]] const Syntax& notation() const { return notation_; }
 
   // `label` is NAME or NAME@PATH. Nothing is run, so `build` is not yet filled in.

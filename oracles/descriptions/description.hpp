@@ -19,20 +19,20 @@ namespace spec {
 class Specification;
 }
 
-// How to run a search tool. An engine with an index has only `version`, `index` and
-// `refusal_messages`.
+// How to run a search tool. A server or search probe uses only three of these fields: `version`,
+// `index` and `refusal_messages`.
 struct CommandLine {
-  Strings version;                  // arguments that print it
+  Strings version;                  // arguments that print the tool's version
   Strings pattern = {"{pattern}"};  // arguments for each pattern
-  Strings glob;                     // and for each glob
+  Strings glob;                     // arguments for each glob
   bool packs = false;  // as a reference, it can be given a corpus as one file of its lines
   std::map<std::string, Strings> options;      // arguments for each flag that is on
-  std::map<std::string, Strings> options_off;  // and for each that is off
+  std::map<std::string, Strings> options_off;  // arguments for each flag that is off
   Strings index;                               // a command that indexes {root} into {index}
   std::string separator = ":";                 // between a file's name and the line number
   std::string binary_notice;                   // printed in place of the lines of a binary file
   Strings refusal_messages;                    // for a tool that exits with 1 on a bad pattern
-  uint64_t refusal_status = 0;  // for one whose status on a bad pattern looks like a crash
+  uint64_t refusal_status = 0;  // its exit status on a bad pattern, if that looks like a crash
 };
 
 // What a dialect adds to the bundled sources, in its own spelling.
@@ -49,25 +49,25 @@ struct Description {
   Strings command;
   std::string path;  // the default for {path}
   Strings build;
-  Strings needs;           // programs that `build` runs in its turn
+  Strings needs;           // other programs that the `build` command needs
   std::string reproducer;  // a template for `harness export shell`
   std::map<std::string, std::string> environment;
   Path folder;          // where it is built and run
   double timeout = 3;   // seconds without an answer that make a hang
-  std::string unicode;  // for an engine that cannot say
+  std::string unicode;  // its Unicode version, if the engine cannot report one
   Strings limit_messages;
   FileFilter file_filter;
   CommandLine command_line;
-  std::string url;                   // of a server that is already running
-  std::shared_ptr<Service> service;  // of an engine that answers from an index
+  std::string url;                   // the address of a server that is already running
+  std::shared_ptr<Service> service;  // set only for a server or a search probe
   Additions additions;
 };
 
-// Which of an engine's pages are checked, besides that the first one is always the same.
+// The optional paging checks. That the first page is stable is checked regardless.
 struct PagingChecks {
   bool growing = false;
   bool defaults = false;
-  uint64_t most_hits = 20'000;  // for a walk under the default limits
+  uint64_t most_hits = 20'000;  // queries with more hits are not walked under the default limits
 };
 
 // The NAME of a label, which is NAME or NAME@PATH.
@@ -75,7 +75,7 @@ inline std::string name_in(const std::string& label) { return label.substr(0, la
 
 // An engine that has been found, built and asked about itself.
 struct Engine {
-  std::string name;   // which the ledger goes by
+  std::string name;   // the name that the ledger uses
   std::string label;  // with any @PATH
   Description description;
   Values values;  // for the placeholders of its commands
@@ -83,7 +83,7 @@ struct Engine {
   Dialect dialect;
   std::shared_ptr<const spec::Specification> specification;  // once it is one of a pair
   PagingChecks paging_checks;
-  Seconds trivial_time{};          // that it took over a trivial search; zero if it was not asked
+  Seconds trivial_time{};          // how long a trivial search took; zero if not measured
   const Corpus* served = nullptr;  // what the server at `url` has indexed
 
   // `arguments` with the placeholders filled, in the engine's folder and environment.

@@ -139,7 +139,7 @@ void read_dialect(Fields& fields, const Syntax& notation, const std::string& ver
     const auto inside = in_range(version, range);
     if (!inside)
       throw versions->error(range, fmt::format("`{}` is not a range like \">=1.2, <2\"", range));
-    // Read either way, so that a mistake shows on every machine.
+    // Parse the table even if its range does not apply, so that a mistake shows on every machine.
     Dialect changed = dialect;
     Fields part = *versions->table(range);
     read_dialect(part, notation, version, *inside && !version.empty() ? dialect : changed,

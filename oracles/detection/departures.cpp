@@ -150,7 +150,7 @@ class DepartureFinder {
       const std::string theirs = stance_of(known_, topic);
       auto tried = trial_of(topic, theirs);
       if (tried != found_.stances.end() && tried->shown) continue;
-      // Taking no stance, or refusing, needs no test of its own: any other stance departs from it.
+      // An empty or "refused" stance has no test, so use the test of the detected stance instead.
       if (tried == found_.stances.end() && (theirs.empty() || theirs == "refused"))
         tried = trial_of(topic, ours);
       if (tried == found_.stances.end()) continue;

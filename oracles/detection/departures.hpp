@@ -1,4 +1,4 @@
-// The ways in which a surveyed engine departs from a known dialect.
+// The ways in which a detected dialect departs from a known one.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace harness {
 
-// What would declare one departure, in a dialect that extends the known one.
+// One departure, as the TOML that would declare it in a dialect that extends the known one.
 struct Departure {
   enum class Of : uint8_t { kConstruct, kSpelling, kFlag, kProperty, kSet, kTopic };
   Of of;

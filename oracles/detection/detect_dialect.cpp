@@ -34,7 +34,7 @@ void detect_flags(const CapabilityTests& tests, const Workspace& workspace, Engi
       effect = effect_of(tester, test);
     }
     if (effect == FlagEffect::kSwitches) dialect.flags.push_back(test.key);
-    // A dot that takes a line feed is a stance, and a Unicode \w is a set.
+    // An always-on `dotall` is recorded as a stance, and an always-on `ucp` as sets, not as flags.
     if (effect == FlagEffect::kAlways && test.key != "dotall" && test.key != "ucp")
       dialect.always.push_back(test.key);
   }
@@ -65,7 +65,7 @@ void detect_escapes(EngineTester& tester, Syntax& syntax) {
     if (matches({'a', '\\', mark}, {'a', mark}) && !matches({'a', '\\', mark}, "a") &&
         !matches({'\\', mark}, "a"))
       syntax.escapable += mark;
-    // Doubled in a class, it may be an operator on sets.
+    // In a class, && or ~~ may be a set operator: then [a&&b] does not match "&".
     if (has(std::string_view("&~"), mark) && !matches({'[', 'a', mark, mark, 'b', ']'}, {mark}))
       syntax.class_special += mark;
   }
@@ -79,7 +79,7 @@ void detect_construct(EngineTester& tester, const std::vector<Dialect>& known, C
       if (!has(candidates, spelling)) candidates.push_back(spelling);
     }
   }
-  // An escape that stops at ASCII is worth having only where the full one fails.
+  // Try ASCII-only hex escapes last, since they are kept only if the full-range form fails.
   std::ranges::stable_partition(
       candidates, [](const Spelling& spelling) { return spelling.slot != Slot::kHexAscii; });
   std::vector<Spelling> passed;

@@ -9,22 +9,22 @@ namespace harness {
 // What an engine answered, bugs and all.
 struct DetectedDialect {
   Dialect dialect;        // the one that fits the answers; it extends `minimal`
-  Strings refused_flags;  // the adapter does not start if its description lists one
+  Strings refused_flags;  // flags that keep the adapter from starting if they are listed
   struct Stance {
     std::string topic;
     std::string stance;
     bool shown = false;
     std::string evidence;  // the question and the answer
   };
-  std::vector<Stance> stances;                              // each whose test could be put
-  std::map<std::string, std::map<char32_t, bool>> members;  // of each set, among some samples
+  std::vector<Stance> stances;                              // every stance that could be tested
+  std::map<std::string, std::map<char32_t, bool>> members;  // by set: whether each sample is in it
   // For each property, the spellings that do not take it. \p{sc=%s} takes Greek, but not Any.
   std::map<std::string, std::vector<Spelling>> unfit_spellings;
 
   // How many of the set's samples the engine and `candidate` disagree on.
   [[nodiscard]] size_t misfits(const std::string& set, const Node& candidate) const;
-  // `dialect`, cut down so that each property goes with each spelling, as the generator expects.
-  // The spellings that `base` has come first, then the properties, then the other spellings.
+  // `dialect`, cut down so that every property works in every spelling, as the generator expects.
+  // In a conflict it prefers the spellings of `base`, then the properties, then other spellings.
   [[nodiscard]] Dialect consistent_with(const Dialect& base) const;
 };
 
@@ -32,7 +32,7 @@ struct DetectedDialect {
 DetectedDialect detect_dialect(const Catalog& catalog, const Engine& engine,
                                const Workspace& workspace);
 
-// Whether the flag changes the answer to its test: `always` if it is as if on either way.
+// A flag's effect on its test. kAlways means that the engine acts as if it were always on.
 enum class FlagEffect : uint8_t { kNone, kSwitches, kAlways };
 FlagEffect effect_of(EngineTester& tester, const CapabilityTests::Row& test);
 bool takes_offset(EngineTester& tester);

@@ -47,8 +47,8 @@ std::optional<NearDialect> near_dialect(const Catalog& catalog, const Engine& en
   return nearest;
 }
 
-// Each departure is one line, and any choice of them is valid TOML. So a list is always there, and
-// its items are the comments.
+// Writes each departure as one commented line, such that uncommenting any of them gives valid TOML.
+// So a list's brackets are written uncommented, and only its items are commented out.
 std::string near_draft(const NearDialect& near, const DetectedDialect& found) {
   std::string text = fmt::format("[dialect.{}]\nextends = {}\n", toml_string(found.dialect.name),
                                  toml_string(near.name));
@@ -60,7 +60,7 @@ std::string near_draft(const NearDialect& near, const DetectedDialect& found) {
       {"without", ""}, {"flags", ""}, {"always", ""}, {"properties", ""}};
   for (const Departure& departure : near.departures) {
     const std::string evidence = visible(departure.evidence);
-    // With a flag that the adapter refuses, no run could start.
+    // Leave this line uncommented: no run could start with a flag that the adapter refuses.
     const bool required = departure.key == "without" &&
                           std::ranges::find(found.refused_flags, departure.value, toml_string) !=
                               found.refused_flags.end();

@@ -81,7 +81,8 @@ Answer EngineTester::ask_of_a_line(const std::string& pattern, const std::string
   announced_.insert(line);
   std::vector<Text> files;
   files.reserve(announced_.size());
-  // An index may pass over a file with no trigram. Without one, a set might match the line feed.
+  // Pad the files for an index, which may skip a file with no trigram. Tools with no index get no
+  // line feed, since a character set might match it.
   for (const std::string& subject : announced_)
     files.push_back({indexed ? subject + "\n\n" : subject, fmt::format("{:04}.txt", files.size())});
   const auto place = std::distance(announced_.begin(), announced_.find(line));

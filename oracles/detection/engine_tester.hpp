@@ -20,7 +20,7 @@ struct CapabilityTests {
     Strings values;
     [[nodiscard]] std::string first_word() const { return key.substr(0, key.find(' ')); }
   };
-  const Syntax& notation;  // in which the patterns are written
+  const Syntax& notation;  // PCRE's syntax, in which the tests are written
   // Each in the order of the file.
   std::vector<Row> constructs;
   std::vector<Row> flags;
@@ -42,10 +42,10 @@ class EngineTester {
     return has(engine_.dialect.flags, flag) || has(engine_.dialect.always, flag);
   }
 
-  // Whether it takes a character of UTF-8 as one.
+  // Whether the engine reads a multi-byte UTF-8 sequence as one character.
   [[nodiscard]] bool is_wide() const;
 
-  // Says what will be asked about, so that an engine with an index makes one for all of it.
+  // Declares subjects in advance, so that an engine with an index builds one index for them all.
   void announce(const Strings& subjects);
   // Asks a search tool. The files are sorted by name.
   Reply search(const Strings& patterns, std::vector<Text> files, const Strings& flags = {},

@@ -82,8 +82,8 @@ class Oniguruma {
   int match(std::string_view subject, size_t start, Spans& spans, harness_error& error) {
     const OnigUChar* begin = bytes(subject);
     const OnigUChar* end = begin + subject.size();
-    // The API forbids searching text that is invalid in the pattern's encoding. Its own check
-    // passes the byte ff, overlong forms and surrogates.
+    // The API forbids searching text that is invalid in the pattern's encoding. Oniguruma's own
+    // validator accepts the byte ff, overlong forms and surrogates, so use ours.
     if (encoding_ == ONIG_ENCODING_UTF8 && !is_well_formed(subject)) return HARNESS_UNSUPPORTED;
 
     const int code = anchored_

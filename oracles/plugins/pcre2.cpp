@@ -64,14 +64,14 @@ constexpr uint32_t kNoOptimisations =
 constexpr uint32_t kMatchLimit = 12000;  // enough for a loop over the longest subject
 constexpr uint32_t kMostGroups = 1024;
 
-// The errors for the limits of pcre2limits(3) and of the match context. The pattern is sound.
+// Error codes that mean a limit of pcre2limits(3) or of the match context, not a bad pattern.
 constexpr auto kLimitCodes = std::to_array<int>({
     PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_PATTERN_TOO_COMPLICATED, PCRE2_ERROR_HEAP_FAILED,
     PCRE2_ERROR_PARENTHESES_NEST_TOO_DEEP, PCRE2_ERROR_QUERY_BARJX_NEST_TOO_DEEP,
     PCRE2_ERROR_LOOKBEHIND_TOO_LONG, PCRE2_ERROR_LOOKBEHIND_TOO_COMPLICATED,
     PCRE2_ERROR_TOO_MANY_NAMED_SUBPATTERNS, PCRE2_ERROR_TOO_MANY_CAPTURES, PCRE2_ERROR_MATCHLIMIT,
     PCRE2_ERROR_DEPTHLIMIT, PCRE2_ERROR_HEAPLIMIT, PCRE2_ERROR_NOMEMORY, PCRE2_ERROR_JIT_STACKLIMIT,
-    PCRE2_ERROR_RECURSELOOP,  // the interpreter notices what runs the JIT out of stack
+    PCRE2_ERROR_RECURSELOOP,  // the interpreter's error where the JIT runs out of stack
 });
 
 // The functions of one loaded library, by their names without `pcre2_` and `_8`.
@@ -195,7 +195,7 @@ class Pcre2 {
            api_.pattern_info(code, PCRE2_INFO_JITSIZE, &size) == 0 && size > 0;
   }
 
-  // Releases renumber and merge their error codes, so a refusal has no class.
+  // Releases renumber and merge their error codes, so no error type is reported.
   int report(int code, harness_error& error) const {
     api_.get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(error.message),
                            sizeof error.message);

@@ -63,7 +63,7 @@ class Posix {
 
   int match(std::string_view subject, size_t start, Spans& spans, harness_error& error) {
     const LocaleScope scope(locale());
-    // POSIX defines matching on characters only.
+    // POSIX defines matching only on valid characters, so invalid UTF-8 has no right answer.
     if (utf_ && !is_well_formed(subject)) return HARNESS_UNSUPPORTED;
     const std::optional<int> code = library_.execute(regex_, subject, start, groups_);
     if (code == REG_NOMATCH) return HARNESS_NO_MATCH;

@@ -37,7 +37,7 @@ class Re2 {
                                           : RE2::Options::EncodingLatin1);
     anchor_ = has(flags, kAnchored) ? RE2::ANCHOR_START : RE2::UNANCHORED;
 
-    // The one_line option is read only in POSIX syntax.
+    // Use (?m), since RE2 reads its one_line option only in POSIX syntax.
     std::string source = has(flags, kMultiline) ? "(?m)" : "";
     const RE2& regex = regex_.emplace(source.append(pattern), options);
     if (!regex.ok()) return refuse(regex, error);
@@ -63,7 +63,7 @@ class Re2 {
 
  private:
   static int refuse(const RE2& regex, harness_error& error) {
-    // Releases renumber the error codes, so the fixed part of the message is the class.
+    // Releases renumber the error codes, so the fixed part of the message is the error type.
     std::string type = regex.error().substr(0, regex.error().find(": "));
     std::ranges::replace(type, ' ', '-');
     const bool limit = regex.error_code() == RE2::ErrorPatternTooLarge;

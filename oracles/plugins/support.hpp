@@ -64,7 +64,7 @@ constexpr bool is_well_formed(std::string_view text) {
   return true;
 }
 
-// The caller's room for one match. Groups that do not fit are dropped.
+// The caller's buffer for the spans of one match. Groups that do not fit are dropped.
 class Spans {
  public:
   Spans(ptrdiff_t* offsets, size_t capacity) : offsets_(offsets, 2 * capacity) {}

@@ -20,7 +20,7 @@ struct Tre {
 
   static std::optional<int> execute(const regex_t& regex, std::string_view subject, size_t start,
                                     std::span<regmatch_t> groups) {
-    // REG_NOTBOL would serve ^, but nothing shows a word boundary the text before the start.
+    // TRE has no start offset. REG_NOTBOL would handle ^, but \b could not see the earlier text.
     if (start != 0) return std::nullopt;
     return tre_regnexec(&regex, subject.data(), subject.size(), groups.size(), groups.data(), 0);
   }

@@ -63,7 +63,7 @@ class CommandAdapter : public Adapter {
     std::span<const Text> texts;
     Path root;
     Path index;
-    Strings named{};  // if any, searched in place of the whole folder
+    Strings named{};  // if not empty, the files to search in place of the whole folder
   };
   // What has been worked out about a corpus.
   struct Known {
@@ -127,7 +127,7 @@ class CommandAdapter : public Adapter {
     for (size_t i = 0; i < reply.size(); ++i) {
       if (!sieved || !reply[i].is_no_match()) files.push_back(i);
     }
-    // Even with no file to search, it may refuse the pattern.
+    // Search at least one file, so that the tool can still refuse the pattern.
     if (files.empty()) files.push_back(0);
     search_among(request, files, limit, reply);
   }
@@ -182,7 +182,7 @@ class CommandAdapter : public Adapter {
                     const HitReader& reader, Reply& reply) const {
     const std::string& said = finished.errors;
     const auto says = [&](const Strings& phrases) { return says_any(said, phrases, request); };
-    // A file that we could not read either makes a tool fail, though it searches all the rest.
+    // An unreadable corpus file makes a tool exit with an error, though it searches all the rest.
     const Corpus* corpus = request.question->corpus;
     const bool only_unreadable =
         corpus != nullptr && corpus->left_out > 0 && says({"ermission denied"});

@@ -14,8 +14,8 @@ constexpr std::string_view kPackedFile = "packed";
 // A string of fewer bytes is in nearly every file, and so rules out none.
 constexpr size_t kShortestSieve = 3;
 
-// A byte order mark means something only at the start of a file, and a carriage return at its end
-// would come to stand before a line feed.
+// Whether a file cannot be packed. A byte order mark has meaning only at the start of a file, and a
+// final carriage return would become CRLF in the pack.
 bool is_loose(std::string_view content) {
   return content.starts_with(kByteOrderMark) || content.starts_with("\xff\xfe") ||
          content.starts_with("\xfe\xff") || content.ends_with('\r');
@@ -97,7 +97,7 @@ void Pack::write(const Corpus& corpus) {
   std::filesystem::create_directories(root_);
   for (size_t i = 0; i < loose_.size(); ++i)
     write_file(root_ / texts_[i].name, corpus.files[loose_[i]].content);
-  // The first line belongs to no file, so that no line of one can be taken for a byte order mark.
+  // Start with a blank line, so that no file's line can be taken for a byte order mark.
   std::string packed = "\n";
   std::unordered_map<std::string_view, uint32_t> numbers(ends_.back());
   for (const Text& file : corpus.files) {

@@ -13,8 +13,8 @@ namespace harness {
 
 // Whether neither a line's neighbours nor its file's name can matter to the query.
 bool is_line_by_line(const Query& query);
-// For any other query, a fixed string that is on some line of every file that matches; empty if
-// none is known. The pack then tells which real files to search.
+// For a query that is not line by line, a fixed string that every matching file contains; empty if
+// none is known. Searching the pack for it tells which real files to search.
 std::string sieve_for(const Query& query);
 inline bool can_pack(const Query& query) {
   return is_line_by_line(query) || !sieve_for(query).empty();
@@ -25,8 +25,8 @@ class Pack {
   // Reads the pack in `folder`, or writes it there if no other process has.
   Pack(const Corpus& corpus, const Path& folder);
 
-  // What to search: the packed lines, and a copy of each file that cannot be packed. The texts
-  // have names only.
+  // The folder and files to search: the packed lines, and a copy of each file that cannot be
+  // packed. The texts have names but no content.
   [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] std::span<const Text> texts() const { return texts_; }
 

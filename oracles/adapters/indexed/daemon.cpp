@@ -13,10 +13,10 @@
 namespace harness {
 namespace {
 
-// Gives the port if it is free, and any free one for zero. Nothing if it is taken.
+// Returns `port` if it is free, or nothing if it is taken. Port 0 asks for any free port.
 std::optional<uint16_t> try_port(uint16_t port) {
   const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  // Connections that have just been closed do not count as its users.
+  // SO_REUSEADDR keeps connections that have just closed from making the port look taken.
   const int reuse = port != 0 ? 1 : 0;
   ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse);
   sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
@@ -40,7 +40,7 @@ Daemon::Daemon(const Engine& engine, Values values, const Path& scratch)
   for (const auto& [file, content] : engine.description.service->config)
     write_file(home_.path() / file, expand(content, values));
   Command command = engine.command(engine.description.command, values);
-  // Whatever it writes where it runs goes with the scratch folder.
+  // Run it in the scratch folder, so that any files it writes there are removed.
   command.folder = home_.path();
   command.log = log();
   child_.emplace(command);

@@ -16,7 +16,7 @@ class Daemon {
 
   [[nodiscard]] std::string url() const;
   [[nodiscard]] Path log() const { return home_.path() / "output.log"; }
-  // How it ended, if it has or does within the grace.
+  // Waits up to `grace` for the server to exit. Returns how it ended, or nothing if it still runs.
   std::optional<std::string> end(Seconds grace);
   [[nodiscard]] pid_t pid() const { return child_->pid(); }
   // Whether another program took the port before the server, which has ended, could bind it.

@@ -59,7 +59,7 @@ class Gatherer {
       take(begin, seam, false);
       take(seam, end, false);
     } else if (job_.can_narrow && everywhere) {
-      take(begin, end, false);  // the index holds the files of other cases too
+      take(begin, end, false);  // retry on this case's files only: the index holds other cases' too
     } else {
       for (size_t i = begin; i < end; ++i) std::get<Lines>(reply_[i].value).through = 0;
     }
@@ -71,7 +71,7 @@ class Gatherer {
     return static_cast<double>(bytes);
   }
 
-  // A reply that is cut short is work lost, and neighbouring files tend to be alike.
+  // Predicts truncation from the last whole reply's hit density, to avoid a wasted request.
   [[nodiscard]] bool likely_cut(size_t begin, size_t end) const {
     return room_ > 0 && density_ * bytes_of(begin, end) > static_cast<double>(room_);
   }

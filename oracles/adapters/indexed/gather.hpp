@@ -1,5 +1,5 @@
-// Getting every hit out of an engine that cuts its replies short. The query is asked again on
-// halves of the files, until each reply is whole. What still cannot be had is marked on the answer.
+// Collects every hit from an engine that truncates its replies, by repeating the query on halves of
+// the files until each reply is whole. Answers that stay incomplete are marked as such.
 #pragma once
 
 #include <functional>

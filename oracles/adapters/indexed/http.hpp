@@ -25,8 +25,8 @@ class HttpClient {
   HttpClient& operator=(const HttpClient&) = delete;
   ~HttpClient();
 
-  // A POST if there is JSON to send. Follows no redirect, and takes no proxy to this machine. The
-  // result is valid until the next call. `server` is its process, or zero if that is not known.
+  // Sends a POST if `json` is given, or else a GET. Follows no redirect, and uses no proxy for
+  // loopback. The result is valid until the next call. `server` is the server's PID, or 0.
   const HttpReply& fetch(const std::string& url, const std::optional<std::string>& json,
                          const TimeLimit& limit, pid_t server);
 

@@ -17,13 +17,13 @@ struct CorpusIndex {
   std::vector<size_t> lost{};  // the files that the engine's own list lacks for no such reason
 };
 
-// The engine's own list excuses nothing, or an indexer could pass by dropping files. An empty file
-// has nothing to find, so it need not be listed.
+// Whether the engine's list of indexed files must include this one. Only a declared reason excuses
+// a file, or an indexer could pass by dropping files. An empty file has nothing to find.
 bool must_be_listed(const Text& file, std::string_view declared_reason) {
   return declared_reason.empty() && !file.content.empty();
 }
 
-// Whatever the query, the answer is the same, so that all lost files shrink to one finding.
+// Fails a file that the index lacks, alike for any query, so that all such files make one finding.
 void mark_lost(const Text& file, Answer& answer) {
   if (!answer.decided()) return;
   answer.fail(
@@ -214,7 +214,7 @@ class IndexedAdapter : public Adapter {
     for (const size_t file : indexed.lost) mark_lost(question.corpus->files[file], reply[file]);
   }
 
-  // A server that is not ours can be asked only about the files it has, so only queries shrink.
+  // A server that was already running has only its own files, so only the query can be shrunk.
   void search_in_place(std::span<const Request> requests, std::span<Reply> replies) {
     const Corpus& corpus = *engine_.served;
     for (size_t i = 0; i < requests.size(); ++i) {
@@ -277,7 +277,7 @@ class IndexedAdapter : public Adapter {
       stage_.clear();
       replies[number] = ask_again(number);
     }
-    // A large file may rightly make another's query give up, but nothing may crash it.
+    // One case's large file may rightly make another's query give up, but must never crash it.
     const bool explained =
         std::ranges::any_of(failed, [&](size_t number) { return has_failed(replies[number]); });
     if (!explained && patience == Patience::kExploring && !first.front().gave_up())
@@ -318,7 +318,7 @@ class IndexedAdapter : public Adapter {
   Workspace workspace_;
   Stage stage_;
   Deadline deadline_;
-  Seconds start_up_{};  // allowed for the first search of a new index
+  Seconds start_up_{};  // extra time allowed for the first search of a new index
   std::map<const Corpus*, CorpusIndex> corpus_indexes_;
   std::unique_ptr<Searcher> staged_;
   std::optional<UnansweredError> stage_failure_;

@@ -16,8 +16,8 @@ UnansweredError misshapen(Element parent, std::string_view pointer, std::string_
       fmt::format("no {} at `{}` in {}", expected, pointer, in_quotes(simdjson::minify(parent)))};
 }
 
-// Visits what each of the steps in turn leads to, where every step ends at an array or an object.
-// Inner lists are often left out when empty. Without the outermost, the reply is something else.
+// Follows the pointers in `steps`, visiting every item of the array or object that each leads to. A
+// missing inner list counts as empty, since servers often omit those. The outermost is required.
 template <typename Visit>
 void each_item(Element parent, PointerSteps steps, const Visit& visit, bool outermost = false) {
   if (steps.empty()) return visit(parent);

@@ -11,7 +11,7 @@
 
 namespace harness {
 
-// What does not have the described shape is thrown as an invalid answer.
+// Reading a reply that lacks the described shape throws UnansweredError with an invalid answer.
 class JsonReply {
  public:
   JsonReply();

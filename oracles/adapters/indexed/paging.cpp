@@ -87,7 +87,7 @@ class Pager {
     for (bool grew = true;;) {
       if (page.total && !page.partial) totals.insert(*page.total);
       const bool grows = size < paging_.grow_to;
-      // Along the way a repeat could vanish, and with offsets it could keep the list from ending.
+      // Check for repeats at each size: a longer list may hide one, and with offsets may never end.
       if (!grew || !page.more.value_or(true) || (grows && repeats(shown))) break;
       if (!grows && (!defaults || !paging_.offset || shown.size() > 2 * most + size)) break;
       if (grows) size = std::min(size + paging_.size, paging_.grow_to);

@@ -117,7 +117,7 @@ class ProbeSearcher : public Searcher {
       throw UnansweredError(Reason::kHang, {}, said, timer.pace());
     }
     pace_ = timer.pace();
-    // Two lines at once are not one JSON value, so a line that answers no request shows here.
+    // Two lines do not parse as one JSON value, so this also catches an unrequested line.
     if (!json_.parse(output))
       throw Error("engine `{}` must answer with one line of JSON, not {}", engine_.label,
                   in_quotes(output));
@@ -130,7 +130,7 @@ class ProbeSearcher : public Searcher {
   std::string opening_;  // the request that indexes the root, for after a restart
   Strings prefixes_;
   JsonReply json_;
-  Pace pace_ = Pace::kPrompt;  // the pace of the last reply
+  Pace pace_ = Pace::kPrompt;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ struct UnansweredError : std::exception {
 struct SearchRequest {
   const Request* request = nullptr;
   Strings within{};   // files, and folders with a final slash; empty for everywhere
-  uint64_t size = 0;  // of a page; zero for all hits, with every limit off that can be
+  uint64_t size = 0;  // hits per page; zero for all hits, with as many limits off as possible
   uint64_t offset = 0;
   std::string mode{};
 };
@@ -39,14 +39,13 @@ struct Page {
   };
   std::vector<Run> runs;
   size_t hits = 0;
-  std::optional<bool> more;  // if the engine says
+  std::optional<bool> more;  // whether more hits remain, if the engine says
   bool partial = false;
   std::optional<uint64_t> total;
   Pace pace = Pace::kPrompt;
 };
 
-// Each call throws UnansweredError if the engine does not answer, and starts it again if it has
-// died.
+// Each call throws UnansweredError if the engine does not answer, and restarts a dead engine.
 class Searcher {
  public:
   Searcher() = default;
@@ -62,7 +61,7 @@ class Searcher {
   [[nodiscard]] virtual bool can_narrow(const Query& /*query*/) const { return false; }
 
   virtual Page search(const SearchRequest& ask, const TimeLimit& limit) = 0;
-  // Whether each file is on the engine's own list. All are, if it keeps none.
+  // For each file, whether the engine lists it as indexed. All true if the engine keeps no list.
   virtual std::vector<bool> indexed(const Strings& files) = 0;
   // The files that this one imports; nothing if the engine keeps no graph.
   virtual std::optional<Strings> imports(const std::string& file) = 0;
@@ -72,7 +71,7 @@ class Searcher {
 std::unique_ptr<Searcher> open_server(const Engine& engine, const Workspace& workspace);
 std::unique_ptr<Searcher> open_search_probe(const Engine& engine);
 
-// No query waits on indexing, which takes as long as it takes.
+// The time limit for indexing. It is generous, since a query's deadline does not apply to it.
 constexpr Seconds kIndexingLimit = std::chrono::hours(1);
 
 }  // namespace harness

@@ -18,7 +18,7 @@ namespace {
 
 constexpr Seconds kDyingTime{1};
 constexpr Seconds kListingLimit{120};
-// Where {size} is wanted and no cap is declared. It fits in 32 bits.
+// The value of {size} that asks for every hit, when no cap is declared. It fits in 32 bits.
 constexpr uint64_t kEveryHit = 1'000'000'000;
 
 class ServerSearcher : public Searcher {
@@ -55,7 +55,7 @@ class ServerSearcher : public Searcher {
     return true;
   }
 
-  // A path filter of the query's own may take the same parameter, or bind another way.
+  // A native query or globs may filter paths already, which could clash with our own filter.
   [[nodiscard]] bool can_narrow(const Query& query) const override {
     return !service_.narrow.file.empty() && query.native.empty() && query.globs.empty();
   }
@@ -128,8 +128,8 @@ class ServerSearcher : public Searcher {
       if (whole && reply.status == 200 &&
           (tests.empty() || (json_.parse(reply.body) && std::ranges::all_of(tests, passes))))
         return;
-      // A server that listens may be indexing. One that does not, or has no such page, is set up
-      // wrong.
+      // Keep waiting if the server may be indexing. A 4xx status, or no reply from a server that
+      // should already be running, means that the set-up is wrong.
       const Seconds waited = Clock::now() - started;
       const bool lost = whole ? reply.status / 100 == 4 : attached();
       if (lost || waited > patience_for_start()) {
@@ -143,7 +143,7 @@ class ServerSearcher : public Searcher {
     }
   }
 
-  // A few small files are no reason to wait an hour for a test that never comes true.
+  // Staged files are few and small, so do not wait an hour for a `ready` test that never passes.
   [[nodiscard]] Seconds patience_for_start() const {
     const bool staged = values_.at("root").starts_with(scratch_.string());
     return staged ? Seconds(10 * engine_.description.timeout) : kIndexingLimit;
@@ -198,8 +198,8 @@ class ServerSearcher : public Searcher {
     throw UnansweredError(Reason::kError, "connection", reply.body);
   }
 
-  // When a shared server dies, every worker's query fails. Each asks again on a server of its own,
-  // holding a shared lock, so that only the query to blame is. If none is, one still reports it.
+  // When a shared server dies, every worker's query fails. Each retries on its own server under a
+  // shared lock, so only the guilty query fails again. If none does, one worker reports the crash.
   const HttpReply& send_borrowed(const Call& call, const Values& values, const TimeLimit& limit) {
     ::flock(borrowed_.get(), LOCK_SH);
     const HttpReply& reply = fetch_patiently(call, values, limit);
@@ -269,7 +269,7 @@ class ServerSearcher : public Searcher {
   Values values_;
   Strings prefixes_;
   std::string url_;
-  pid_t server_ = 0;  // unless it is the user's
+  pid_t server_ = 0;  // zero for a server that the user started
   std::optional<Daemon> daemon_;
   Descriptor borrowed_;  // open while the server is another process's
   HttpClient client_;

@@ -25,7 +25,7 @@ void add_globs(const Service& service, const Strings& globs, Values& values) {
   values["exclude"] = join(excluded, service.glob_separator);
 }
 
-// A table that asks for more flags says more about the query, so it has the last word.
+// Merges the `with` tables whose flags are all on. A table that names more flags takes precedence.
 Values templates_for(const Service& service, const Flags& flags) {
   std::multimap<size_t, const Values*> applying{{0, &service.values}};
   for (const auto& [named, values] : service.values_with) {

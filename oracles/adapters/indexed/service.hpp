@@ -24,13 +24,13 @@ struct Call {
   std::string path;  // empty if the engine has no such request
   std::map<std::string, std::string> params;
   std::optional<toml::table> json;  // makes it a POST
-  std::string files;                // where the reply lists files, if it does
-  ReplyTests when;                  // all hold in the reply of a server that is ready
+  std::string files;                // a JSON pointer to the reply's list of files, if it has one
+  ReplyTests when;                  // the server is ready when all of these pass
 
   explicit operator bool() const { return !path.empty(); }
 };
 
-// Where a reply keeps what. A `*` in a pointer stands for every item of an array or an object.
+// JSON pointers to the parts of a reply. A `*` stands for every item of an array or an object.
 struct ReplyShape {
   std::string path;
   std::string line;
@@ -38,9 +38,9 @@ struct ReplyShape {
   uint64_t first_line = 1;
   std::string error;
   std::string total;   // absent or null unless it is exact
-  ReplyTests more;     // any holds if hits were left off
-  ReplyTests crashed;  // any holds if the server caught a crash of its own
-  ReplyTests partial;  // any holds if files were left unsearched
+  ReplyTests more;     // hits were left off if any of these passes
+  ReplyTests crashed;  // the server caught a crash of its own if any passes
+  ReplyTests partial;  // files were left unsearched if any passes
 };
 
 // Limits that the engine applies without saying so. Zero for none.
@@ -71,7 +71,7 @@ struct Service {
   std::string syntax;                         // the query language that it takes as `native`
   std::map<std::string, std::string> config;  // files to write before it starts
   Values values;
-  std::map<std::string, Values> values_with;  // by the flags, parted by spaces, that must be on
+  std::map<std::string, Values> values_with;  // keyed by the space-separated flags that must be on
   std::string trimmed;                        // the value whose outer blanks the engine ignores
   std::string glob_separator;                 // between the globs of {include}, and of {exclude}
   bool takes_globs = false;

@@ -11,15 +11,14 @@ class PluginAdapter : public Adapter {
       : library_(command), heartbeat_(heartbeat), always_utf_(has(engine.dialect.always, "utf")) {}
 
   Build describe() override { return library_.build(); }
-  // A batch is enough to keep each engine's code in the cache, and quick to run again after a
-  // crash.
+  // Large enough to keep an engine's code in the cache, and small enough to rerun after a crash.
   [[nodiscard]] size_t batch_size() const override { return 32; }
 
   void finish(std::span<const Request> requests, std::span<Reply> replies,
               Patience /*patience*/) override {
     for (size_t i = 0; i < requests.size(); ++i) {
       const Case& question = *requests[i].question;
-      // A flag that both sides always have is in no query.
+      // A query omits flags that both sides always have, but the library needs to be told of `utf`.
       std::optional<Query> with_utf;
       if (always_utf_ && !question.query.flags.has("utf"))
         with_utf.emplace(question.query).flags.add("utf");

@@ -1,6 +1,5 @@
-// The adapter that calls a plugin in this process. It is the fast path, and survives nothing: a
-// supervisor watches the heartbeat, and has the cases run again through plugin-host if the process
-// dies.
+// The adapter that calls a plugin in this process. It is fast, but a crash or a hang takes the
+// worker with it. The supervisor watches the heartbeat, and reruns the cases in plugin-host.
 #pragma once
 
 #include "oracles/adapters/adapter.hpp"

@@ -23,7 +23,7 @@ class PluginLibrary {
   [[nodiscard]] const Build& build() const { return build_; }
   [[nodiscard]] const Strings& flags() const { return flags_; }
 
-  // Flags that the plugin does not know are ones that it always has, and are passed over.
+  // Flags that the plugin does not list are ignored: they are ones that it always has on.
   void answer(const std::string& pattern, const Query& query, std::span<const Text> subjects,
               std::span<Answer> answers);
 

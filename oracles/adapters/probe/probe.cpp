@@ -11,8 +11,8 @@ namespace harness {
 namespace {
 
 constexpr Seconds kStartUp{30};
-// The processor time after which a probe is asked to abandon a subject. That takes no restart, so
-// it is far below the short deadline.
+// The processor time after which a probe is asked to abandon a subject. Abandoning needs no
+// restart, so this can be far below the short deadline.
 constexpr Seconds kShortestNudge{0.01};
 constexpr Seconds kLongestNap{0.002};
 

@@ -1,6 +1,5 @@
-// The adapter for a long-lived process that speaks the probe protocol. A whole batch is sent ahead;
-// if the probe dies or hangs, the first request left unanswered is blamed and the rest are sent
-// again.
+// The adapter for a long-lived process that speaks the probe protocol. A batch is sent all at once.
+// If the probe dies or hangs, the first unanswered request is blamed, and the rest are resent.
 #pragma once
 
 #include "oracles/adapters/adapter.hpp"

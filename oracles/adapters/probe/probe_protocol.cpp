@@ -197,8 +197,8 @@ void ProbeProtocol::read_failure(Reason reason, std::string_view field, const Re
   answer.fail(limit ? Reason::kLimit : reason, limit ? "" : words[1], *message);
 }
 
-// An offset past the end stays past the end, and one inside a surrogate pair stays inside its
-// character.
+// Converts spans from the probe's units to bytes. An offset past the end stays past the end, and
+// one inside a surrogate pair stays inside its character.
 void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans) const {
   std::vector<int64_t> starts;
   for (std::string_view rest = subject; !rest.empty();) {

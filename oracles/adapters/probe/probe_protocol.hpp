@@ -33,8 +33,8 @@ class ProbeProtocol {
   [[nodiscard]] size_t units_in(std::string_view text) const;
   // The query's offset in the probe's units. Nothing if the subject cannot be sent with it.
   [[nodiscard]] std::optional<size_t> start_in(std::string_view subject, const Query& query) const;
-  // A request has one start: that of its first subject which can be sent. A subject in which the
-  // offset comes to another start, or to none, is left out of the request.
+  // A request carries one start offset, in the probe's units, taken from its first sendable
+  // subject. Subjects in which the byte offset converts to another value, or to none, are left out.
   [[nodiscard]] std::optional<size_t> start_of(const Case& question) const;
   void to_bytes(std::string_view subject, std::vector<Span>& spans) const;
   void read_field(std::string_view field, const Request& request, std::string_view subject,
