@@ -110,8 +110,7 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
        questions.empty() ? Strings() : project.catalog().engine_names()) {
     const Engine described = project.catalog().engine(other);
     const bool taken = other == suite.sides.engine.name || other == suite.sides.reference.name;
-    // The user did not name these engines, so skip servers, search probes and any that need a
-    // build.
+    // The user did not ask for these engines, so skip any that needs a build or is a service.
     const bool costly = !described.description.build.empty() || described.description.service;
     if (taken || costly || described.dialect.search != suite.dialects().search()) continue;
     try {
