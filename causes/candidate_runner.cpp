@@ -82,8 +82,8 @@ std::optional<Difference> CandidateRunner::difference_within(Patience patience,
   return differences.front();
 }
 
-// Once one crash has repeated, the engine is taken to have such a bug, and the rest are not run
-// twice.
+// Reruns a crashing candidate to see if it is flaky. Once one crash has repeated, the bug is taken
+// to be real, and later crashes are not rerun.
 void CandidateRunner::note_crash(const Case& candidate, Differences& differences) {
   const Difference* crash = find_family(differences, Kind::kCrash);
   if (crash == nullptr || crash_repeated_) return;

@@ -27,7 +27,7 @@ class CandidateRunner {
   // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
   std::vector<Differences> run(std::span<const Case> candidates);
   std::optional<Difference> difference_on(const Case& single, Kind kind);
-  // The first difference on the case when it is given longer.
+  // Runs the case with a longer deadline, and returns its first difference.
   std::optional<Difference> difference_within(Patience patience, const Case& single);
   // The first crash since the last call that did not come again when its case was run again.
   std::optional<RawDifference> take_flaky_crash();

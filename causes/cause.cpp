@@ -21,7 +21,7 @@ bool cut_below_size(Case& single, const Cover& cover) {
   for (const Need& need : cover.needs.needs()) {
     if (!need[0].is(Feature::Sort::kBytes) || single.query.offset > 0) continue;
     std::u32string characters = decode(single.text().content);
-    // Even if each takes four bytes, the two ends come to under three quarters of the size.
+    // Keep size/12 characters at each end: even at 4 bytes each, that is under 3/4 of the size.
     const size_t end = need[0].size / 12;
     if (characters.size() <= 2 * end) return false;
     single.text().content = encode(characters.erase(end, characters.size() - 2 * end));
@@ -47,7 +47,7 @@ std::string describe(const Cause& cause) {
   const std::vector<Need>& needs = cause.cover.needs.needs();
   Strings shown;
   for (const Need& need : needs) {
-    // "a inside b" says all that "a" and "b" do.
+    // A need such as "a inside b" implies "a" and "b", so those are not shown.
     const bool implied = std::ranges::any_of(needs, [&](const Need& other) {
       return other[0] != need[0] && has(other[0].parts(), need[0]);
     });

@@ -27,15 +27,15 @@ Cause find_cause(const DifferingCase& shrunk, const DialectPair& dialects,
 // Steps around a bug by a law, or has the reference imitate a mistake. False if it does not apply.
 bool apply_cure(Query& query, std::string_view cure, const DialectPair& dialects);
 
-// Takes the middle out of a text, to leave less than the cover needs. False if it needs no size.
+// Cuts out the middle of the text, so it is shorter than the cover needs. False if it cannot.
 bool cut_below_size(Case& single, const Cover& cover);
 
-// Whether it applies, and the two sides then agree.
+// Whether the cure (a law or a mistake) applies to the case and makes the two sides agree.
 bool is_cured(Case single, std::string_view cure, const DialectPair& dialects,
               const Evaluate& evaluate);
 
-// Whether the cause needs something that a bold step brought in, and a case with these features
-// lacks.
+// Whether the cause needs a feature that is missing from `before`, and that the shrinker's bold
+// steps may have introduced (see Shrunk::cautious).
 bool was_brought_in(const Cause& cause, const Features& before);
 
 // The cause in words, such as "needs: lazy-repeat inside atomic; any letter".

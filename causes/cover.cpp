@@ -19,9 +19,9 @@ bool is_about_constructs(const Feature& feature) {
          !feature.is_raw() && !has(kOthers, feature.name);
 }
 
-// A second bug that shares a construct with the first needs it under another flag, on other
-// characters, at another size, or inside something else. What merely stands beside or within it is
-// scaffolding, if a rewrite aimed at the needed construct alone is enough to set things right.
+// Judges a feature that the cover does not name. Another flag, kind of character, size or enclosing
+// construct suggests a second bug. A construct beside or within the needed one is scaffolding, if a
+// law aimed at the needed construct alone removes the difference.
 Fit fit_of_extra(const Cover& cover, const Feature& feature) {
   const auto plain = [&](const Feature& part) {
     return is_scaffolding(part) || cover.needs.names(part);
@@ -31,7 +31,7 @@ Fit fit_of_extra(const Cover& cover, const Feature& feature) {
                                   (is_scaffolding(parts[0]) || is_scaffolding(parts[1])))) {
     return Fit::kWithScaffolding;
   }
-  // A bug that needs a long text shows with whatever reaches the far end of it, in bytes.
+  // If the bug needs a long text, any constructs or characters may serve to reach that many bytes.
   const std::vector<Need>& needs = cover.needs.needs();
   const bool fills = is_about_constructs(feature) || feature.is_about_characters() ||
                      feature == Feature{"utf", Sort::kFlag} || feature == Feature{"long pattern"};
@@ -44,7 +44,7 @@ Fit fit_of_extra(const Cover& cover, const Feature& feature) {
                ? Fit::kWithScaffolding
                : Fit::kNo;
   }
-  // If the cause already says where the construct must stand, one more layer around it is no news.
+  // If the cause already nests the construct in something, a further enclosing one is no new bug.
   const auto places_it = [&](const Need& need) {
     const auto nesting = need[0].parts();
     return nesting.size() == 2 && nesting[0] == parts[0] && !is_scaffolding(nesting[1]);

@@ -15,11 +15,10 @@ namespace harness {
 // The telling features that a covered case may have beyond its needs.
 struct Allowed {
   std::vector<Feature> features{};
-  bool scaffolding = false;  // whatever only serves to bring a bug to light, such as an anchor
-                             // after a wrong repeat
+  bool scaffolding = false;  // features that only expose a bug: see is_scaffolding
   bool anything = false;
 
-  // A file lists the last two among the features, as "scaffolding" and "*".
+  // A ledger writes the two booleans in the list of features, as "scaffolding" and "*".
   static Allowed read(Strings texts);
   [[nodiscard]] Strings written() const;
   bool operator==(const Allowed&) const = default;
@@ -55,7 +54,7 @@ struct Cover {
   [[nodiscard]] bool insists_on(const Need& need) const;
   // Whether a case, shrunk or not, could hold this cause.
   [[nodiscard]] bool suspects(Kind kind, const Features& features) const;
-  // Whether it has what is needed, with nothing to spare.
+  // Whether the case meets the needs, and any other telling feature is explicitly allowed.
   [[nodiscard]] bool fits_exactly(Kind kind, const Features& features) const;
   // The case must be fully shrunk: in any other, what looks like scaffolding may be the bug.
   [[nodiscard]] bool covers(Kind kind, const Features& features, const Cured& cured) const;

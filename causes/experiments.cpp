@@ -40,7 +40,7 @@ class Experimenter {
 
   Cause run() {
     Cause cause{{family(shrunk_.difference.kind), {}, {}}};
-    // Each try of a hang costs a deadline.
+    // Skip these experiments for a hang, where each try would wait out a deadline.
     if (shrunk_.difference.kind != Kind::kHang) {
       for (const auto make_variants : {with_kindred_constructs, with_stand_ins, with_other_flags})
         vary(make_variants(shrunk_.single, dialects_));
@@ -62,7 +62,7 @@ class Experimenter {
     return cases.empty() ? std::vector<Differences>() : evaluate_(cases);
   }
 
-  // Leaves in `variants` those that could be run.
+  // Removes the variants that cannot be run, so that the rest line up with the results.
   std::vector<Differences> evaluate(std::vector<Variant>& variants) const {
     std::erase_if(variants, [&](Variant& variant) {
       return !make_runnable(variant.single.query, dialects_);
@@ -78,21 +78,21 @@ class Experimenter {
     });
   }
 
-  // The more particular a cause's needs, the less likely that a second bug has them all, and the
-  // more it may cover. One that needs little is held to its least length, which the second may
-  // lack.
+  // The more specific a cause's needs, the less likely a second bug shares them, so the more its
+  // cover allows. A cause with few specific needs also records the least length of its text (2 or 3
+  // characters), so that it does not hide a second bug that shows on a shorter text.
   void set_needs(Cover& cover) const {
     cover.allows.features.assign(optional_.begin(), optional_.end());
     size_t particular = 0;
     for (const auto& [feature, need] : choices_) {
-      // If the bug needs a long text, scaffolding is no need: `a*` and `a|b` both reach its end.
+      // If the bug needs a long text, drop scaffolding: `a*` and `a|b` can both reach its end.
       const bool idle = needs_size() && std::ranges::any_of(feature.parts(), is_scaffolding);
       if (optional_.contains(feature) || idle) continue;
       cover.needs.add(need);
       particular += is_scaffolding(feature) ? 0 : 1;
     }
     cover.allows.scaffolding = particular > 0 || cover.needs.needs().size() > 2;
-    // A letter that misses itself is another bug than one that misses its capital.
+    // Ignoring case, `é` failing on "É" is a different bug from `é` failing on "é".
     if (const Feature folds{"other case"}; features_.has(folds)) cover.needs.add({folds});
     const auto least = [](uint64_t size) {
       return Feature{.sort = Feature::Sort::kCharacters, .size = size};
@@ -104,7 +104,7 @@ class Experimenter {
     }
   }
 
-  // The variant is the same bug, so what it has in place of a need also meets that need.
+  // Widens the needs by a variant with the same bug: a feature it gained can replace one it lost.
   void admit(const Case& variant) {
     const std::vector<Feature> theirs = dialects_.features(variant).telling;
     const std::vector<Feature> added = lacking(theirs, features_.telling);
@@ -112,7 +112,7 @@ class Experimenter {
       std::vector<Feature> gained;
       std::ranges::copy_if(added, std::back_inserter(gained),
                            [&](const Feature& feature) { return same_sort(feature, lost); });
-      // The group that a backreference brings with it is not what stands in.
+      // Prefer the specific feature: in `()\1` the stand-in is the backreference, not its group.
       if (!std::ranges::all_of(gained, is_scaffolding)) std::erase_if(gained, is_scaffolding);
       for (const Feature& feature : gained) {
         if (!has(choices_[lost], feature)) choices_[lost].push_back(feature);
@@ -160,7 +160,7 @@ class Experimenter {
     }
   }
 
-  // A wide character is the shortest way to have several bytes, and may be there for no more.
+  // A non-ASCII character may survive shrinking only for its byte count, so try ASCII in its place.
   void vary_widths() {
     std::vector<Variant> variants = with_letters_for_bytes(shrunk_.single, dialects_);
     const auto outcomes = evaluate(variants);
@@ -173,8 +173,8 @@ class Experimenter {
     }
   }
 
-  // Other characters have other widths, so only the kind of difference has to stay. Gives those
-  // that were put in and showed it.
+  // Runs variants with renamed characters, and returns the new characters that still fail. Their
+  // widths differ, so only the kind of difference is compared, not the spans.
   std::u32string rename(std::vector<Variant>& variants) {
     const auto outcomes = evaluate(variants);
     std::u32string works;
@@ -197,7 +197,7 @@ class Experimenter {
     return has(works, U'q') ? "any letter" : "";
   }
 
-  // Emptiness is smallest, so it survives shrinking whether it is needed or not.
+  // An empty text, branch or pattern survives shrinking even if not needed, so try filling each.
   void vary_emptiness() {
     const Case& single = shrunk_.single;
     const std::u32string fillers = alphabet_of(single, dialects_).substr(0, 2) + U"ab-";
@@ -228,7 +228,7 @@ class Experimenter {
       if (choices_.contains({feature}) && std::ranges::any_of(evaluate(*variants), differs))
         optional_.insert({feature});
     }
-    // If only patterns that can match nothing will do in place of the empty one, that is the need.
+    // If the bug goes once the empty pattern is a letter, the real need is "can match empty".
     const auto solid = [&](Case variant) {
       const Node& letter = variant.query.patterns.front();
       if (!letter.is(Construct::kLiteral)) return false;
@@ -254,8 +254,8 @@ class Experimenter {
     if (!cause.cures.empty()) cause.cover.avoided_by = cause.cures.front();
   }
 
-  // Many mistakes give one wrong answer by chance. The cause's own must give all the answers on the
-  // texts around it, and is not trusted under a flag where it fails to.
+  // A mistake can explain one wrong answer by chance, so `acts_as` must also predict the answers on
+  // similar texts. Each flag under which it predicts wrongly is ruled out of the cover.
   void find_mistakes(Cause& cause) const {
     Case around{shrunk_.single.query, texts_around(shrunk_.single, dialects_)};
     name_files_apart(around);

@@ -8,7 +8,7 @@ namespace harness {
 
 namespace {
 
-// An answer as it is shown, if it is a failure. Empty for spans, lines and "nomatch".
+// Returns `answer` if it is a failure such as "hang", and "" for spans, lines and "nomatch".
 std::string_view failure_in(std::string_view answer) {
   constexpr std::array<std::string_view, 6> kFailures{"refused", "error", "invalid",
                                                       "crash",   "hang",  "limit"};
@@ -20,7 +20,7 @@ std::string_view failure_in(std::string_view answer) {
 bool fail_alike(const Evidence& recorded, const Evidence& seen) {
   if (is_paging_fault(recorded.kind) || is_paging_fault(seen.kind))
     return recorded.kind == seen.kind;
-  // A person may have left the answers out.
+  // A hand-written ledger entry may omit the answers.
   if (recorded.engine_answer.empty() && recorded.kind != Kind::kFlaky)
     return family(recorded.kind) == family(seen.kind);
   return failure_in(recorded.engine_answer) == failure_in(seen.engine_answer) &&

@@ -24,7 +24,7 @@ struct Evidence {
   Wrong wrong = Wrong::kUnknown;
   std::string spec_answer{};  // empty if the specification abstains
 
-  // Such a case is stored as it was seen, and no experiment tells what it needs.
+  // An unshrinkable case is stored as it was seen, and no experiments are run to find its cause.
   [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
   [[nodiscard]] const std::string& right_answer() const {
     return spec_answer.empty() ? reference_answer : spec_answer;
@@ -59,11 +59,11 @@ struct Form {
     return std::ranges::any_of(causes,
                                [this](const Cause& other) { return is_covered_by(other.cover); });
   }
-  // Takes in the same form, met again. The order of arrival does not matter.
+  // Merges in another occurrence of the same form. The order of merging does not matter.
   void absorb(Form other);
 };
 
-// Puts it under its key, or adds it to the form that is there.
+// Inserts the form under its key, or merges it into the form already there.
 void add_form(std::map<std::string, Form>& forms, Form form);
 
 // A wrong answer gets the kind `flaky`. Any other difference keeps its kind.
@@ -95,7 +95,7 @@ struct Finding {
   [[nodiscard]] bool fails() const { return status != Status::kKnown; }
 };
 
-// Short, and the same in every run that finds the case.
+// A short id that is the same in every run that finds the case.
 std::string finding_id(std::string_view engine, std::string_view reference,
                        const Evidence& evidence);
 

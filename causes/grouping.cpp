@@ -35,8 +35,8 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
               .features({}, {one_line ? std::string(lines[difference.line - 1]) : text.content,
                              text.name})
               .telling;
-      // In real text, only what lies past ASCII or at a line's end sets one line apart from the
-      // rest.
+      // Real text has most ASCII features on most lines, so group lines only by non-ASCII
+      // characters, invalid bytes and carriage returns.
       if (question.corpus != nullptr)
         std::erase_if(key.second, [](const Feature& feature) {
           return !has(Strings{"non-ASCII letter", "non-ASCII digit", "non-ASCII blank",

@@ -20,15 +20,15 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
 std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
                                     std::string_view reference);
 
-// What an entry for the finding covers, and the cases that it lists beside the first.
+// The causes that the finding's ledger entry covers, and the cases that it lists under `also`.
 std::vector<Cause> causes_of(const Finding& finding);
 std::vector<Evidence> cases_to_list(const Finding& finding);
 
 // Whether a form that could not be shrunk meets the needs of a selective cover.
 bool covers_unshrunk(const std::vector<Cause>& causes, const Form& form);
 
-// A form that a failing entry already stands for is not reported twice: its hits go to the entry.
-// `failing` has the causes of those entries, by id.
+// Moves the hits of each form that a failing entry covers to that entry, so that it is not reported
+// twice. `failing` has the causes of those entries, by id.
 void fold_into_entries(const std::map<std::string, std::vector<Cause>>& failing,
                        std::vector<Form>& forms, std::vector<Finding>& of_entries);
 

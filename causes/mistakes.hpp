@@ -12,10 +12,10 @@ namespace harness {
 // The mistakes that an engine could make of the query's constructs.
 Strings mistakes_in(const Query& query);
 
-// Whether it is a construct's name, "as", and then another's, "nothing" or "case-sensitive".
+// Whether the words have the form "CONSTRUCT as CONSTRUCT|nothing|case-sensitive".
 bool is_mistake(std::string_view words);
 
-// Gives the reference alone the mistaken patterns. False if there is nothing to mistake.
+// Applies the mistake to the reference's patterns only. False if it cannot be applied.
 bool imitate(Query& query, std::string_view mistake, const DialectPair& dialects);
 
 }  // namespace harness

@@ -3,7 +3,7 @@
 namespace harness {
 
 void SeenCauses::add(Cause cause) {
-  // A longer name tends to be a rarer feature.
+  // Index the cause by its rarest need. A feature with a longer name tends to be rarer.
   const Need* rarest = nullptr;
   for (const Need& need : cause.cover.needs.needs()) {
     if (has_absence(need) || !cause.cover.insists_on(need)) continue;

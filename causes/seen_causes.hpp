@@ -12,7 +12,7 @@ namespace harness {
 class SeenCauses {
  public:
   void add(Cause cause);
-  // Says that those added so far are the ledger's.
+  // Marks the causes added so far as coming from the ledger.
   void end_ledger() { from_ledger_ = size(); }
   [[nodiscard]] size_t from_ledger() const { return from_ledger_; }
   [[nodiscard]] size_t size() const { return causes_.size(); }
@@ -28,7 +28,7 @@ class SeenCauses {
 
  private:
   std::vector<Cause> causes_;
-  // Each cause is filed under the choices of one of its needs, so a large ledger costs little.
+  // Indexes each cause by the features of one of its needs, so a large ledger is quick to search.
   std::map<Feature, std::vector<size_t>> by_feature_;
   std::vector<size_t> unfiled_;
   size_t from_ledger_ = 0;

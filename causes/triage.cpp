@@ -8,15 +8,15 @@ namespace harness {
 namespace {
 
 constexpr size_t kMostProjections = 4;
-// A spawn costs a thousand times what a call does.
+// A search tool gets fewer evaluations: a spawn costs a thousand times what a library call does.
 constexpr uint64_t kSearchBudget = 800;
 // A candidate that does not hang may still come close to the deadline.
 constexpr uint64_t kHangBudget = 200;
 
 }  // namespace
 
-// By a case's number alone, so that every worker and shard chooses alike. Audits thin out as a run
-// goes on, and glances start once the common causes have been well examined.
+// The effort depends only on the case's number, so every worker and shard chooses alike. Audits get
+// rarer as a run goes on, and glances start once the common causes are well examined.
 Effort effort_for(uint64_t number, uint64_t pace) {
   const uint64_t lot = (number * 0x9e3779b97f4a7c15) >> 32U;
   if (lot % (16 + std::min<uint64_t>(number * pace / 256, 240)) == 0) return Effort::kAudit;
@@ -43,14 +43,14 @@ std::vector<Resolution> Triage::examine(const RawDifference& raw, Effort effort,
   std::vector<Resolution> resolutions{resolve(raw, effort, met)};
   std::optional<DifferingCase> own = isolated_;
   std::vector<Kind> examined;
-  // Examining one may meet more.
+  // Resolving a difference may append to `met`, so loop by index.
   for (size_t i = 0; i < met.size(); ++i) {
     const RawDifference other = met[i];
     if (has(examined, family(other.difference.kind))) continue;
     examined.push_back(family(other.difference.kind));
     Resolution resolution = resolve(other, Effort::kUsual, met);
     const Form* form = std::get_if<Form>(&resolution);
-    // What there was no time to shrink is most likely a seen cause, if it has all that one needs.
+    // Once time is up, drop a form that meets a seen cause's needs: it is most likely a repeat.
     if (form != nullptr &&
         (!out_of_time_() || seen_.suspects(form->evidence.kind, form->features).empty()))
       resolutions.push_back(std::move(resolution));
@@ -61,9 +61,9 @@ std::vector<Resolution> Triage::examine(const RawDifference& raw, Effort effort,
   return resolutions;
 }
 
-// The surest single experiment is a mistake that foretells the answer, and the next a rewrite or a
-// shorter text that avoids the cause. Failing those, the part of the case that the cause needs
-// must differ by itself.
+// The experiments, most reliable first: the cause's mistake predicts the engine's answer; its law
+// or a shorter text removes the difference; or the part of the case that meets the cause's needs
+// differs by itself.
 std::optional<size_t> Triage::glance(const RawDifference& raw, const std::vector<size_t>* among) {
   if ((among != nullptr && among->empty()) || raw.question.corpus != nullptr) return std::nullopt;
   const Kind kind = raw.difference.kind;
@@ -157,8 +157,8 @@ Resolution Triage::resolve_repeatable(const DifferingCase& failure, Effort effor
   return resolution;
 }
 
-// Bold steps bring the forms of one cause together. But if their result needs something that the
-// case did not have before them, they have landed on another bug, and it must not hide this one.
+// Prefers the shrinker's boldest result, which brings the forms of one cause together. But one that
+// needs a feature that the cautious result lacks is another bug, and must not hide this one.
 Resolution Triage::conclude(const Shrunk& shrunk) {
   if (!shrunk.cautious) {
     const auto cause = covering(shrunk.best);
@@ -180,8 +180,8 @@ Resolution Triage::conclude(const Shrunk& shrunk) {
   return form_of(*shrunk.cautious, shrunk);
 }
 
-// Anything that this does not put down to a seen cause is shrunk from the start, so a new form
-// never depends on what was seen before, and its case replays alone.
+// Shrinks just the part of the case that a seen cause needs. If that finds no seen cause, the work
+// is discarded, so a new form never depends on what was seen before, and its case replays alone.
 std::optional<size_t> Triage::by_projection(const DifferingCase& failure) {
   const Kind kind = failure.difference.kind;
   if (failure.single.text().content.size() > 4096) return std::nullopt;

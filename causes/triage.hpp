@@ -15,7 +15,7 @@
 namespace harness {
 
 enum class Effort : uint8_t {
-  // One experiment may put the difference down to a common cause. If not, it is as kUsual.
+  // Tries to attribute the difference to a common cause by one experiment, then acts as kUsual.
   kGlance,
   // Shrinks it until a seen cause covers it, trying first the parts that could hold one.
   kUsual,
@@ -27,14 +27,14 @@ enum class Effort : uint8_t {
 Effort effort_for(uint64_t number, uint64_t pace);
 
 struct Repeat {
-  size_t cause;  // among the seen
+  size_t cause;  // its index in SeenCauses
 };
 struct Dropped {
   std::string reason;  // why its check is skipped; empty if the answers were compared
 };
 using Resolution = std::variant<Repeat, Form, Dropped>;
 
-// The form of a failure as it stands.
+// Makes a form of a failure without shrinking it or experimenting on it.
 Form unshrunk_form(const DialectPair& dialects, const DifferingCase& failure);
 
 class Triage {
@@ -51,7 +51,7 @@ class Triage {
   [[nodiscard]] const std::optional<DifferingCase>& isolated() const { return isolated_; }
 
  private:
-  // Null stands for all the seen causes.
+  // Finds a seen cause by one experiment. `among` lists those to try; null means all of them.
   std::optional<size_t> glance(const RawDifference& raw, const std::vector<size_t>* among);
   Resolution resolve(const RawDifference& raw, Effort effort, std::vector<RawDifference>& met);
   // Resolves a difference that does not show again.
@@ -61,19 +61,19 @@ class Triage {
   Resolution resolve_paging(const RawDifference& raw);
   // As `evaluate_`, but each difference of another family than this one is added to `met`.
   Evaluate noting_others(Kind kind, std::vector<RawDifference>& met);
-  // These three are in triage_hangs.cpp. The first gives nothing for a true crash.
+  // These three are in triage_hangs.cpp. resolve_hang returns nothing for a true crash.
   std::optional<Resolution> resolve_hang(const RawDifference& raw, Effort effort,
                                          std::vector<RawDifference>& met);
   std::optional<Resolution> shrink_hang(const DifferingCase& failure, Effort effort,
                                         std::vector<RawDifference>& met);
   std::optional<Difference> lasting(Patience patience, const Case& single,
                                     std::vector<RawDifference>& met);
-  // An index treats a file that has no trigram apart, so going there would often land on another
-  // bug.
+  // Whether shrinking takes a file below three bytes on an indexed engine. Such a file has no
+  // trigram and is handled specially, so the shrinker would often land on another bug.
   [[nodiscard]] bool loses_trigrams(const Text& from, const Text& to) const;
   std::optional<size_t> by_projection(const DifferingCase& failure);
   Shrunk shrink_from(DifferingCase start, bool stop_when_seen, bool go_on_boldly = true);
-  // Gives the evaluation for the candidates of a case that had this text.
+  // Like `evaluate_`, but ignores differences on texts that lose the trigrams of `first`.
   Evaluate evaluation_from(const Text& first);
   Resolution conclude(const Shrunk& shrunk);
   [[nodiscard]] std::optional<size_t> covering(const DifferingCase& failure) const;

@@ -27,8 +27,8 @@ std::optional<Resolution> Triage::resolve_hang(const RawDifference& raw, Effort 
   if (seen.kind == Kind::kCrash) return std::nullopt;
   if (seen.kind == Kind::kSlow) return Dropped{};
 
-  // A request that outlasted the whole timeout was seen to hang, unless it is just as slow again
-  // and has a reason to be.
+  // A request that outlasted the whole timeout is reported, unless it is slow again and that is
+  // explained: one of its texts is late alone, it searches a corpus, or it is costly.
   if (std::max(seen.engine.pace, seen.reference.pace) == Pace::kTimedOut) {
     const Case& question = raw.question;
     Form form = unshrunk_form(dialects_, raw.alone());
@@ -40,8 +40,8 @@ std::optional<Resolution> Triage::resolve_hang(const RawDifference& raw, Effort 
   return Dropped{"a side was slow to answer"};
 }
 
-// The hang or the slow answer that the case gives with more time. If it then differs in another
-// way, that goes to `met`.
+// Reruns the case with more time, and returns the difference if it still hangs or is slow. Any
+// other kind of difference is added to `met`.
 std::optional<Difference> Triage::lasting(Patience patience, const Case& single,
                                           std::vector<RawDifference>& met) {
   auto difference = candidates_.difference_within(patience, single);
@@ -50,14 +50,14 @@ std::optional<Difference> Triage::lasting(Patience patience, const Case& single,
   return std::nullopt;
 }
 
-// Nothing if the case is only late.
+// Returns nothing if the case only misses the short deadline.
 std::optional<Resolution> Triage::shrink_hang(const DifferingCase& failure, Effort effort,
                                               std::vector<RawDifference>& met) {
   if (effort != Effort::kAudit) {
     if (const auto cause = by_projection(failure)) return Repeat{*cause};
   }
-  // Shrinking what is merely late would spend a deadline on every step down to the threshold. A
-  // vast pattern is the likeliest to be so.
+  // First check with a longer deadline: shrinking a case that is merely late would wait out a
+  // deadline at every step. A very large pattern is the likeliest to be merely late.
   const bool vast = std::ranges::any_of(failure.single.query.patterns, is_vast);
   const auto gate = lasting(vast ? Patience::kLong : Patience::kMedium, failure.single, met);
   if (!gate || (vast && !ran_away(*gate))) return std::nullopt;
@@ -72,8 +72,8 @@ std::optional<Resolution> Triage::shrink_hang(const DifferingCase& failure, Effo
     form->evidence = evidence_of(dialects_, single, *difference);
     return resolution;
   }
-  // The time grows with the input, so the shrunk case misses only the short deadline. That is a
-  // finding only if the first case never ends.
+  // The time grows with the input, so the shrunk case misses only the short deadline. Report the
+  // original case instead, but only if it really hangs.
   const auto difference = lasting(Patience::kLong, failure.single, met);
   if (!difference || !ran_away(*difference)) return std::nullopt;
   return unshrunk_form(dialects_, {failure.single, *difference});

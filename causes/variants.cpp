@@ -17,7 +17,7 @@ bool can_hold(char32_t character, const Case& single, const DialectPair& dialect
 std::vector<Node> kin_of(const Place& place) {
   using enum Construct;
   const Node& node = place.node;
-  // Only a plain group has such a stand-in: `(a)` for `(?:a)`.
+  // The only relative of a plain group is a capture: `(a)` for `(?:a)`.
   if (node.is(kGroup)) return {make(kCapture, node.body())};
   std::vector<Node> kin = siblings_of(node, place.in_class);
   if (node.is(kRepeat) && !node.is_counted() && node.limit == 1)
@@ -28,7 +28,7 @@ std::vector<Node> kin_of(const Place& place) {
   return kin;
 }
 
-// Assertions, one of which holds at any place in a text that has `own` and lacks `other`.
+// Parts that can match empty. Some hold anywhere in a text that has `own` and lacks `other`.
 std::vector<Node> stand_ins(char32_t own, char32_t other) {
   using enum Construct;
   std::vector<Node> parts{make(kLookahead, Node()),
@@ -40,7 +40,7 @@ std::vector<Node> stand_ins(char32_t own, char32_t other) {
                           make(kAtomic, Node()),
                           repeat(kLazyRepeat, literal(other), 0, 1),
                           repeat(kPossessiveRepeat, literal(other), 0, 1)};
-  // No other group has this number, so `tidy` keeps the two together.
+  // No other group has this number, so `tidy` keeps the backreference pointing at this capture.
   constexpr uint32_t kFresh = 9999;
   parts.push_back(make(kSequence,
                        Node{.construct = kCapture, .value = kFresh, .children = {Node()}},
@@ -134,7 +134,7 @@ std::vector<Variant> with_other_characters(const Case& single, const DialectPair
   const Unicode& unicode = *dialects.unicode;
   const char32_t from = std::ranges::max(alphabet, {}, rank_of);
   std::u32string others(kKindsOfCharacter);
-  // If it is needed as itself, then perhaps so are others of its kind.
+  // If an unusual ASCII character survived shrinking, also try every other one of its kind.
   for (char32_t other = 0; other < 0x80 && from < 0x80 && !has(kPlainCharacters, from); ++other) {
     if (character_class(other, unicode) == character_class(from, unicode) && !has(others, other))
       others += other;
