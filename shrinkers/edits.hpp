@@ -18,7 +18,7 @@ class Body {
 
   [[nodiscard]] const std::u32string& characters() const { return characters_; }
   [[nodiscard]] Text with(std::u32string_view characters) const;
-  // The text itself, then some of its substrings and its one-character deletions, if it is short.
+  // The text itself, then some of its substrings and, if it is short, its one-character deletions.
   [[nodiscard]] std::vector<Text> with_parts() const;
 
  private:
@@ -28,10 +28,10 @@ class Body {
   std::string suffix_;
 };
 
-// Without `utf`, each byte is a character.
+// Decodes the bytes as UTF-8 if `wide`. Otherwise each byte is one character.
 std::u32string characters_of(std::string_view bytes, bool wide);
 
-// A character past ASCII as one `plain` for each of its bytes, so that lengths stay: é as "aa".
+// Turns a non-ASCII character into one `plain` per byte, which keeps the length: é becomes "aa".
 std::u32string narrowed(char32_t character, char32_t plain);
 
 // The distinct characters of pattern and text, in order of appearance.
@@ -39,7 +39,7 @@ std::u32string alphabet_of(const Case& single, const DialectPair& dialects);
 
 using Renaming = std::map<char32_t, char32_t>;
 Case renamed(const Case& single, const DialectPair& dialects, const Renaming& renaming);
-// Takes `from` to `to`, and the other cases of one to the other case of the other.
+// Renames `from` to `to`, and its other cases likewise: x to a also renames X to A.
 Renaming keeping_case(char32_t from, char32_t to, std::u32string_view alphabet,
                       const Unicode& unicode);
 
@@ -51,8 +51,8 @@ struct Place {
 };
 bool is_vast(const Node& pattern);
 
-// Visits parents first, until `visit` returns true. A pattern is vast mostly because it needs so
-// many copies of something, so there all copies of a node are one place, and change together.
+// Visits each node, parents first, until `visit` returns true. A vast pattern usually needs its
+// many copies of one part, so there all copies of a node are one place, and change together.
 bool any_place(const Query& query, const std::function<bool(const Place&)>& visit);
 
 // What could stand in a node's place and do much the same: `\D` for `\W`, lazy for greedy.

@@ -12,7 +12,7 @@ void add_word(const std::string& word, const List& known, Size& size) {
   for (const char32_t character : decode(word)) size.push_back(rank_of(character));
 }
 
-// What these do can be said in the pattern, which is then preferred. An operation weighs as much.
+// These flags weigh double, as does an operation, so that `^a` is preferred to `a` with `anchored`.
 constexpr std::array<std::string_view, 5> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
                                                            "word", "line"};
 
@@ -71,7 +71,7 @@ uint32_t weight_of(const Node& node) {
 }
 
 Size size_of(const Query& query, const Text& text) {
-  // A line's own line feed is not length: a file is plainer with one than without.
+  // A file's final line feed is not counted as length: a file is plainer with one than without.
   const bool ended = !text.name.empty() && text.content.ends_with('\n');
   const std::u32string characters =
       decode(std::string_view(text.content).substr(0, text.content.size() - (ended ? 1 : 0)));
@@ -82,7 +82,7 @@ Size size_of(const Query& query, const Text& text) {
                                                query.native.size() + 2 * query.patterns.size() +
                                                (query.offset > 0 ? 1 : 0)));
   size.push_back(static_cast<uint32_t>(text.content.size()) - (ended ? 1 : 0));
-  // One byte counts as two here, so that `é` on `É`, which says more, comes before `ſ` on `S`.
+  // With a non-ASCII pattern, count one byte as two, so `é` on "É" is preferred to `ſ` on "S".
   if (size[1] == 1 && std::ranges::any_of(query.patterns, has_wide_character)) size[1] = 2;
   size.push_back(0);
   for (const std::string& flag : options.names())

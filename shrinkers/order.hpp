@@ -11,8 +11,8 @@
 
 namespace harness {
 
-// Compared as a sequence. The first element is the weight of the query, the second the text's
-// length.
+// A sort key, compared lexicographically. It starts with the weight of the query, and then the
+// length of the text.
 using Size = std::vector<uint32_t>;
 Size size_of(const Query& query, const Text& text);
 inline Size size_of(const Case& single) { return size_of(single.query, single.text()); }
@@ -21,7 +21,7 @@ inline Size size_of(const Case& single) { return size_of(single.query, single.te
 constexpr uint32_t kNode = 3;
 uint32_t weight_of(const Node& node);
 
-// One or two of each kind of character, plainest first: what characters are renamed to.
+// The characters that the shrinker renames to: a few of each kind, plainest first.
 constexpr std::u32string_view kPlainCharacters =
     U"abcAB01- _\n\r\t\x01éÉ×\xa0²αΑ٣\u0301€あ😀\x110080\x1100ff";
 uint32_t rank_of(char32_t character);

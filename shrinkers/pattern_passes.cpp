@@ -24,7 +24,7 @@ bool offer_without_runs(const Place& place, const std::vector<Text>& texts, cons
   return false;
 }
 
-// What is left of a node when the node itself is taken away.
+// What may replace a deleted node: nothing, one of its children, a plain group or a letter.
 std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
   const Node& node = place.node;
   if (place.in_class) return node.is(kRange) ? node.children : std::vector<Node>();
@@ -55,7 +55,7 @@ std::u32string with_spare_letter(std::u32string alphabet) {
 bool delete_with(const DifferingCase& current, const DialectPair& dialects,
                  const std::vector<Text>& texts, const Offer& offer) {
   const std::u32string alphabet = with_spare_letter(alphabet_of(current.single, dialects));
-  // In a very long pattern, runs go first; single nodes are tried once few are left.
+  // In a vast pattern, visit only the first nodes: deleting runs of their children cuts the most.
   const bool vast = std::ranges::any_of(current.single.query.patterns, is_vast);
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
@@ -68,8 +68,8 @@ bool delete_with(const DifferingCase& current, const DialectPair& dialects,
   });
 }
 
-// A flag may be needed only to make a carriage return end a line, to skip blanks, or to bring two
-// cases together.
+// Variants that may no longer need a flag: with "\n" for "\r", without the blanks that `extended`
+// skips, or with the text's letters in the other case.
 std::vector<Case> with_a_flags_work_done(const Case& single, const DialectPair& dialects) {
   std::vector<Case> cases{renamed(single, dialects, {{'\r', '\n'}})};
   if (may_be_extended(single.query, single.query.patterns.front())) {
@@ -93,8 +93,7 @@ bool drop_options(const DifferingCase& current, const DialectPair& dialects, con
     edit(copy.query);
     return offer(std::move(copy));
   };
-  // An engine's own query text stands for all of the rest, so nothing else can change while it is
-  // there.
+  // A native query overrides the patterns and flags, so it must be dropped before they can shrink.
   if (!query.native.empty()) return offer_edit([](Query& copy) { copy.native.clear(); });
   // Without `utf` a character past ASCII would fall apart into bytes, so it is renamed first.
   Flags kept = dialects.forced;
@@ -154,7 +153,7 @@ bool delete_nodes(const DifferingCase& current, const DialectPair& dialects, con
   return delete_with(current, dialects, Body(current.single, dialects).with_parts(), offer);
 }
 
-// A smaller pattern often shows the same bug, but on a text that is no part of this one.
+// A smaller pattern often shows the same bug only on some other text, so try all short ones.
 bool delete_nodes_on_any_text(const DifferingCase& current, const DialectPair& dialects,
                               const Offer& offer) {
   const Body body(current.single, dialects);
@@ -173,7 +172,7 @@ bool delete_nodes_on_any_text(const DifferingCase& current, const DialectPair& d
   for (const std::u32string& word : std::span(words).subspan(1)) texts.push_back(body.with(word));
   if (offer({current.single.query, texts}) || delete_with(current, dialects, texts, offer))
     return true;
-  // What has to wrap one part may not be needed once the parts have changed places.
+  // Try the parts in reverse order too: a group may be needed only in the original order.
   DifferingCase turned = current;
   Node& root = turned.single.query.patterns.front();
   if (root.is(Shape::kList) && root.children.size() <= 3) {
@@ -206,7 +205,7 @@ bool lower_counts(const DifferingCase& current, const DialectPair& dialects, con
         counts.emplace_back(node.value, node.limit - less);
     }
     return std::ranges::any_of(counts, [&](const auto& count) {
-      // A count of zero is a construct of its own.
+      // Never lower a count to `{0}`, which is a feature of its own and may be another bug.
       if (count.second == 0 && node.limit > 0) return false;
       Node lower = repeat(node.construct, node.body(), count.first, count.second);
       std::vector<Text> texts = body.with_parts();
@@ -222,8 +221,8 @@ bool lower_counts(const DifferingCase& current, const DialectPair& dialects, con
   });
 }
 
-// Where a pattern is malformed, or has parts that are skipped, its tree means little. So it is cut
-// as text and parsed again.
+// The tree of a malformed pattern, or of one with comments or skipped blanks, is misleading. So
+// this pass cuts the printed text, and parses it again.
 bool cut_raw_text(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Query& query = current.single.query;
   const Syntax& syntax = dialects.engine.syntax;

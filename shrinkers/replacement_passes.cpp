@@ -10,7 +10,7 @@ using enum Construct;
 
 bool is_set(const Node& node) { return node.is(Shape::kSet) || positive(node.construct) == kPosix; }
 
-// Shorter ways to say nearly the same.
+// Adds simpler near-equivalents: `a*+` for `(?>a*)`, `a?` for `a|`, `\D` for `[^\d]`.
 void add_contractions(const Node& node, std::vector<Node>& plainer) {
   if (node.is(kAtomic) && node.body().is(kRepeat)) {
     plainer.emplace_back(node.body()).construct = kPossessiveRepeat;
@@ -106,8 +106,8 @@ bool plain_constructs(const DifferingCase& current, const DialectPair& dialects,
          });
 }
 
-// Another set needs another character to match, of the same width so that the answers can stay the
-// same.
+// Replacing a set may need another character in the text too. That must have as many bytes as the
+// old one, so that the answers can stay the same.
 bool plain_sets(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   constexpr std::u32string_view kStandIns = U"a0 -é×\xa0٣あ€";
   const Body body(current.single, dialects);

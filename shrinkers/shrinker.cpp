@@ -18,7 +18,7 @@ enum class MustKeep : uint8_t { kFamily, kAnswers };
 struct Step {
   Pass* pass;
   MustKeep keep;
-  bool adds_features = false;  // so it waits until the other steps are done
+  bool adds_features = false;  // if so, it waits until the cautious steps are done
 };
 
 // After each success the list starts again, so the cheap steps that cut most stand first.
@@ -64,7 +64,7 @@ class Shrinker {
     if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
     if (!descend()) return std::move(result_);
     result_.halfway = result_.best;
-    // Engines treat the empty text apart, so going there early would often land on another bug.
+    // The empty text comes last: engines special-case it, so it often leads to another bug.
     if (descend()) attempt({empty_text, MustKeep::kFamily});
     return std::move(result_);
   }
@@ -75,7 +75,7 @@ class Shrinker {
            (options_.out_of_time && options_.out_of_time());
   }
 
-  // True if it went on until no step could do more.
+  // Repeats the steps. True if none can shrink further; false if it was stopped early.
   bool descend() {
     while (!options_.recognised || !options_.recognised(result_.best, false)) {
       const bool progress = std::ranges::any_of(kSteps, [&](const Step& step) {
@@ -125,7 +125,7 @@ class Shrinker {
 
   bool queue(Case candidate) {
     const Query& query = result_.best.single.query;
-    // A stored or typed pattern may be one that a dialect lacks, and its text can still shrink.
+    // A stored or typed query may be outside the dialects, so check a query only if it changed.
     const bool same_query = candidate.query == query;
     if (!same_query && !candidate.query.native.empty()) return false;
     if (!same_query && !make_runnable(candidate.query, dialects_)) return false;
@@ -178,8 +178,7 @@ class Shrinker {
       ++result_.evaluations;
       if (find_family(outcomes[i], Kind::kHang) != nullptr) ++hangs_;
       const Taken taken = adopt(candidates[i], outcomes[i]);
-      // Candidates after the one taken count as never tried, or a batch's size would change the
-      // result.
+      // Forget the candidates after the one taken, or the result would depend on the batch size.
       for (const auto& [number, key] : keys) {
         if (taken == Taken::kYes ? number >= i : taken == Taken::kLater && number == i)
           tried_.erase(key);

@@ -30,22 +30,21 @@ struct RawDifference {
   Case question;
   Difference difference;
 
-  // Cut down to the text that differs, without running it again.
+  // Returns the case with only the text that differs, without running it again.
   [[nodiscard]] DifferingCase alone() const;
 };
 
-// Adds to `met` the first difference of each family that is not that of `kind`, and is not yet
-// there.
+// Adds to `met` the first difference of each family that it lacks, except the family of `kind`.
 void note_other_families(const Case& question, const Differences& differences, Kind kind,
                          std::vector<RawDifference>& met);
 
 struct Shrunk {
   DifferingCase best;
-  // As far as it went without bringing in anything that the case did not have. The bold steps after
-  // that, such as to an empty branch or another kind of character, may have landed on another bug.
-  // Nothing if it stopped before then.
+  // The result of the cautious steps, which add no feature that the case lacked. The bold steps
+  // after them, such as to an empty branch or another kind of character, may land on another bug.
+  // Unset if shrinking stopped before the cautious steps were done.
   std::optional<DifferingCase> cautious{};
-  // Between `cautious` and `best`: on any short text of its characters, with no new construct.
+  // The result between `cautious` and `best`: other short texts were tried, but no new feature.
   std::optional<DifferingCase> halfway{};
   uint64_t evaluations = 0;
   std::vector<RawDifference> met{};  // the first of each other family that showed on the way
@@ -57,7 +56,7 @@ std::optional<DifferingCase> isolate(const RawDifference& raw, const Evaluate& e
 Shrunk shrink(DifferingCase start, const DialectPair& dialects, const Evaluate& evaluate,
               const ShrinkOptions& options);
 
-// Makes an edited query tidy again. False if a side cannot be asked it.
+// Tidies a query after an edit. False if either side's dialect does not admit it.
 bool make_runnable(Query& query, const DialectPair& dialects);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);

@@ -143,7 +143,7 @@ bool rename_characters(const DifferingCase& current, const DialectPair& dialects
     bool fresh_letter = false;
     for (const char32_t to : targets) {
       if (rank_of(to) >= rank_of(from) || !fits(to, wide)) continue;
-      // Two unused letters are as good as three, and keep a bug that spares `a` in view.
+      // Skip `c` if an unused `b` was tried. `b` itself is tried because a bug may spare `a`.
       if (to == 'c' && fresh_letter) continue;
       fresh_letter |= to == 'b' && !has(alphabet, to);
       const Renaming together = keeping_case(from, to, alphabet, *dialects.unicode);
@@ -161,7 +161,7 @@ bool plain_text_characters(const DifferingCase& current, const DialectPair& dial
   const Body body(current.single, dialects);
   const std::u32string& characters = body.characters();
   std::vector<Text> texts;
-  // Where length is what matters, a wide character gives way to as many bytes of a plain one.
+  // In case only the length matters, replace each non-ASCII character with one letter per byte.
   for (const char32_t plain : characters.size() > 2 ? U"ab"sv : U""sv) {
     std::u32string narrow;
     for (const char32_t character : characters) narrow += narrowed(character, plain);
