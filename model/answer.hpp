@@ -78,7 +78,7 @@ struct Answer {
          std::string_view text = {})  // NOLINT(google-explicit-constructor)
       : value(Failed{reason, std::string(type)}), message(text) {}
 
-  // Makes it "no match" in the shape `List`, to be filled. This allocates nothing.
+  // Resets the answer to an empty `List` ("no match") for the caller to fill. Allocates nothing.
   template <typename List>
   List& reset() {
     message.clear();
@@ -125,8 +125,8 @@ struct Answer {
     return !decided() && as<Failed>()->reason == reason;
   }
   [[nodiscard]] bool gave_up() const { return is(Reason::kHang) || is(Reason::kLimit); }
-  // Whether we had to stop the engine. Which of time and memory runs out first is up to the
-  // machine.
+  // Whether the engine had to be stopped for using too much time or memory. The two count as one,
+  // since which runs out first depends on the machine.
   [[nodiscard]] bool ran_away() const {
     return is(Reason::kHang) || (is(Reason::kCrash) && type() == kOutOfMemory);
   }

@@ -78,8 +78,8 @@ Query query_with(const Strings& options);
 struct Case {
   Query query;
   std::vector<Text> own_texts{};
-  const Corpus* corpus = nullptr;  // searched in their place if set
-  bool checks_all_pages = false;   // of the corpus, whichever checks the run asks for
+  const Corpus* corpus = nullptr;  // if set, searched instead of `own_texts`
+  bool checks_all_pages = false;   // check all pages, whatever the run asks for
   bool must_answer = false;        // the engine may not give up on it, however costly it is
 
   bool operator==(const Case&) const = default;
@@ -107,9 +107,9 @@ struct StoredCase {
   std::string corpus{};
 
   bool operator==(const StoredCase&) const = default;
-  // Equal only for equal cases.
+  // A key that identifies the case: its query and its text.
   [[nodiscard]] std::string key() const;
-  // Equal only for equal queries, whatever their texts.
+  // A key that identifies the query alone, without its text.
   [[nodiscard]] std::string query_key() const;
 };
 

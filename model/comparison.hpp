@@ -13,8 +13,8 @@ enum class Patience : uint8_t {
   kShort,   // for the candidates of a shrinker, many of which may hang
   kMedium,  // an answer that misses this is slow
   kLong,    // the engine's whole timeout
-  // The whole timeout, so that a hang which never comes again is still seen. But a request that may
-  // rightly take long gets only the short deadline, if the engine is busy with it.
+  // The whole timeout, so that a hang which never repeats is still seen. But a costly request gets
+  // only the short deadline, if the engine is busy with it.
   kExploring,
 };
 
@@ -31,9 +31,9 @@ struct Comparison {
   bool stalled = false;       // a side hung, or met a limit
   bool ran_away = false;      // a side hung, or ran out of memory
   bool base_differs = false;  // the base build gives some wrong answer too
-  bool walked = false;        // through all the pages of a query on a corpus
-                        // For a query on a corpus, the number of matching lines in the files that
-                        // were compared.
+  bool walked = false;        // all the pages of a query on a corpus were read
+
+  // For a query on a corpus, the number of matching lines in the files that were compared.
   struct Lines {
     uint64_t engine = 0;
     uint64_t reference = 0;

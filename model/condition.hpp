@@ -17,12 +17,12 @@ bool is_met(const Need& need, const Features& features);
 
 inline bool has_absence(const Need& need) { return std::ranges::any_of(need, &Feature::absent); }
 
-// Every need must be met.
+// A list of needs, all of which must be met.
 class Condition {
  public:
   Condition() = default;
   explicit Condition(const Strings& written);
-  // Needs each of them.
+  // Makes each feature a need of its own.
   explicit Condition(const std::vector<Feature>& features);
 
   void add(Need need) { needs_.push_back(std::move(need)); }

@@ -6,9 +6,9 @@
 
 namespace harness {
 
-// Whether a backtracking engine may need more than polynomial time of low degree for it.
+// Whether backtracking may take exponential or high polynomial time, as on `(a|b)*` or `a*a*a*`.
 bool may_explode(const Node& root);
-// The worst of those: a loop holds a loop, as in (a*)*, or a choice of ways to match nothing.
+// Whether a loop holds another loop, as in `(a*)*`, or a choice that can be empty, as in `(a|)*`.
 bool is_exponential(const Node& root);
 
 // Whether even a plain backtracking engine should manage the case, so that a hang or a limit is a

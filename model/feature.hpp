@@ -30,7 +30,7 @@ struct Feature {
   uint64_t size = 0;    // in bytes or characters
   bool absent = false;  // only in a need: "no atomic"
 
-  // Any text reads as some feature, and is written back the same. `is_known` tells a misspelling.
+  // Never fails, and `written` gives the same text back. Use `is_known` to detect a misspelling.
   static Feature read(std::string_view text);
   [[nodiscard]] std::string written() const;
   [[nodiscard]] bool is_known() const;
@@ -49,7 +49,7 @@ struct Feature {
 std::vector<Feature> read_features(const Strings& texts);
 Strings written(const std::vector<Feature>& features);
 
-// The order in which people read them.
+// Orders features by their written form, for display.
 inline bool alphabetically(const Feature& left, const Feature& right) {
   return left.written() < right.written();
 }

@@ -11,7 +11,7 @@ namespace {
 using enum Construct;
 using Sort = Feature::Sort;
 
-// Rules speak of whole kinds of construct, where causes tell each one apart.
+// The broad feature for a node, such as "any repeat". Rules use these; causes use exact constructs.
 std::string_view kind_of(const Node& node) {
   if (node.is(Shape::kRepeat)) return "any repeat";
   if (node.captures()) return "any capture";
@@ -50,7 +50,7 @@ class Collector {
     tell("several repeats", repeats_ > 1);
     tell("long pattern", nodes_ >= 2 * kLongText);
     subject(text);
-    // What such a character folds to is all sorts of other characters, which tell nothing more.
+    // A character with a long fold (ß to "ss") brings in other characters, which tell nothing more.
     if (long_fold_)
       std::erase_if(found_.telling, [](const Feature& feature) {
         return feature.is_about_characters() && feature.name != "long fold";
@@ -97,7 +97,7 @@ class Collector {
     const auto in = [&](std::string_view what) { return Feature{std::string(what), place}; };
     if (!wide_ && value >= 0x80) value = stray(0x80);
     const std::string_view kind = character_class(value, *context_.unicode);
-    // Ignoring case, what counts is that two cases meet, and not which is the capital.
+    // When case is ignored, it does not matter which letter is the capital, so that is not telling.
     if (kind == "capital" && folding_) {
       note(in(kind));
       tell(in("`" + encode({&value, 1}) + "`"), value > 'F');
@@ -107,7 +107,7 @@ class Collector {
     note(in("non-ASCII letter"), kind == "odd fold");
     if (value == '#') note(in("hash"));
     if (value < 0x80) {
-      // The shrinker renames to these, so any other that is left is needed as itself.
+      // The shrinker renames characters to these, so any other that survives is itself needed.
       if (!holds("ABCDEF012- _\n\r\x01", value)) tell(in("`" + visible(encode({&value, 1})) + "`"));
       return;
     }
@@ -182,7 +182,7 @@ class Collector {
     if (node.is(kLiteral)) return;
     const std::string word = word_for(node);
     const std::string_view kind = kind_of(node);
-    // A plain group is there for precedence, unless it stands where nothing needs one.
+    // A non-capturing group is telling only where precedence does not call for it.
     const bool plain = node.is(kGroup) && !node.body().empty() && !ancestors_.empty() &&
                        (node.body().is(Shape::kList) || node.body().is(Shape::kRepeat));
     plain ? note(word) : tell(word);

@@ -37,7 +37,7 @@ Features features_of(const Query& query, const Text& text, const FeatureContext&
 // "capital", "mark", "invalid byte"; empty for an ASCII lower-case letter.
 std::string_view character_class(char32_t character, const Unicode& unicode);
 
-// The least size that is a feature.
+// The smallest text size, in bytes, that has an "about N bytes" feature.
 constexpr size_t kLongText = 16;
 
 }  // namespace harness

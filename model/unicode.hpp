@@ -23,7 +23,7 @@ class Unicode {
   [[nodiscard]] std::u32string_view fold_group(char32_t character) const;
   // The character's full folding, if that is several characters.
   [[nodiscard]] std::u32string_view expansion(char32_t character) const;
-  // True unless its folding is a plain pair of one width: the Kelvin sign, final sigma, sharp s.
+  // Whether its case folding is more than a pair of equal width: Kelvin sign, final sigma, sharp s.
   [[nodiscard]] bool folds_oddly(char32_t character) const;
   // True if it, or a character that folds with it, was assigned after `version`.
   [[nodiscard]] bool newer_than(char32_t character, const Version& version) const;

@@ -33,7 +33,7 @@ constexpr std::string_view kSeveralPatternsFlag = "several-patterns";
 // In a search, a match may hold line feeds, and is then on each line that it touches.
 constexpr std::string_view kAcrossLinesFlag = "across-lines";
 
-// What a difference by design can look like, from the least to the most.
+// Which differences a rule excuses, from the narrowest to the widest.
 enum class Waiver : uint8_t {
   kCaptures,
   kEnd,      // the two matches start at one place

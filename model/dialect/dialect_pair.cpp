@@ -44,15 +44,15 @@ void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect
   }
 }
 
-// Each letter once, and something after a minus sign.
+// Whether inline flags are well formed: no letter twice, as in `(?ii)`, and no trailing minus.
 bool is_plain_setting(std::string letters) {
   if (letters.ends_with('-')) return false;
   std::ranges::sort(letters);
   return std::ranges::adjacent_find(letters) == letters.end();
 }
 
-// In extended mode a quantifier after a blank goes to what is before the blank. That is the same in
-// every dialect only if it is a plain atom.
+// Whether a quantifier follows a blank, and no character or class precedes that, as in `(a) *`. In
+// extended mode it skips the blank, and dialects agree on the result only after such an atom.
 bool strands_quantifier(const Node& node) {
   const auto skipped = [](const Node& item) {
     return item.is(Construct::kLiteral) &&
@@ -164,7 +164,7 @@ bool DialectPair::admits(const Query& query) const {
   const bool bytes = !wide(query) && !same_dialect;
   const auto unfit = [&](const Node& node) {
     if (fixed) return !node.is(Construct::kSequence) && !node.is(Construct::kLiteral);
-    // Without `utf` a dialect may read such a character as one, as its bytes, or not at all.
+    // Without `utf`, a dialect may read a non-ASCII character whole, as bytes, or not at all.
     return bytes && node.is(Shape::kCharacter) &&
            node.value > (node.is(Construct::kHexEscape) ? 0xff : 0x7f);
   };

@@ -30,8 +30,8 @@ struct DialectPair {
   ConstructSet constructs;
   Construct wrapper;  // the plainest group
   Strings flags;      // the options that a query may have or not, operations among them
-  Flags forced;       // one side always has them, so every query does
-  Flags constant;     // those, and the ones that both sides always have
+  Flags forced;       // flags that one side always has, so every query has them
+  Flags constant;     // `forced`, and the flags that both sides always have
   Strings properties;
   std::string inline_flags;  // by PCRE's letters
   bool offsets;
@@ -46,7 +46,7 @@ struct DialectPair {
   // Whether characters stand for code points, and not for bytes.
   [[nodiscard]] bool wide(const Query& query) const { return search() || on(query, "utf"); }
 
-  // Whether both sides can be asked this. Sources and the shrinker keep within it.
+  // Whether both dialects can express the query. Generators and the shrinker keep to such queries.
   [[nodiscard]] bool admits(const Query& query) const;
   [[nodiscard]] bool admits(const Node& pattern) const;
   // The first of its flags that a side lacks; empty if there is none.

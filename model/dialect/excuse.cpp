@@ -67,8 +67,8 @@ bool sets_disagree(const DialectPair& dialects, const Query& query, const Featur
     if (ours == nullptr || theirs == nullptr || *ours == *theirs) return false;
     return std::ranges::any_of(characters, [&](char32_t character) {
       if (!wide && character >= 0x80) return false;
-      // A character that is too new for utf8proc, or whose category has changed, might be in
-      // either.
+      // A character that utf8proc does not know, or whose category changed between Unicode
+      // releases, might be in either set.
       return contains(*ours, character) != contains(*theirs, character) ||
              (!is_stray(character) && category(character) == "Cn") ||
              has(std::u32string_view(U"\u0295\u1734\U0001171e"), character);

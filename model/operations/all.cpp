@@ -6,7 +6,7 @@ namespace {
 
 bool generate_all(Query& /*query*/, const Draw& draw) { return draw(16) == 0; }
 
-// If two sides may end the first match in different places, they may go on from there too.
+// If the first match may end in different places, later ones may differ too, so ignore them.
 std::optional<Kind> compare_all(const Answer& engine, const Answer& reference, Keeps keeps) {
   const bool agree = keeps == Keeps::kStart ? engine.spans()[0].start == reference.spans()[0].start
                                             : engine == reference;

@@ -32,7 +32,7 @@ struct Operation {
   // Stored cases, features and the probe protocol have no field for the operation. There, any but
   // `match` is a flag of this name.
   std::string_view name;
-  // Whether the query is to ask this. If so, it draws whatever else the operation needs.
+  // Draws whether a new query uses this operation and, if so, whatever else the operation needs.
   bool (*generate)(Query& query, const Draw& draw);
   // Compares two answers that both say where they match. Gives nothing if they agree.
   std::optional<Kind> (*compare)(const Answer& engine, const Answer& reference, Keeps keeps);

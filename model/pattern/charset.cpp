@@ -19,7 +19,7 @@ bool in_posix_class(std::string_view posix, char32_t character) {
              0;
 }
 
-// Rough, since utf8proc has no scripts: the main block of each.
+// Approximates each script by its main block, since utf8proc has no script data.
 bool in_script(std::string_view script, char32_t character) {
   if (script == "Greek") return character >= 0x391 && character <= 0x3c9;
   if (script == "Cyrillic") return character >= 0x400 && character <= 0x45f;

@@ -10,7 +10,7 @@ namespace {
 
 using enum Construct;
 
-// Copying or reordering these would change which group holds what.
+// Whether the node contains a capture, so that copying or reordering it would change the groups.
 bool holds_group(const Node& node) {
   return any_node(node, [](const Node& part) { return part.captures(); });
 }
@@ -25,7 +25,7 @@ bool consumes_one(const Node& node) {
   return node.is(Shape::kCharacter) || node.is(Shape::kSet) || node.is(Shape::kClass);
 }
 
-// Each law is one function. `become` is its last line.
+// Replaces the node and returns true, so that a law can end with `applies && become(...)`.
 bool become(Node& node, Node rewritten) {
   node = std::move(rewritten);
   return true;
@@ -260,7 +260,7 @@ bool apply_law(Query& query, std::string_view law, const DialectPair& dialects, 
   const Law& chosen = law_named(law);
   if (query.flags.has("fixed") || (checked && query.flags.has("ungreedy")) || !query.native.empty())
     return false;
-  // Across lines, where a match ends decides which lines are reported.
+  // Under `across-lines`, a match's end decides which lines are reported, so a law must keep it.
   if (chosen.keeps == Keeps::kStart && query.flags.has("across-lines")) return false;
   for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
     if (side->broken_laws.contains(std::string(law))) return false;

@@ -66,7 +66,7 @@ class Parser {
     } else if (opens(node)) {
       node.children.push_back(alternation(depth + 1));
       if (take(1).empty()) {
-        // Unclosed, so all that follows is kept as it stands.
+        // The group is never closed, so keep the rest of the pattern as raw text.
         node = raw(before);
       }
     }
@@ -97,7 +97,7 @@ class Parser {
     return !take(1).empty();
   }
 
-  // The bounds of the count at the start of the rest, on a repeat with no body.
+  // Reads the quantifier that starts `rest_` as a repeat with no body. `size` gets its length.
   [[nodiscard]] std::optional<Node> bounds(size_t& size) const {
     size = 1;
     if (holds("*+?", static_cast<unsigned char>(rest_[0]))) {
@@ -150,7 +150,7 @@ class Parser {
       uint8_t number = 0;
       for (const Spelling& spelling : syntax_.of(construct)) {
         const uint8_t which = number++;
-        // Nearly all fail here, and fuzzing parses every case that it runs.
+        // A quick reject for most spellings, since fuzzing parses every case that it runs.
         if (!spelling.prefix.empty() && !rest_.starts_with(spelling.prefix[0])) continue;
         Node node{.construct = construct, .spelling = which};
         const size_t size = syntax_.read(spelling, rest_, node);

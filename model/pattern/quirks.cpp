@@ -139,7 +139,7 @@ bool hash_in_class(const Node& node, const Node& /*root*/) {
          });
 }
 
-// Anything but characters, plain groups, repeats and the assertions that look back.
+// A lookbehind that holds more than characters, plain groups, repeats and backward assertions.
 bool elaborate_lookbehind(const Node& node, const Node& /*root*/) {
   constexpr std::array kElaborate{kTextEnd,      kLastLineEnd, kLookahead,
                                   kNotLookahead, kAtomic,      kPossessiveRepeat};

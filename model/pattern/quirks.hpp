@@ -1,5 +1,5 @@
-// Corners of syntax on which dialects part ways. They are features like any other, but only rules
-// speak of them: each is there so that a rule need be no wider than its reason.
+// Corners of syntax on which dialects disagree, such as `\b*`. They are features that only dialect
+// rules use, so that a rule can excuse exactly the cases that its reason applies to.
 #pragma once
 
 #include <span>
@@ -15,14 +15,14 @@ struct Quirk {
 };
 
 std::span<const Quirk> quirks();
-// The quirk must be one that a node shows without the rest of its pattern.
+// Only for quirks that can be seen in the node alone, without the rest of its pattern.
 bool has_quirk(const Node& node, std::string_view quirk);
 
 // PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer
 // brackets.
 bool reads_as_posix_name(const Node& set);
 
-// Without the blanks and comments that extended mode skips, and which a tree holds as characters.
+// Removes the blanks and comments that extended mode skips, which the tree holds as literals.
 Node without_blanks(Node pattern);
 
 }  // namespace harness

@@ -27,7 +27,7 @@ bool may_be_extended(const Query& query, const Node& pattern) {
 bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
 
 bool is_misread(const Node& node, const DialectPair& dialects) {
-  // A quantifier on a lookaround is dropped, and one on a group that holds it makes a width vary.
+  // Engines drop a quantifier on a lookaround, but once grouped it makes a lookbehind's width vary.
   if (positive(node.construct) == kLookbehind && any_node(node, [](const Node& inner) {
         return inner.is(Shape::kRepeat) && inner.body().is(Shape::kLook);
       }))

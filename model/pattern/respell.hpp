@@ -1,4 +1,4 @@
-// Pattern text from one dialect to another.
+// Translates pattern text from one dialect to another.
 #pragma once
 
 #include <optional>

@@ -112,7 +112,7 @@ bool write_slot(const Syntax& syntax, Slot slot, const Node& node, bool in_class
   }
 }
 
-// Generous: the parser keeps a token only if writing it gives back the same bytes.
+// This may accept too much: the parser keeps a token only if writing it gives the same bytes.
 size_t read_slot(const Syntax& syntax, Slot slot, std::string_view text, Node& node) {
   if (const auto format = number_format(slot)) {
     text = text.substr(0, format->digits > 0 ? format->digits : text.size());

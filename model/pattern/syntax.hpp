@@ -68,7 +68,7 @@ struct Syntax {
 
   // Appends the node's own token. False, with nothing appended, if this spelling cannot express it.
   bool write(const Spelling& spelling, const Node& node, bool in_class, std::string& out) const;
-  // Whether any of its spellings can.
+  // Whether any of the dialect's spellings can express the node.
   [[nodiscard]] bool can_write(const Node& node, bool in_class) const;
   // Fills `node` from the start of `text`, and gives the length read, or 0.
   size_t read(const Spelling& spelling, std::string_view text, Node& node) const;
