@@ -32,8 +32,8 @@ char32_t draw_letter(Dice& dice) {
   return first + dice.below(26);
 }
 
-// A character that folds in an odd way, and what it folds with. Those that fold into ASCII come
-// first, since an engine's quick paths for ASCII have to know of them.
+// Adds a character with an unusual case folding, and one that it folds with. Those that fold to
+// ASCII, like the Kelvin sign, are preferred, since an engine's ASCII fast paths must handle them.
 void add_odd_fold(Dice& dice, const DialectPair& dialects, Alphabet& alphabet) {
   const Unicode& unicode = *dialects.unicode;
   std::u32string kin;
@@ -124,7 +124,7 @@ Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& que
   if (fresh && dice.one_in(dialects.search() ? 3 : 8)) add_words(dice, alphabet);
   alphabet.text.reserve(12);
   alphabet.text += own;
-  // The end of a range, or of a table's row, is easily out by one.
+  // Sometimes add a neighbouring code point, to catch off-by-one errors in ranges and tables.
   if (const char32_t character = dice.pick(own); dice.one_in(6) && character > ' ') {
     const char32_t next = dice.one_in(3) ? character - 1 : character + 1;
     if (category(next)[0] != 'C') alphabet.text += next;
@@ -139,7 +139,7 @@ Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& que
     const uint32_t byte = dice.one_in(2) ? dice.between(0x80, 0xbf) : dice.between(0xc0, 0xff);
     alphabet.text += stray(static_cast<unsigned char>(byte));
   }
-  // Flags about lines do nothing to a text of one line.
+  // Flags such as `multiline` and `dotall` matter only if the text has a line ending, so add one.
   for (const std::string& flag : query.flags.names()) {
     if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;
     const char32_t line_end = dice.one_in(4) ? '\r' : '\n';

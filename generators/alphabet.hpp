@@ -11,7 +11,7 @@ namespace harness {
 
 struct Alphabet {
   std::u32string pattern;
-  std::u32string text;  // those, their other cases, and an outsider or two
+  std::u32string text;  // `pattern`, its other cases, and an unrelated character or two
   bool wide = false;    // otherwise each character is one byte
 
   // If there are any, the pattern is built of these. They share starts, ends and middles, which

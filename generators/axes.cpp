@@ -99,7 +99,7 @@ void add_product(const Strings& contexts, const Strings& fillings, Strings& patt
   }
 }
 
-// Non-ASCII text is meant as characters, wherever the pair can be told so.
+// The forced flags, and `utf` if both sides have it, so non-ASCII text is read as characters.
 Flags base_flags(const DialectPair& dialects) {
   Flags flags = dialects.forced;
   if (has(dialects.flags, "utf")) flags.add("utf");
@@ -168,8 +168,8 @@ Strings axis_patterns(const AxisLists& lists) {
   return patterns;
 }
 
-// A product follows its lists, so it cannot notice that one got shorter. Hence each list's least
-// size stands here, with patterns that only its two ends can make.
+// Guards against a list losing entries unnoticed, by checking each list's minimum size and some
+// patterns that only its first and last entries can make.
 void check_axis_shape(const AxisLists& lists) {
   const std::map<std::string, size_t> least{
       {"escapes", 95},     {"contexts", 5}, {"escape_forms", 25},  {"atoms", 22},
@@ -212,7 +212,7 @@ CharacterCases character_cases(const DialectPair& dialects) {
       continue;
     }
     subjects.push_back({encode({&character, 1})});
-    // Folding is the one question whose pattern is the character itself.
+    // To test case folding, match the character itself against each of its other cases.
     std::vector<Text> cases_of_it;
     for (const char32_t& other : unicode.fold_group(character))
       cases_of_it.push_back({encode({&other, 1})});

@@ -19,7 +19,7 @@ class Breadth {
  public:
   explicit Breadth(const Corpus& corpus);
 
-  // Rolls the dice only for a broad pattern.
+  // Whether to keep a query with this pattern. It draws a random number only if that is broad.
   bool keeps(Dice& dice, const Node& pattern) const;
 
  private:
@@ -36,8 +36,8 @@ class Selector {
  public:
   explicit Selector(std::span<const Corpus* const> corpora);
 
-  // What `draw` gives, unless that is a query on a corpus which is not kept. Its place then goes to
-  // another of the same kind, fixed or regex, on the same corpus.
+  // Returns a case from `draw`. A corpus query that is rejected as too broad is redrawn, as another
+  // of the same kind (fixed or regex) on the same corpus.
   Case select(Dice& dice, const std::function<Case()>& draw) const;
 
  private:

@@ -1,4 +1,4 @@
-// Sets, and classes of them.
+// Generates sets such as `\p{L}`, and bracketed classes.
 #include "generators/patterns.hpp"
 
 namespace harness {
@@ -40,7 +40,7 @@ Node PatternMaker::member() {
 
 Node PatternMaker::bracket(Construct construct) {
   Node node = spelt(construct);
-  // A long class is searched, not scanned, and may outgrow a bitmap or a byte of length.
+  // Engines look up a long class differently, and it may overflow a bitmap or a one-byte length.
   const bool many = dice_.one_in(40);
   const uint32_t count = many ? dice_.between(6, 40) : 1 + dice_.skewed(4);
   node.children.reserve(count);

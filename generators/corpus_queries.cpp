@@ -94,7 +94,7 @@ std::u32string draw_term(Dice& dice, std::u32string_view line) {
     term = line.substr(dice.below(line.size()));
     term = term.substr(0, 1 + dice.skewed(24));
   }
-  // A term with no trigram goes past an index, and people type the word rather than its accent.
+  // Usually widen a short term: with no trigram it bypasses an index, and people type whole words.
   if (term.size() < 3 && !dice.one_in(4)) {
     const auto start = static_cast<size_t>(term.data() - line.data());
     const size_t before = std::min<size_t>(start, dice.between(1, 3));

@@ -73,7 +73,7 @@ Case Generator::at(uint64_t seed, uint64_t number) const {
                             (seed % small_count() + turn * kPrimeStride) % small_count());
     if (dialects_.admits(small.query)) return small;
   }
-  // Bulky patterns are of few kinds too, and costly, so they thin out.
+  // Bulky patterns are costly and vary little, so they get rarer later in a run.
   const uint64_t period = number >= 32768 ? 1024 : dialects_.search() ? 96 : 32;
   return (number % period == 17 && grammar ? bulky_cases_ : *all_cases_)(random, size).value();
 }
@@ -86,8 +86,8 @@ rc::Gen<Case> Generator::filled(rc::Gen<Outline> outlines) const {
   };
 }
 
-// Between dialects a case may fall outside what both have. RapidCheck's `suchThat` would try again
-// with a larger size each time, and throw in the end. Here the last resort is a lone letter.
+// Redraws until both dialects admit the case, and falls back on the pattern `a`. RapidCheck's
+// `suchThat` is not used, since it grows the size with each try and throws in the end.
 Case Generator::first_admitted(const rc::Gen<Outline>& outlines, rc::Random random,
                                int size) const {
   const bool anything_goes =
@@ -144,7 +144,7 @@ Case Generator::from_grammar(Outline& outline) const {
       continue;
     }
     Node pattern = bulk ? maker.bulk() : spelling ? maker.token() : maker.part(nodes);
-    // This is where people set flags, and the only place where some dialects allow it.
+    // Put inline flags at the start, where people write them and where some dialects require them.
     if (has(distinct_, Construct::kFlagSetting) && dice.one_in(outline.sizes.size() > 1 ? 4 : 24))
       pattern =
           make(Construct::kSequence, maker.build(Construct::kFlagSetting, 1), std::move(pattern));
@@ -186,7 +186,7 @@ Case Generator::from_corpus(Dice& dice, Query query, Style style) const {
   const Alphabet alphabet = draw_alphabet(dice, dialects_, query, term);
   PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
   query.patterns.push_back(generalise(dice, dialects_, maker, term));
-  // A pattern that can explode takes years over real lines, by design.
+  // A pattern that backtracks heavily could take years on real lines, so it gets generated texts.
   const bool safe = !may_explode(query.patterns[0]);
   if (dialects_.search() && safe) return {std::move(query), {}, &corpus};
   Case drawn = complete(dice, std::move(query), alphabet);

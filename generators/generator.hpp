@@ -14,12 +14,11 @@
 
 namespace harness {
 
-// Raised whenever a seed comes to give other cases, so that a report can say that it will not
-// replay.
+// Increase this whenever a seed starts to give different cases, so that an older report can be
+// flagged as one that will not replay.
 constexpr int kGeneratorVersion = 3;
 
-// The dialects and the corpora must outlive it, and it must outlive the generators that it hands
-// out.
+// The dialects and corpora must outlive a Generator, and it must outlive each rc::Gen it returns.
 class Generator {
  public:
   // Seeds that the dialects do not admit are dropped, and so is an origin with nothing to draw on.
@@ -37,7 +36,7 @@ class Generator {
   [[nodiscard]] rc::Gen<Case> filled(rc::Gen<Outline> outlines) const;
   [[nodiscard]] Case first_admitted(const rc::Gen<Outline>& outlines, rc::Random random,
                                     int size) const;
-  // These two move the query out of the outline, and roll its dice.
+  // These two move the query out of the outline, and advance its random stream.
   [[nodiscard]] Case fill(Outline& outline) const;
   [[nodiscard]] Case from_grammar(Outline& outline) const;
   [[nodiscard]] uint64_t small_count() const { return distinct_.size() * (distinct_.size() + 1); }

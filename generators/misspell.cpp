@@ -19,15 +19,15 @@ std::string loose_token(Dice& dice, const Syntax& syntax) {
   return token + spelling.suffix;
 }
 
-// A character that means something at this place.
+// Draws a metacharacter that suits position `at`, which may be inside a class or outside.
 char32_t syntax_character(Dice& dice, const std::u32string& text, size_t at) {
   const size_t bracket = text.find_first_of(U"[]", at);
   const bool in_class = bracket != std::u32string::npos && text[bracket] == ']';
   return static_cast<char32_t>(dice.pick(in_class ? kClassSyntax : kSyntaxCharacters));
 }
 
-// The text in a slot twice over, as a list: some dialects allow that, and the rest should refuse
-// it.
+// Repeats the text in braces or angle brackets as a list, as in `\u{41 42}`. Some dialects allow
+// that, and the rest should refuse it.
 void repeat_argument(Dice& dice, std::u32string& text, size_t at) {
   const size_t open = text.find_first_of(U"{<", at);
   const size_t close = text.find_first_of(U"}>", open);

@@ -20,7 +20,7 @@ size_t nodes_in(const Query& query) {
   return count;
 }
 
-// A place where any pattern may stand.
+// Picks a random node that any pattern can replace, so none inside a class or a condition.
 template <typename Tree>
 Tree& some_part(Dice& dice, Tree& root) {
   Tree* place = &root;
@@ -62,7 +62,7 @@ void Mutator::edit_pattern(Dice& dice, Query& query) const {
 void Mutator::edit_flags(Dice& dice, Query& query) const {
   if (dialects_.flags.empty()) return;
   const std::string& flag = dice.pick(dialects_.flags);
-  // Under `fixed` a pattern is another kind of thing.
+  // Never toggle `fixed`, which turns a regex into a literal string or the reverse.
   if (flag == "fixed") return;
   query.options().has(flag) ? query.turn_off(flag) : query.turn_on(flag);
   for (const auto& [option, needs] : dialects_.engine.flag_needs) {

@@ -10,14 +10,14 @@ namespace {
 namespace gen = rc::gen;
 using Sizes = std::vector<uint32_t>;
 
-// Of every `out_of` cases, so many have the flag.
+// A flag is set in `cases` out of every `out_of` cases.
 struct FlagOdds {
   std::string_view flag;
   uint32_t out_of;
   uint32_t cases = 1;
 };
 
-// Any other flag is an engine's own option.
+// The common flags. A flag that is not listed here counts as one of the engine's own options.
 constexpr auto kFlagOdds = std::to_array<FlagOdds>({{"utf", 2},
                                                     {"ignore-case", 4},
                                                     {"ucp", 8},
@@ -82,8 +82,7 @@ rc::Gen<Strings> own_options(const DialectPair& dialects, Style style) {
   });
   if (options.empty() || style == Style::kTerm) return gen::just(Strings());
   const rc::Gen<std::string> option = gen::elementOf(options);
-  // One case in 3 has some, or one in 10 if there are few. They come in twos and threes too, since
-  // they interact.
+  // One case in 3 gets options (1 in 10 if there are few). They interact, so some get two or three.
   return gen::weightedOneOf<Strings>({{18 * (options.size() > 4 ? 2 : 9), gen::just(Strings())},
                                       {11, gen::construct<Strings>(option)},
                                       {5, gen::construct<Strings>(option, option)},

@@ -95,7 +95,7 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
       leaves_.add(kClass);
     }
   }
-  // Classes are compiled by a path of their own for each mix of members.
+  // Engines compile each mix of class members differently, so one case in three gets more kinds.
   if (!dice.one_in(3)) return;
   for (uint32_t tries = weighted.empty() ? 0 : 16; tries > 0 && members_.size < 3; --tries) {
     const Construct construct = dice.pick(weighted);
@@ -137,7 +137,7 @@ Node PatternMaker::spelt(Construct construct) {
 }
 
 Node PatternMaker::character(char32_t value, bool in_class) {
-  // A byte past ASCII, or a blank that `extended` would drop, has to be escaped to be meant.
+  // A non-ASCII byte, or a blank that `extended` would drop, must be escaped to match itself.
   const bool must_escape =
       (!alphabet_.wide && value >= 0x80) || (extended_ && holds("# \t\n\v\f\r", value));
   if (!must_escape && (escapes_.size == 0 || dice_.one_in(2))) return literal(value);

@@ -17,7 +17,7 @@ class PatternMaker {
   PatternMaker(Dice& dice, const DialectPair& dialects, const std::vector<Construct>& weighted,
                const Query& query, const Alphabet& alphabet);
 
-  // Parts, to be passed through `finish` once they are put together.
+  // These make parts of a pattern. Call `finish` on the whole once they are put together.
   Node part(uint32_t size);
   Node build(Construct construct, uint32_t size);
   Node around(Construct construct, Node body);
@@ -26,7 +26,7 @@ class PatternMaker {
   Node token();
   // Tens or hundreds of copies of something small, side by side or nested.
   Node bulk();
-  // The construct with the least around or inside it that it needs.
+  // The smallest pattern that uses the construct.
   Node smallest(Construct construct);
   // The construct around `other` if it can hold it, and otherwise beside it.
   Node joined(Construct construct, Node other);

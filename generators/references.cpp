@@ -20,8 +20,8 @@ void PatternMaker::finish(Node& root) {
   if (guard_recursion(root, root, {}, tolerated ? 1 : 0) > 0) tidy(root, dialects_.wrapper);
 }
 
-// `entered` holds the groups that matching can have entered without moving since. Gives the number
-// of calls that would enter one of them again.
+// Puts a character before each left-recursive call but the first `spared`, and counts such calls.
+// `entered` holds the groups that matching can have entered without consuming anything since.
 int PatternMaker::guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered,
                                   int spared) {
   if (&node == &root || node.captures()) entered.push_back(&node);
@@ -71,7 +71,7 @@ void PatternMaker::resolve_references(Node& root) {
     if (node.captures()) ++opened;
     if (node.is(kNamedCapture)) name_group(node);
     if (!dangles(node)) return;
-    // Mostly a group that has been opened, since many dialects allow no other.
+    // Usually refer to a group that is already open, since many dialects refuse forward references.
     Node& group = *groups[dice_.below(opened == 0 || node.calls() || dice_.one_in(8) ? groups.size()
                                                                                      : opened)];
     if (node.refers_by_name()) {

@@ -69,7 +69,7 @@ class TextMaker {
       if (!explosive) noise(out, dice_.below(2));
       return;
     }
-    // Failing at each start after a long run of the pattern's own characters is quadratic.
+    // Pad a long text with `~`: a run of the pattern's own characters could take quadratic time.
     const char32_t filler = length > 300 ? '~' : dice_.pick(alphabet_.text);
     const bool mixed = length < 100 && dice_.one_in(3);
     const bool after = dice_.one_in(4);
@@ -154,7 +154,7 @@ class TextMaker {
     out.replace(at, kind % 2 == 1 ? size : 0, added);
   }
 
-  // Walking the pattern is most of what a text costs, so every other witness is the last one again.
+  // Appends a text that should match. Walking the pattern is slow, so each is usually used twice.
   void witness(std::string& out) {
     if (std::exchange(stale_, !stale_) || pump_ > 0) {
       last_witness_.clear();
@@ -279,7 +279,7 @@ std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Quer
                              const Alphabet& alphabet) {
   TextMaker maker(dice, dialects, query, alphabet);
   if (dialects.search()) {
-    // A spawn costs far more than a line, so each one is given many.
+    // Starting a search tool costs far more than searching a line, so each case has many lines.
     std::vector<Text> files{
         {"", std::string(kPlainFileName)}, {"", "b.txt"}, {"", "c.txt"}, {"", "d.txt"}};
     maker.file(files[0].content, 1, false);
@@ -290,7 +290,7 @@ std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Quer
   }
   std::vector<Text> subjects(kSubjectsPerCase);
   for (size_t i = 0; i < subjects.size(); ++i) {
-    // A search for a word goes through the text in strides, which a short one never fills.
+    // Literal searches scan in blocks that a short text never fills, so words get more long texts.
     if (i + 1 == subjects.size() && dice.one_in(alphabet.words.empty() ? 48 : 8)) {
       maker.long_subject(subjects[i].content);
     } else {
