@@ -8,7 +8,7 @@ namespace {
 
 bool is_printable(char32_t character) { return character >= ' ' && character <= '~'; }
 
-// What stands between double quotes. `escape` writes what is not printable ASCII or is in `risky`.
+// The inside of a string literal. `escape` writes what is not printable ASCII or is in `risky`.
 template <typename Write>
 std::string between_quotes(std::u32string_view characters, std::string_view risky,
                            const Write& escape) {
@@ -33,7 +33,7 @@ std::u32string each_byte(std::string_view bytes) {
   return values;
 }
 
-// Octal, since a hex escape would swallow the digits after it.
+// Uses octal escapes, since a hex escape in C would swallow the digits after it.
 std::string as_c(std::string_view bytes) {
   std::string out = between_quotes(each_byte(bytes), "",
                                    [](uint32_t byte) { return fmt::format("\\{:03o}", byte); });
@@ -88,7 +88,7 @@ std::string as_regex(std::string_view text) { return backslashed(text, "\\^$.|?*
 
 std::string as_quoted(std::string_view text) { return '"' + backslashed(text, "\\\"") + '"'; }
 
-// Engines disagree on escapes in globs, and a wildcard matches the character in all of them.
+// Replaces each special character with `?`, since engines disagree on escapes in globs.
 std::string as_glob(std::string_view text) {
   const auto special = [](unsigned char byte) {
     return byte <= ' ' || holds("\\*[]{},;:!\"", byte);

@@ -21,7 +21,7 @@ std::span<const Escape> placeholder_escapes();
 // The filters of `{{name|filter}}` in an export's template.
 std::span<const Escape> export_filters();
 
-// One word for bash.
+// Quotes the text, if need be, so that bash reads it as one word.
 std::string shell_word(std::string_view word);
 // The text in double quotes, as both JSON and TOML read it. Bytes that are not UTF-8 stay.
 std::string json_string(std::string_view text);

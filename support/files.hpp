@@ -14,10 +14,10 @@ using Path = std::filesystem::path;
 
 std::string read_file(const Path& path);
 void write_file(const Path& path, std::string_view content);
-// Readers see the old content or the new, whenever the writer dies and however full the disk is.
+// Writes atomically: readers see the old content or the new, even after a crash or a full disk.
 void replace_file(const Path& path, std::string_view content);
 
-// Absolute and without links, whether or not the file exists.
+// The absolute path with all links resolved, whether or not the file exists.
 Path resolved(const Path& path);
 // Whether `file` is below `folder`, once both are resolved.
 bool lies_in(const Path& file, const Path& folder);

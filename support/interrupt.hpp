@@ -16,7 +16,7 @@ inline Clock::time_point after(Seconds delay) {
 
 struct Interrupted : std::exception {};
 
-// Also ignores SIGPIPE, so that a child that has died is an error and not our end.
+// Also ignores SIGPIPE, so that writing to a dead child is an error and does not kill us.
 void catch_interrupts();
 bool interrupted();
 void throw_if_interrupted();

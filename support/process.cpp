@@ -54,7 +54,7 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
   return entries;
 }
 
-// posix_spawn cannot ask for a death signal, and fork takes time in proportion to our memory.
+// Uses vfork: posix_spawn cannot set a parent-death signal, and fork slows as our memory grows.
 // NOLINTBEGIN(*-vfork, *.Vfork)
 [[gnu::noinline]] pid_t spawn(char** arguments, char** environment, const char* folder,
                               const std::array<int, 3>& streams, volatile int& failure) {
@@ -149,7 +149,7 @@ Child::Child(const Command& command, bool with_input) : next_check_(after(kCheck
   output_ = std::move(out.read);
   errors_ = std::move(error.read);
   if (!with_input) return;
-  // With room for a whole batch each way, two probes work at once while we wait for one.
+  // Enlarge the pipes to hold a whole batch, so one probe can work while we wait for the other.
   for (const Descriptor* end : {&input_, &output_}) ::fcntl(end->get(), F_SETPIPE_SZ, 1 << 18);
   ::fcntl(input_.get(), F_SETFL, O_NONBLOCK);
 }
@@ -195,7 +195,7 @@ Child::Event Child::wait(Timer& timer, std::optional<Seconds> nudge) {
       next_check_ = now + kCheckInterval;
       bloated_ = is_bloated(pid_) || output.size() > kMostUnreadOutput;
       if (bloated_) return Event::kEnded;
-      // What it left running may hold the pipes open.
+      // Kill the child's leftover descendants, which may be holding the pipes open.
       if (has_exited()) ::kill(-pid_, SIGKILL);
     }
     const bool closed = !output_ && !errors_;

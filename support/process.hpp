@@ -28,7 +28,7 @@ std::optional<Path> find_program(const std::string& name);
 // An engine that holds more than this is killed before it takes the machine down.
 constexpr uint64_t kMostResidentBytes = uint64_t{4} << 30U;
 bool is_bloated(pid_t process);
-// The cause of such a death.
+// The cause of death that is reported for a process killed at that limit.
 constexpr std::string_view kOutOfMemory = "out of memory";
 
 // The fields of a stat file in /proc, from the state on. None if the process has gone.
@@ -51,9 +51,9 @@ class Child {
 
   // Queues bytes for its stdin, and never blocks.
   void send(std::string_view bytes);
-  // Until `output` has grown, or the child has ended and all its output is read, or the timer has
-  // expired. If the timer may cut it short, then each time that the child spends `nudge` of
-  // processor time without output it is sent SIGURG, which a program ignores unless it asks for it.
+  // Waits until `output` has grown, the child has ended and all its output is read, or the timer
+  // has expired. If the timer may stop it early, the child is sent SIGURG (ignored by default) each
+  // time that it spends `nudge` of processor time without output.
   Event wait(Timer& timer, std::optional<Seconds> nudge = {});
   // Waits for a child that writes to a log, and so has no output to wait for.
   bool ends_within(Seconds grace);

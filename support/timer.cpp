@@ -45,10 +45,10 @@ void Timer::sample(pid_t process) {
   processor_time_ = activity.processor_time;
   // Several threads may run at once, and the kernel counts in steps of half a tick.
   const Seconds ran = std::clamp<Seconds>(activity.processor_time - before, {}, passed + kTick / 2);
-  // If we overslept, the whole machine may have stood still.
+  // Cap the interval: if we overslept, the whole machine may have been paused.
   const Seconds watched = std::min<Seconds>(passed, 2 * kTick);
   busy_ += ran;
-  // A little of the wait counts in any case, so that it ends even if the disk never answers.
+  // Time spent waiting to run counts 1/50, so the timer expires even if the disk never answers.
   elapsed_ += std::max(ran, activity.runnable ? watched / 50 : watched);
 }
 

@@ -21,7 +21,7 @@ class TomlEditor {
   void set(const toml::table& table, std::string_view key, const std::string& written);
   // Turns the key's lines into a comment, so that what a person wrote is kept.
   void comment_out(const toml::table& table, std::string_view key);
-  // Makes the list if the table has none.
+  // Adds items to the front of the list at `key`, and creates the list if the table has none.
   void add_items(const toml::table& table, std::string_view key, const Strings& written);
   void append(const std::string& text);
 
