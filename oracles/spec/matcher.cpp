@@ -19,6 +19,8 @@ Captures Matcher::search(size_t from, bool not_empty_at_start) {
   for (size_t start = from; start <= subject_.size(); ++start) {
     const bool tried = subject_.may_start_at(start, start == from);
     const Exit exit = tried ? attempt(start, from, not_empty_at_start, best) : Exit{};
+    if (too_deep_) abstain("the specification ran out of depth");
+    budget_.abstain_if_exhausted();
     if (!best.empty() || (anchored && tried) || (first_line && subject_.newline_at(start) > 0))
       break;
     if (exit.kind != Exit::kCommit && exit.kind != Exit::kSkip) continue;
@@ -68,7 +70,11 @@ Matcher::Exit Matcher::attempt(size_t start, size_t from, bool not_empty_at_star
 
 Matcher::Exit Matcher::match(const Term& term, size_t at, const Scope& scope, Next next) {
   budget_.spend();
-  if (++depth_ > kDeepestMatch) abstain("the specification ran out of depth");
+  too_deep_ |= depth_ == kDeepestMatch;
+  // A cut that nothing catches, and `search` then abstains. Throwing from here would take longer
+  // than all the matching.
+  if (too_deep_ || budget_.exhausted()) return {Exit::kCut, &too_deep_};
+  ++depth_;
   const Exit exit = dispatch(term, at, scope, next);
   --depth_;
   return exit;

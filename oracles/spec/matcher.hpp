@@ -23,13 +23,16 @@ using Captures = std::vector<std::optional<Extent>>;
 // The work that one subject may take, over all its runs.
 class Budget {
  public:
-  explicit Budget(size_t steps) : left_(steps) {}
-  void spend() {
-    if (left_-- == 0) abstain("the specification ran out of steps");
+  explicit Budget(size_t steps) : steps_(steps) {}
+  void spend() { ++spent_; }
+  [[nodiscard]] bool exhausted() const { return spent_ > steps_; }
+  void abstain_if_exhausted() const {
+    if (exhausted()) abstain("the specification ran out of steps");
   }
 
  private:
-  size_t left_;
+  size_t steps_;
+  size_t spent_ = 0;
 };
 
 class Matcher {
@@ -125,6 +128,7 @@ class Matcher {
   size_t match_start_ = 0;  // which \K moves
   size_t skip_to_ = 0;
   size_t depth_ = 0;
+  bool too_deep_ = false;
 };
 
 // The groups of a match with this span, by POSIX's rule. The pattern has no references.

@@ -64,6 +64,7 @@ class Divider {
     for (const size_t start : starts) {
       for (const size_t end : ends(term, start)) {
         budget_.spend();
+        budget_.abstain_if_exhausted();
         reached.insert(end);
       }
     }
@@ -91,6 +92,7 @@ class Divider {
   // Every position at which a match of the term from `start` can end, the furthest first.
   const Positions& ends(const Term& term, size_t start) {
     budget_.spend();
+    budget_.abstain_if_exhausted();
     if (const auto known = ends_.find({&term, start}); known != ends_.end()) return known->second;
     Positions reached;
     if (term.is_single()) {
