@@ -11,7 +11,7 @@ Replayed replay_pages(Pair& pair, const Evidence& recorded,
   question.checks_all_pages = true;
   const std::string& folder = recorded.stored.corpus;
   Replayed now{
-      .evidence = {recorded.stored, recorded.kind},
+      .evidence = {recorded.stored, recorded.kind, "match", "match"},
       .why_no_answer = "its pages could not all be checked on the corpus that it was found on"};
   for (const Corpus* corpus : corpora) {
     question.corpus = corpus;
