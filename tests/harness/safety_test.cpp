@@ -73,18 +73,18 @@ TEST(Outputs, ReplaceNoInput) {
                "[[suite]]\nengine = 'pcre2-jit'\ncorpus = ['src']\nseeds = ['seeds.txt']\nqueries "
                "= ['queries.toml']\n");
   folder.write("regressions/a.toml", kAgreeingEntry);
-  folder.write("shared/b.toml", kAgreeingEntry);
+  folder.write("common/b.toml", kAgreeingEntry);
   for (const char* file : {"src/main.c", "seeds.txt", "queries.toml", "subject"})
     folder.write(file, "mine\n");
-  ASSERT_EQ(folder.shell("ln -s ../shared regressions/shared && ln -s src/main.c link").status, 0);
+  ASSERT_EQ(folder.shell("ln -s ../common regressions/common && ln -s src/main.c link").status, 0);
   ASSERT_EQ(folder.harness(brief_run() + Strings{"--json", "r.json"}).status, 0);
   const auto contents = [&] { return folder.shell("find . -type f -exec cksum {} + | sort").out; };
   const std::string before = contents();
   const std::vector<std::pair<Strings, std::string>> table{
       {{"--json", "regressions/a.toml"}, "the ledger"},
       {{"--json", "regressions/a.toml", "--regressions", "none"}, "the ledger"},
-      {{"--html", "shared/b.toml"}, "the ledger"},
-      {{"--checkpoint", "shared/deeper/new.toml"}, "the ledger"},
+      {{"--html", "common/b.toml"}, "the ledger"},
+      {{"--checkpoint", "common/deeper/new.toml"}, "the ledger"},
       {{"--markdown", "harness.toml"}, "a configuration"},
       {{"--junit", "seeds.txt"}, "a seed file"},
       {{"--json", "missing/../link"}, "the corpus"},
