@@ -19,8 +19,8 @@ struct Placeholder {
 // braces are text, like the first in `{{{id}}}`.
 std::optional<Placeholder> find_placeholder(std::string_view text, size_t from, size_t braces);
 
-// Replaces each {name}, and each {name:regex:quoted} with the value escaped in that order. What is
-// not a known name with known escapes stays as it is.
+// Replaces each {name} with its value. Escapes after the name, as in {name:regex:quoted}, apply
+// from left to right. A placeholder with an unknown name or escape stays as it is.
 std::string expand(std::string_view text, const Values& values);
 Strings expand(Strings texts, const Values& values);
 

@@ -170,8 +170,8 @@ Matcher::Exit Matcher::atomic(const Term& term, size_t at, const Scope& scope, N
   return exit.target == &rest ? rest : exit;
 }
 
-// Goes on with `holds` or with `fails`. What the body captured stays only if it matched, and not
-// even then in a negative assertion that stands alone.
+// Tests a lookaround, then calls `holds` or `fails`. Captures are kept only if the body matched,
+// and a negative lookaround keeps them only when it is a condition's test.
 Matcher::Exit Matcher::look(const Term& term, size_t at, const Scope& scope, bool as_condition,
                             Next holds, Next fails) {
   const bool negative = positive(term.construct) != term.construct;

@@ -113,7 +113,7 @@ bool Characters::in_posix(const Node& set, char32_t character) const {
   return clear ? narrow : doubts_.either("manuals differ on what is in this set", &set, character);
 }
 
-// As the general categories alone define the class.
+// Whether the character is in a POSIX class that is defined by general categories.
 bool Characters::in_posix_by_category(std::string_view name, char32_t character) const {
   const std::string_view kind = category(character);
   if (name == "alpha") return kind[0] == 'L';
