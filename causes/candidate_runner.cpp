@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kMostRememberedBytes = size_t{8} << 20U;
 
 std::string key_of(const DialectPair& dialects, const Case& candidate) {
-  std::string key = dialects.store({candidate.query, {Text()}}).key() + candidate.query.law;
+  std::string key = dialects.store_query(candidate.query).key() + candidate.query.law;
   for (const Text& text : candidate.own_texts)
     key.append(std::to_string(text.content.size()))
         .append(text.name)

@@ -28,13 +28,9 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
     if (by_text && key.first == Kind::kMiss &&
         (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
       const Text& text = question.texts()[difference.text];
-      const auto lines = lines_of(text.content);
-      const bool one_line = difference.line >= 1 && difference.line <= lines.size();
-      key.second =
-          dialects
-              .features({}, {one_line ? std::string(lines[difference.line - 1]) : text.content,
-                             text.name})
-              .telling;
+      const std::string_view line =
+          line_at(lines_of(text.content), difference.line).value_or(text.content);
+      key.second = dialects.features({}, {std::string(line), text.name}).telling;
       // Real text has most ASCII features on most lines, so group lines only by non-ASCII
       // characters, invalid bytes and carriage returns.
       if (question.corpus != nullptr)

@@ -97,8 +97,7 @@ Resolution Triage::resolve(const RawDifference& raw, Effort effort,
   isolated_.reset();
   candidates_.keep_to_blame(raw.difference.wrong);
   if (is_paging_fault(kind)) return resolve_paging(raw);
-  if (kind == Kind::kSlow || raw.difference.engine.ran_away() ||
-      raw.difference.reference.ran_away()) {
+  if (kind == Kind::kSlow || raw.difference.ran_away()) {
     if (auto resolution = resolve_hang(raw, effort, met)) return std::move(*resolution);
   }
   if (!out_of_time_()) isolated_ = isolate(raw, noting_others(kind, met));

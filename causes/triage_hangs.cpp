@@ -7,13 +7,6 @@
 #include "shrinkers/edits.hpp"
 
 namespace harness {
-namespace {
-
-bool ran_away(const Difference& difference) {
-  return difference.engine.ran_away() || difference.reference.ran_away();
-}
-
-}  // namespace
 
 std::optional<Resolution> Triage::resolve_hang(const RawDifference& raw, Effort effort,
                                                std::vector<RawDifference>& met) {
@@ -45,7 +38,7 @@ std::optional<Resolution> Triage::resolve_hang(const RawDifference& raw, Effort 
 std::optional<Difference> Triage::lasting(Patience patience, const Case& single,
                                           std::vector<RawDifference>& met) {
   auto difference = candidates_.difference_within(patience, single);
-  if (!difference || difference->kind == Kind::kSlow || ran_away(*difference)) return difference;
+  if (!difference || difference->kind == Kind::kSlow || difference->ran_away()) return difference;
   met.push_back({single, *difference});
   return std::nullopt;
 }
@@ -60,7 +53,7 @@ std::optional<Resolution> Triage::shrink_hang(const DifferingCase& failure, Effo
   // deadline at every step. A very large pattern is the likeliest to be merely late.
   const bool vast = std::ranges::any_of(failure.single.query.patterns, is_vast);
   const auto gate = lasting(vast ? Patience::kLong : Patience::kMedium, failure.single, met);
-  if (!gate || (vast && !ran_away(*gate))) return std::nullopt;
+  if (!gate || (vast && !gate->ran_away())) return std::nullopt;
 
   Shrunk shrunk = shrink_from(failure, effort != Effort::kAudit);
   std::ranges::move(shrunk.met, std::back_inserter(met));
@@ -75,7 +68,7 @@ std::optional<Resolution> Triage::shrink_hang(const DifferingCase& failure, Effo
   // The time grows with the input, so the shrunk case misses only the short deadline. Report the
   // original case instead, but only if it really hangs.
   const auto difference = lasting(Patience::kLong, failure.single, met);
-  if (!difference || !ran_away(*difference)) return std::nullopt;
+  if (!difference || !difference->ran_away()) return std::nullopt;
   return unshrunk_form(dialects_, {failure.single, *difference});
 }
 

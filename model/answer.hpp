@@ -165,6 +165,8 @@ struct Difference {
   size_t line = 0;  // in a file, the first line that differs, if that is known
   Wrong wrong = Wrong::kUnknown;
   std::string spec_answer{};  // for the engine's dialect, as shown; empty if it abstains
+
+  [[nodiscard]] bool ran_away() const { return engine.ran_away() || reference.ran_away(); }
 };
 
 }  // namespace harness

@@ -35,8 +35,8 @@ Standing standing_of(const Engine& side, const Query& query, const Text& text, c
   const bool only_compiles = is_refusal(kind) && !answer.is(Reason::kError);
   const spec::Result result = only_compiles ? side.specification->read(query, text)
                                             : side.specification->answer(query, text);
-  const Strictness strictness{side.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
-                              false, query.operation};
+  const Strictness strictness{side.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan, false,
+                              query.operation};
   const auto agrees = [&](const spec::Result& right) {
     const Answer expected = as_answer(right, query, side.dialect);
     return only_compiles ? expected.is(Reason::kRefused) == answer.is(Reason::kRefused)

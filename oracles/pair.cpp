@@ -112,7 +112,7 @@ Pair::Pair(const Sides& sides, const Workspace& workspace)
     : sides_(sides), engine_(sides.engine, workspace), reference_(sides.reference, workspace) {
   if (sides.base) base_.emplace(*sides.base, workspace);
   const bool captures =
-      sides.engine.build.answers == "captures" && sides.reference.build.answers == "captures";
+      sides.engine.build.gives_captures() && sides.reference.build.gives_captures();
   promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.dialects.same_dialect};
 }
 
@@ -253,11 +253,10 @@ void Pair::blame(const Case& question, Difference& difference) const {
   }
   const Text& text = question.texts()[difference.text];
   const auto lines = lines_of(difference.line > 0 ? std::string_view(text.content) : "");
-  const bool one_line = difference.line > 0 && difference.line <= lines.size();
-  difference.wrong =
-      (one_line ? judge_line(sides_, question.query, lines[difference.line - 1], difference)
-                : judge_answers(sides_, question.query, text, difference))
-          .wrong();
+  const auto line = line_at(lines, difference.line);
+  difference.wrong = (line ? judge_line(sides_, question.query, *line, difference)
+                           : judge_answers(sides_, question.query, text, difference))
+                         .wrong();
   if (dialects().self) difference.wrong = Wrong::kEngine;  // it gave both answers
   // A corpus's files are long, and a finding is never about one as it stands.
   if (question.corpus == nullptr)
@@ -319,18 +318,17 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
   std::string_view reason;
   for (const int64_t number : numbers) {
     difference.line = static_cast<size_t>(number);
-    const bool exists = number >= 1 && difference.line <= lines.size();
-    const std::string_view line = exists ? lines[difference.line - 1] : "";
-    reason =
-        why_by_design(exists ? judge_line(sides_, question.query, line, difference) : Standings(),
-                      dialects(), question.query, {std::string(line), text.name}, difference);
+    const auto line = line_at(lines, difference.line);
+    reason = why_by_design(
+        line ? judge_line(sides_, question.query, *line, difference) : Standings(), dialects(),
+        question.query, {std::string(line.value_or("")), text.name}, difference);
     // A broad query can differ by design on a million lines.
     if (number == numbers.front() && excuses_any_line(dialects(), question.query, text, reason))
       break;
     if (!reason.empty()) continue;
     Answer& giver =
         has(difference.engine.lines(), number) ? difference.engine : difference.reference;
-    if (!exists) giver.message = fmt::format("line {} lies past the end of the file", number);
+    if (!line) giver.message = fmt::format("line {} lies past the end of the file", number);
     break;
   }
   return reason;

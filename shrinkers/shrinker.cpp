@@ -139,8 +139,8 @@ class Shrinker {
   void drop_useless_texts(Case& candidate) {
     const Size query_size = size_of(candidate.query, {});
     if (query_size[0] > size_[0]) return candidate.own_texts.clear();
-    const uint64_t query_digest = digest(dialects_.store({candidate.query, {Text()}}).key(),
-                                         static_cast<uint64_t>(keep_) + 1);
+    const uint64_t query_digest =
+        digest(dialects_.store_query(candidate.query).key(), static_cast<uint64_t>(keep_) + 1);
     std::erase_if(candidate.own_texts, [&](const Text& text) {
       const uint64_t offset = candidate.query.offset;
       if (text.content.size() < offset ||

@@ -61,6 +61,12 @@ std::optional<uint64_t> to_number(std::string_view digits, int base = 10);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 // Each line keeps its line feed.
 std::vector<std::string_view> lines_of(std::string_view text);
+// Lines are numbered from 1. Nothing if there is no such line.
+inline std::optional<std::string_view> line_at(std::span<const std::string_view> lines,
+                                               size_t number) {
+  if (number == 0 || number > lines.size()) return std::nullopt;
+  return lines[number - 1];
+}
 std::string join(std::span<const std::string> parts, std::string_view separator);
 // "1 case", "2 cases".
 std::string counted(uint64_t number, std::string_view noun);

@@ -73,7 +73,7 @@ void ask(Project& project, const Suite& suite, const Engine& other,
     dialects.spell_for_engine(single->query, patterns);
     const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
     if (!answer.decided() && !answer.is(Reason::kRefused)) continue;
-    const Strictness strictness{other.build.answers == "captures" ? Keeps::kCaptures : Keeps::kSpan,
+    const Strictness strictness{other.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan,
                                 false, single->query.operation};
     const auto against_engine = compare(answer, difference.engine, strictness);
     const auto against_reference = compare(answer, difference.reference, strictness);

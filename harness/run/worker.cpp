@@ -192,7 +192,7 @@ void Worker::list_query(const Phase& phase, uint64_t number, const Case& questio
   if (!annotation.known.empty() &&
       (comparison.base_differs || !plan_.options.accept.empty() ||
        plan_.listed_queries.contains(
-           plan_.suite.dialects().store({question.query, {Text()}}).query_key())))
+           plan_.suite.dialects().store_query(question.query).query_key())))
     annotation.known.clear();
   QueryRow& row = result_.tally.queries[{phase.name, number}];
   row = row_for(plan_.suite.dialects(), question, comparison, annotation);

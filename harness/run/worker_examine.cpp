@@ -83,7 +83,7 @@ void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& q
 void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
                              const Alike& alike) {
   const DialectPair& dialects = plan_.suite.dialects();
-  const StoredCase query = dialects.store({question.query, {Text()}});
+  const StoredCase query = dialects.store_query(question.query);
   Triage& triage = checker(task.careful).fixed_triage;
   // Shrinks and records one difference. Returns whether a ledger entry covered it.
   const auto shrink = [&](const RawDifference& raw, std::vector<Evidence> listing) {

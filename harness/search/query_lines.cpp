@@ -31,8 +31,7 @@ std::map<uint64_t, Line> choose_lines(const Case& question,
     const auto lines = lines_of(question.texts()[difference->text].content);
     for (const int64_t signed_number : differing_lines(difference->engine, difference->reference)) {
       const auto number = static_cast<size_t>(signed_number);
-      const std::string_view line =
-          number >= 1 && number <= lines.size() ? lines[number - 1] : "\n";
+      const std::string_view line = line_at(lines, number).value_or("\n");
       chosen.try_emplace(line.size() > kLongestLine ? UINT64_MAX : digest(line),
                          Line{difference, number, line});
       if (chosen.size() > kMostLines) chosen.erase(std::prev(chosen.end()));

@@ -22,7 +22,7 @@ void add_samples(const Case& question, const Comparison& comparison, Kind kind, 
       if (number < difference.line || samples.size() == most ||
           !std::ranges::binary_search(holder.lines(), signed_number))
         continue;
-      std::string_view line = number <= lines.size() ? lines[number - 1] : "(past the end)";
+      std::string_view line = line_at(lines, number).value_or("(past the end)");
       if (line.ends_with('\n')) line.remove_suffix(1);
       samples.push_back(lossy(fmt::format("{} {}:{}: {}", name(kind), text.name, number,
                                           line.substr(0, kLongestSample))));

@@ -49,7 +49,7 @@ class AdapterChecks {
       checked_.push_back({std::move(what), "", "it cannot be asked this"});
       return;
     }
-    if (expected.starts_with('(') && engine_.build.answers != "captures")
+    if (expected.starts_with('(') && !engine_.build.gives_captures())
       expected =
           engine_.build.answers == "match" ? "match" : expected.substr(0, expected.find(')') + 1);
     record(std::move(what), is_answer(*answer, expected),

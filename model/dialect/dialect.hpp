@@ -61,6 +61,7 @@ struct Build {
   std::string offsets = "bytes";
   std::string tables = "unicode";
   std::string answers = "captures";
+  [[nodiscard]] bool gives_captures() const { return answers == "captures"; }
   bool operator==(const Build&) const = default;
 };
 

@@ -60,6 +60,9 @@ struct DialectPair {
   void spell_for_reference(const Query& query, const Strings& for_engine, Strings& out) const;
 
   [[nodiscard]] StoredCase store(const Case& single) const;
+  [[nodiscard]] StoredCase store_query(const Query& query) const {
+    return store({query, {Text()}});
+  }
   [[nodiscard]] Case restore(const StoredCase& stored) const;
 
   [[nodiscard]] Features features(const Query& query, const Text& text) const {
