@@ -24,6 +24,11 @@ struct Options {
   std::string engine;
   std::string reference;
   std::string base;
+  std::string fail_on;  // "regression" or "unlisted"; empty for the default
+  // Whether a difference that the base build shares, and the ledger lacks, fails the run.
+  [[nodiscard]] bool fails_on_old() const {
+    return fail_on.empty() ? base.empty() : fail_on == "unlisted";
+  }
   Strings corpora;
   Strings query_files;
   Strings sources;

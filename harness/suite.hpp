@@ -50,6 +50,7 @@ struct Suite {
 
   SuiteSpec spec;
   Sides sides;
+  std::string commit;  // that the engine was built from; empty unless it is built from a repository
   std::vector<const Corpus*> corpora;
   std::vector<std::unique_ptr<Adapter>> hosts;  // serve the corpora to the workers
   std::vector<FixedSource> fixed;

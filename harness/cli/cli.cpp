@@ -77,8 +77,8 @@ class Definitions {
     CLI::App& sub = command("accept", "Record findings of a report as known", accept_command);
     sub.add_option("REPORT", options_.report, "A JSON report")->required();
     sub.add_option("ID", options_.ids, "The findings")->required();
-    sub.add_option("--reason", options_.accept, "Why they are known")
-        ->required()
+    sub.add_option("--reason", options_.accept,
+                   "Why they are known; without it, each joins the entry that it resembles")
         ->check(not_blank());
     add_pin(sub, options_);
   }

@@ -76,6 +76,11 @@ void add_exploration(CLI::App& app, Options& options) {
                  "Fail only on differences that this older build does not have")
       ->type_name("NAME@PATH")
       ->check(not_blank());
+  app.add_option("--fail-on", options.fail_on,
+                 "Whether a difference that the base build shares fails the run if the ledger "
+                 "lacks it; `regression` with --base, and otherwise `unlisted`")
+      ->type_name("regression|unlisted")
+      ->check(CLI::IsMember({"regression", "unlisted"}).description(""));
   app.add_option("--checkpoint", options.checkpoint,
                  "Keep findings here as the run goes, and resume from here if it exists")
       ->type_name("FILE")

@@ -13,6 +13,7 @@ int accept_command(const Options& options) {
       if (finding.status == Status::kGone)
         throw Error("{} no longer differs, so there is nothing to accept; run with --update",
                     finding.id);
+      if (options.accept.empty()) throw Error("{} needs a --reason", finding.id);
       Entry entry = entry_for(report, suite, finding, options.pin_versions);
       entry.known = options.accept;
       writer.add(entry, true);

@@ -102,6 +102,7 @@ bool Results::write_ledger() {
       }
       Entry entry = entry_for(report_, suite, finding, options_.pin_versions);
       entry.known = options_.accept;
+      if (!entry.known.empty()) entry.commit = suite.commit;
       const bool added = adding && finding.entry.empty() && writer.add(entry);
       if (adding && !added && !options_.save) {
         say(

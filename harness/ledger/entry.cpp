@@ -159,6 +159,7 @@ Entry read_entry(Fields& fields) {
   if (!fields.read("id", entry.id))
     entry.id = finding_id(entry.engine.name, entry.reference.name, evidence);
   fields.read("why", entry.why);
+  fields.read("commit", entry.commit);
   if (uint64_t seed = 0; fields.source()["seed"].is_integer() && fields.read("seed", seed)) {
     entry.seed = std::to_string(seed);
   } else {
@@ -208,6 +209,7 @@ std::string write_entry(const Entry& entry, size_t most_cases) {
   add_text("why", entry.why, pairs);
   add_text("known", entry.known, pairs);
   add_text("seed", entry.seed, pairs);
+  add_text("commit", entry.commit, pairs);
   if (!entry.engine.build.version.empty())
     pairs.emplace_back("engine_build", write_build(entry.engine.build));
   if (!entry.reference.build.version.empty())

@@ -28,7 +28,8 @@ struct Entry {
   std::vector<Cause> causes{};
   std::string why{};
   std::string seed{};
-  std::string known{};  // the reason; without one, the entry must agree
+  std::string known{};   // the reason; without one, the entry must agree
+  std::string commit{};  // of the engine's repository, when --accept last added to the entry
 
   Path file{};
   size_t line = 0;

@@ -78,6 +78,7 @@ bool LedgerWriter::add(const Entry& entry, bool bless) {
       update_blame(file->editor, *table, evidence);
     }
   }
+  if (!entry.commit.empty()) file->editor.set(*table, "commit", toml_string(entry.commit));
   Strings covers;
   for (const Cause& cause : entry.causes) {
     if (std::ranges::find(old->causes, cause.cover, &Cause::cover) == old->causes.end())

@@ -71,6 +71,7 @@ Json suite_json(const Report& report, const SuiteReport& suite) {
                {"notes", suite.notes},
                {"problems", suite.problems},
                {"findings", Json::array()}});
+  put_text(json, "commit", suite.commit);
   for (const Finding& finding : suite.findings)
     json["findings"].push_back(finding_json(report, suite, finding));
   if (suite.progress) {
@@ -99,6 +100,7 @@ SuiteReport read_suite_report(const Json& json) {
   json.at("cases_digest").get_to(suite.cases_digest);
   json.at("ledger_digest").get_to(suite.ledger_digest);
   json.at("failing_entries").get_to(suite.failing_entries);
+  suite.commit = json.value("commit", "");
   if (json.contains("progress")) {
     Progress& progress = suite.progress.emplace(Progress{{}, json.at("progress").at("entry_hits")});
     for (const auto& [source, ends] : json.at("progress").at("done").items())

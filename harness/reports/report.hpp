@@ -57,6 +57,7 @@ struct SuiteReport {
   // The causes of each must-agree entry that now differs, by entry id.
   std::map<std::string, std::vector<Cause>> failing_entries{};
   std::optional<Progress> progress{};
+  std::string commit{};  // that the engine was built from, if it is known
 };
 
 struct Report {

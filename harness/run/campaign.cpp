@@ -231,6 +231,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
                    Checkpoint* checkpoint) {
   const Options& options = project.options();
   SuiteReport report = opening_report(options, suite, entries, seed);
+  report.commit = suite.commit;
   if (!options.found_with.empty())
     std::ranges::move(check_found_with(options.found_with, report),
                       std::back_inserter(report.notes));
