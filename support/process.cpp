@@ -44,11 +44,13 @@ std::vector<char*> pointers_to(Strings& strings) {
   return pointers;
 }
 
-Strings environment_with(const std::map<std::string, std::string>& added) {
+Strings environment_of(const Command& command) {
+  const auto& added = command.environment;
   Strings entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    if (!added.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+    const std::string name(text.substr(0, text.find('=')));
+    if (!added.contains(name) && !has(command.unset, name)) entries.emplace_back(text);
   }
   for (const auto& [key, value] : added) entries.push_back(key + "=" + value);
   return entries;
@@ -126,7 +128,7 @@ Child::Child(const Command& command, bool with_input) : next_check_(after(kCheck
   const auto program = find_program(arguments.at(0));
   if (!program) throw Error("cannot find the program `{}`", arguments[0]);
   arguments[0] = *program;
-  Strings environment = environment_with(command.environment);
+  Strings environment = environment_of(command);
   Pipe in = with_input ? make_pipe()
                        : Pipe{Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)), Descriptor()};
   const auto make_output = [&] {

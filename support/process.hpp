@@ -19,7 +19,8 @@ struct Command {
   Strings arguments;
   std::map<std::string, std::string> environment{};  // added to ours
   Path folder{};
-  Path log{};  // if set, its stdout and stderr go to this file, and not to us
+  Path log{};       // if set, its stdout and stderr go to this file, and not to us
+  Strings unset{};  // variables of ours that it does not inherit
 };
 
 // The absolute path of a program, looked up on PATH if the name has no slash.

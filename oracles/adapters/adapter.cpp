@@ -16,15 +16,6 @@ Error missing(const Engine& engine, const std::string& file) {
                install.empty() ? "" : "; to get it: " + install);
 }
 
-void build(const Engine& engine) {
-  if (engine.description.build.empty()) return;
-  const Command command = engine.command(engine.description.build);
-  if (const std::string tool = missing_tool(engine); !tool.empty()) throw missing(engine, tool);
-  const bool cached = join(engine.description.build, "").find("{cache}") != std::string::npos;
-  const Descriptor lock = cached ? lock_folder(engine.values.at("cache")) : Descriptor();
-  run_step(command, fmt::format("building engine `{}`", engine.name));
-}
-
 // Pins the program to one file, so that every process of the run starts the same one.
 void locate(Engine& engine) {
   if (!engine.description.url.empty())
@@ -70,17 +61,35 @@ Path shared_folder(const Workspace& workspace, const Engine& engine, const Corpu
          fmt::format("index-{:x}", digest(engine.label + '\0' + corpus.root.string()));
 }
 
-Engine prepare_engine(const Catalog& catalog, const std::string& label, const Workspace& workspace,
-                      Building building) {
-  Engine engine = catalog.engine(label);
-  if (building == Building::kFirst) build(engine);
+void build_engine(const Engine& engine, const Strings& unset) {
+  if (engine.description.build.empty()) return;
+  Command command = engine.command(engine.description.build);
+  command.unset = unset;
+  const bool cached = join(engine.description.build, "").find("{cache}") != std::string::npos;
+  try {
+    if (const std::string tool = missing_tool(engine); !tool.empty()) throw missing(engine, tool);
+    const Descriptor lock = cached ? lock_folder(engine.values.at("cache")) : Descriptor();
+    run_step(command, fmt::format("building engine `{}`", engine.label));
+  } catch (const Error& error) {
+    throw BuildFailed("{}", error.what());
+  }
+}
+
+Engine start_engine(const Catalog& catalog, Engine engine, const Workspace& workspace) {
   locate(engine);
   Build facts = open_adapter(engine, workspace)->describe();
   if (facts.file.empty()) facts.file = engine.values.at("program");
   if (facts.unicode.empty()) facts.unicode = engine.description.unicode;
-  engine.dialect = catalog.engine(label, facts.version).dialect;
+  engine.dialect = catalog.engine(engine.label, facts.version).dialect;
   engine.build = std::move(facts);
   return engine;
+}
+
+Engine prepare_engine(const Catalog& catalog, const std::string& label, const Workspace& workspace,
+                      Building building) {
+  Engine engine = catalog.engine(label);
+  if (building == Building::kFirst) build_engine(engine);
+  return start_engine(catalog, std::move(engine), workspace);
 }
 
 void fail_all(Reply& reply, Reason reason, std::string_view type, std::string_view message) {

@@ -13,6 +13,7 @@
 #include "model/case.hpp"
 #include "oracles/adapters/deadline.hpp"
 #include "oracles/descriptions/description.hpp"
+#include "support/error.hpp"
 
 namespace harness {
 
@@ -89,7 +90,14 @@ enum class Building : uint8_t { kFirst, kNever };
 // The folder for a corpus's index or pack, which one process makes and every worker uses.
 Path shared_folder(const Workspace& workspace, const Engine& engine, const Corpus& corpus);
 
-// Finds the engine, runs its build command, and asks it about itself.
+struct BuildFailed : Error {
+  using Error::Error;
+};
+// Runs the engine's build command, if it has one, without the variables in `unset`.
+void build_engine(const Engine& engine, const Strings& unset = {});
+// Finds the engine's program, and asks it about itself.
+Engine start_engine(const Catalog& catalog, Engine engine, const Workspace& workspace);
+// Both of those, for NAME or NAME@PATH.
 Engine prepare_engine(const Catalog& catalog, const std::string& label, const Workspace& workspace,
                       Building building = Building::kFirst);
 // The first program that building the engine needs and that is not there; empty if all are.

@@ -76,6 +76,7 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   read_command(fields, "command", folder, description.command);
   read_command(fields, "build", folder, description.build);
   fields.read("needs", description.needs);
+  if (Strings files; fields.read("adapter_files", files)) description.adapter_files = files;
   if (fields.read("reproducer", description.reproducer))
     description.reproducer = folder / description.reproducer;
   if (fields.read("path", description.path) && description.path.find('/') != std::string::npos) {
@@ -225,7 +226,8 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
                                                    suggest(topic, topics.names())));
   }
   if (description.adapter == "command") engine.dialect.search = true;
-  if (label != engine.name) override_path(label.substr(engine.name.size() + 1), description);
+  if (label != engine.name && !revision_in(label))
+    override_path(label.substr(engine.name.size() + 1), description);
   engine.values = {{"home", home_}, {"cache", cache_folder()}, {"path", description.path}};
   return engine;
 }

@@ -29,7 +29,8 @@ class Catalog {
   // PCRE's syntax, in which sets and the bundled seeds are written.
   [[nodiscard]] const Syntax& notation() const { return notation_; }
 
-  // `label` is NAME or NAME@PATH. Nothing is run, so `build` is not yet filled in.
+  // `label` is NAME or NAME@PATH. Nothing is run, so `build` is not yet filled in. For
+  // NAME@git:REV it gives NAME's description, whose paths still lead into the user's checkout.
   [[nodiscard]] Engine engine(const std::string& label, const std::string& version = {}) const;
   [[nodiscard]] Dialect dialect(const std::string& name, const std::string& version = {}) const;
 

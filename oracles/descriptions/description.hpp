@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "model/case.hpp"
@@ -49,8 +50,9 @@ struct Description {
   Strings command;
   std::string path;  // the default for {path}
   Strings build;
-  Strings needs;           // other programs that the `build` command needs
-  std::string reproducer;  // a template for `harness export shell`
+  Strings needs;                         // other programs that the `build` command needs
+  std::optional<Strings> adapter_files;  // what the build of a commit takes from the checkout
+  std::string reproducer;                // a template for `harness export shell`
   std::map<std::string, std::string> environment;
   Path folder;          // where it is built and run
   double timeout = 3;   // seconds without an answer that make a hang
@@ -70,13 +72,27 @@ struct PagingChecks {
   uint64_t most_hits = 20'000;  // queries with more hits are not walked under the default limits
 };
 
-// The NAME of a label, which is NAME or NAME@PATH.
+// The NAME of a label, which is NAME, NAME@PATH or NAME@git:REV.
 inline std::string name_in(const std::string& label) { return label.substr(0, label.find('@')); }
+
+constexpr std::string_view kRevisionMark = "git:";
+
+// The REV of NAME@git:REV; nothing for any other label.
+inline std::optional<std::string> revision_in(const std::string& label) {
+  const size_t at = label.find('@');
+  if (at == std::string::npos || !label.substr(at + 1).starts_with(kRevisionMark))
+    return std::nullopt;
+  return label.substr(at + 1 + kRevisionMark.size());
+}
+
+inline std::string label_at(const std::string& name, const std::string& revision) {
+  return name + "@" + std::string(kRevisionMark) + revision;
+}
 
 // An engine that has been found, built and asked about itself.
 struct Engine {
   std::string name;   // the name that the ledger uses
-  std::string label;  // with any @PATH
+  std::string label;  // with any @PATH or @git:COMMIT
   Description description;
   Values values;  // for the placeholders of its commands
   Build build;
