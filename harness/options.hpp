@@ -9,6 +9,9 @@
 
 namespace harness {
 
+// As a base: use none, not even the default one.
+constexpr std::string_view kNoBase = "none";
+
 struct Shard {
   uint64_t number = 1;  // from 1
   uint64_t count = 1;
@@ -27,7 +30,7 @@ struct Options {
   std::string fail_on;  // "regression" or "unlisted"; empty for the default
   // Whether a difference that the base build shares, and the ledger lacks, fails the run.
   [[nodiscard]] bool fails_on_old() const {
-    return fail_on.empty() ? base.empty() : fail_on == "unlisted";
+    return fail_on.empty() ? base.empty() || base == kNoBase : fail_on == "unlisted";
   }
   Strings corpora;
   Strings query_files;
@@ -61,9 +64,13 @@ struct Options {
   bool no_opinions = false;
   bool verbose = false;
 
-  // Options of `replay` and `accept`.
+  // Options of `replay`, `accept` and `bisect`.
   std::string report;
   Strings ids;
+
+  // Options of `bisect`.
+  std::string good;
+  std::string bad;
 
   // Options of `export`.
   std::string format;

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "harness/builds/engine_files.hpp"
 #include "harness/corpus.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "harness/suite.hpp"
@@ -19,7 +20,8 @@ void read_label(Fields& fields, std::string_view key, const Catalog& catalog, st
     throw fields.error(key,
                        fmt::format("there is no engine `{}`; {}", engine, suggest(engine, names)));
   }
-  if (label.find('/') != std::string::npos && label.find("://") == std::string::npos)
+  if (!revision_in(label) && label.find('/') != std::string::npos &&
+      label.find("://") == std::string::npos)
     label = engine + "@" + (fields.file().parent_path() / label.substr(engine.size() + 1)).string();
 }
 
@@ -28,11 +30,23 @@ void read_paths(Fields& fields, std::string_view key, Strings& paths) {
   for (std::string& path : paths) path = fields.file().parent_path() / path;
 }
 
+void read_base(Fields& fields, const Catalog& catalog, SuiteSpec& spec) {
+  if (!fields.read("base", spec.base) || spec.base == kNoBase) return;
+  const std::string engine = name_in(spec.engine);
+  if (!spec.base.starts_with(engine + "@")) {
+    throw fields.error("base", fmt::format("`base` is another build of the suite's engine, as in "
+                                           "\"{0}@git:v1.2\" or \"{0}@PATH\", or else \"none\"",
+                                           engine));
+  }
+  read_label(fields, "base", catalog, spec.base);
+}
+
 SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   SuiteSpec spec;
   fields.required("engine");
   read_label(fields, "engine", catalog, spec.engine);
   read_label(fields, "reference", catalog, spec.reference);
+  read_base(fields, catalog, spec);
   fields.read("name", spec.name);
   fields.read("sources", spec.sources);
   for (const std::string& source : spec.sources) {
@@ -59,7 +73,7 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
 
 Project::Project(const Options& options) : options_(options), catalog_(program_home()) {
   if (!options.config.empty() || std::filesystem::exists("harness.toml")) {
-    read_config(options.config.empty() ? "harness.toml" : options.config, true);
+    read_config(config_file(), true);
   } else {
     read_config(catalog_.home() / "suites.toml", false);
   }
@@ -132,13 +146,22 @@ std::string Project::descriptions() const {
   return text.str();
 }
 
+// What --base says of a suite with this engine; empty if it is about another.
+std::string Project::given_base(const std::string& engine) const {
+  const std::string& base = options_.base;
+  if (base.starts_with(kRevisionMark))
+    return describes(catalog_.engine(engine)) ? name_in(engine) + "@" + base : "";
+  return base == kNoBase || name_in(base) == name_in(engine) ? base : "";
+}
+
 SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (!options_.engine.empty()) spec.engine = options_.engine;
   if (!options_.reference.empty()) spec.reference = options_.reference;
   if (!options_.corpora.empty()) spec.corpora = options_.corpora;
   if (!options_.query_files.empty()) spec.query_files = options_.query_files;
   if (!options_.sources.empty()) spec.sources = options_.sources;
-  if (name_in(options_.base) == name_in(spec.engine)) spec.base = options_.base;
+  if (spec.base != kNoBase && name_in(spec.base) != name_in(spec.engine)) spec.base.clear();
+  if (const std::string base = given_base(spec.engine); !base.empty()) spec.base = base;
   if (options_.generate || options_.time) {
     spec.generate = options_.generate;
     spec.time = options_.time;
@@ -170,10 +193,12 @@ std::vector<SuiteSpec> Project::selected_suites() const {
   if (selected.empty())
     throw Error("{} has no [[suite]]: add one, or name an engine with --engine",
                 files_.back().source().path->c_str());
-  if (!options_.base.empty() &&
-      std::ranges::all_of(selected, &std::string::empty, &SuiteSpec::base)) {
-    throw Error("--base must be another build of a suite's engine, as in {}@PATH",
-                name_in(selected.front().engine));
+  const auto takes_base = [&](const SuiteSpec& spec) { return !given_base(spec.engine).empty(); };
+  if (!options_.base.empty() && std::ranges::none_of(selected, takes_base)) {
+    throw Error(
+        "--base must be another build of a suite's engine, as in {0}@PATH, or {0}@git:REV if "
+        "harness.toml describes it",
+        name_in(selected.front().engine));
   }
   return selected;
 }
@@ -188,7 +213,44 @@ SuiteSpec Project::suite_for(const std::string& name, const std::string& engine,
   return overridden(std::move(spec));
 }
 
+bool Project::describes(const Engine& engine) const {
+  return std::filesystem::exists(config_file()) && files_.back()["engine"][engine.name].is_table();
+}
+
+const Repository& Project::repository() {
+  const Path folder = std::filesystem::absolute(config_file()).parent_path();
+  try {
+    if (!repository_) repository_.emplace(folder);
+  } catch (const Error& error) {
+    throw Error("to build a commit, {} must be in a git repository\n{}", config_file().string(),
+                error.what());
+  }
+  return *repository_;
+}
+
+std::string Project::commit_of(const Engine& engine) {
+  if (const auto commit = revision_in(engine.label)) return *commit;
+  if (engine.label != engine.name || !describes(engine)) return "";
+  try {
+    return runs_from(catalog_.engine(engine.name), repository()) ? repository().commit("HEAD") : "";
+  } catch (const Error&) {
+    return "";  // there is no repository, or no commit yet
+  }
+}
+
+Strings Project::notes_on(const Engine& engine) const {
+  const auto built = commits_.find(engine.label);
+  return built == commits_.end() ? Strings() : built->second.notes;
+}
+
 const Engine& Project::engine(const std::string& label) {
+  if (const auto revision = revision_in(label)) {
+    const std::string name = catalog_.engine(label).name;
+    const std::string commit = repository().commit(*revision);
+    const std::string pinned = label_at(name, commit);
+    if (!commits_.contains(pinned)) commits_.emplace(pinned, build_commit(*this, name, commit));
+    return commits_.at(pinned).engine;
+  }
   if (!engines_.contains(label))
     engines_.emplace(label, prepare_engine(catalog_, label, workspace()));
   return engines_.at(label);

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/builds/commit_build.hpp"
+#include "harness/builds/repository.hpp"
 #include "harness/ledger/entry.hpp"
 #include "harness/options.hpp"
 #include "oracles/adapters/adapter.hpp"
@@ -21,8 +23,8 @@ struct SuiteSpec {
   std::string name;
   std::string engine;
   std::string reference;
-  std::string base;
-  Strings sources;  // empty for every source that applies
+  std::string base;  // as it was named: a label, `none`, or empty for the default
+  Strings sources;   // empty for every source that applies
   Strings corpora;
   Strings seed_files;
   Strings query_files;  // in place of the bundled set
@@ -62,13 +64,31 @@ class Project {
   [[nodiscard]] SuiteSpec suite_for(const std::string& name, const std::string& engine,
                                     const std::string& reference) const;
 
+  // harness.toml, or the file that --config names.
+  [[nodiscard]] Path config_file() const {
+    return options_.config.empty() ? "harness.toml" : options_.config;
+  }
+  // Whether that file has a table for the engine.
+  [[nodiscard]] bool describes(const Engine& engine) const;
+  // The repository around that file. Throws Error if there is none.
+  const Repository& repository();
+  // The commit that a prepared engine was built from. Empty unless it comes from the repository.
+  std::string commit_of(const Engine& engine);
+
+  // Builds and starts the engine. For NAME@git:REV, its label names the full commit.
   const Engine& engine(const std::string& label);
+  // What a reader of the report should know about how a prepared engine was built.
+  [[nodiscard]] Strings notes_on(const Engine& engine) const;
+  // Forgets the build of a commit, so that the cache may remove it.
+  void release(const std::string& label) { commits_.erase(label); }
+
   const Corpus& corpus(const Path& given);
   std::shared_ptr<const Unicode> unicode(const std::string& table);
 
  private:
   void read_config(const Path& path, bool own);
   void name_ledger(const std::string& name, const Path& relative_to, std::string named_by);
+  [[nodiscard]] std::string given_base(const std::string& engine) const;
   [[nodiscard]] SuiteSpec overridden(SuiteSpec spec) const;
 
   Options options_;
@@ -80,6 +100,8 @@ class Project {
   std::string ledger_named_by_;  // the option or the file; empty for the default
   std::vector<SuiteSpec> suites_;
   std::map<std::string, Engine> engines_;
+  std::optional<Repository> repository_;
+  std::map<std::string, CommitBuild> commits_;  // by label
   std::map<Path, Corpus> corpora_;
   std::map<std::string, std::shared_ptr<const Unicode>> unicodes_;
 };

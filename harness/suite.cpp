@@ -1,5 +1,7 @@
 #include "harness/suite.hpp"
 
+#include <set>
+
 #include "generators/axes.hpp"
 #include "harness/search/query_set.hpp"
 #include "oracles/adapters/indexed/service.hpp"
@@ -85,10 +87,54 @@ void choose_paging_checks(const Options& options, Suite& suite) {
   PagingChecks& checks = engine.paging_checks;
   checks = {options.check_paging, options.check_defaults,
             options.defaults_max_hits.value_or(checks.most_hits)};
-  if (suite.sides.base) suite.sides.base->paging_checks = checks;
   const Service* service = engine.description.service.get();
   if ((checks.growing || checks.defaults) && (service == nullptr || service->paging.size == 0))
     suite.notes.emplace_back("no pages were checked: the engine's description has no `paging`");
+}
+
+void add_build_notes(const Project& project, const Engine& side, Suite& suite) {
+  for (const std::string& note : project.notes_on(side)) {
+    if (!has(suite.notes, note)) suite.notes.push_back(note);
+  }
+}
+
+// `origin` ends the note that names the base.
+void use_base(Project& project, const std::string& label, std::string_view origin, Suite& suite) {
+  Engine base = project.engine(label);
+  attach(project, suite.spec, base);
+  base.paging_checks = suite.sides.engine.paging_checks;
+  require_an_answer(base, suite.dialects(), project.workspace());
+  const auto commit = revision_in(base.label);
+  suite.notes.push_back(
+      fmt::format("the base is {}{}{}", base.label,
+                  commit ? " (" + project.repository().subject(*commit) + ")" : "", origin));
+  add_build_notes(project, base, suite);
+  suite.sides.base = std::move(base);
+}
+
+void use_default_base(Project& project, const std::vector<Entry>& entries, Suite& suite) {
+  std::set<std::string> accepted_at;
+  for (const Entry& entry : entries) accepted_at.insert(entry.commit);
+  accepted_at.erase("");
+  if (accepted_at.empty()) return;
+  const auto go_without = [&](std::string_view why) {
+    suite.notes.push_back(
+        fmt::format("there is no base, so differences are judged by proof alone: {}", why));
+  };
+  if (suite.commit.empty())
+    return go_without("the engine does not come from a git repository here");
+  const auto commit =
+      project.repository().newest_ancestor({accepted_at.begin(), accepted_at.end()}, suite.commit);
+  if (!commit) {
+    return go_without(
+        "no `commit` of the ledger is in this history, as in a shallow clone or after a squash");
+  }
+  const std::string label = label_at(suite.sides.engine.name, *commit);
+  try {
+    use_base(project, label, ", the ledger's newest commit", suite);
+  } catch (const std::runtime_error& error) {  // also a cache that cannot be written
+    go_without(fmt::format("{}; --base {} shows more", split(error.what(), "\n").front(), label));
+  }
 }
 
 void host_corpora(const Project& project, Suite& suite) {
@@ -120,16 +166,23 @@ std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec) {
 
 Suite::Suite(Project& project, SuiteSpec suite_spec)
     : spec(std::move(suite_spec)), sides(sides_of(project, spec)) {
-  if (!spec.base.empty()) sides.base = project.engine(spec.base);
-  if (spec.base == spec.engine)
-    notes.emplace_back("--base is the engine itself, so no difference can fail this run");
-  attach(project, spec, sides.engine);
-  attach(project, spec, sides.reference);
-  if (sides.base) attach(project, spec, *sides.base);
+  commit = project.commit_of(sides.engine);
+  spec.engine = sides.engine.label;
+  if (revision_in(spec.reference)) spec.reference = sides.reference.label;
   choose_paging_checks(project.options(), *this);
-  require_an_answer(sides.engine, dialects(), project.workspace());
-  require_an_answer(sides.reference, dialects(), project.workspace());
-  if (sides.base) require_an_answer(*sides.base, dialects(), project.workspace());
+  for (Engine* side : {&sides.engine, &sides.reference}) {
+    attach(project, spec, *side);
+    add_build_notes(project, *side, *this);
+    require_an_answer(*side, dialects(), project.workspace());
+  }
+}
+
+void Suite::load_base(Project& project, const std::vector<Entry>& entries) {
+  if (spec.base == kNoBase) return;
+  if (spec.base.empty()) return use_default_base(project, entries, *this);
+  use_base(project, spec.base, "", *this);
+  if (sides.base->label == spec.engine)
+    notes.emplace_back("--base is the engine itself, so no difference can be a regression");
 }
 
 void Suite::load_sources(Project& project) {

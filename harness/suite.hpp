@@ -38,6 +38,9 @@ struct Suite {
   Suite& operator=(const Suite&) = delete;
   ~Suite() = default;
 
+  // Builds and starts the base, before the sources are loaded. One that was named has to work. The
+  // default is the newest commit that `entries` were accepted at, and if it fails there is a note.
+  void load_base(Project& project, const std::vector<Entry>& entries);
   void load_sources(Project& project);
   [[nodiscard]] bool uses(std::string_view source) const {
     return spec.sources.empty() || has(spec.sources, source);
@@ -48,7 +51,7 @@ struct Suite {
     return dialects().self ? std::string(kSelf) : sides.reference.name;
   }
 
-  SuiteSpec spec;
+  SuiteSpec spec;  // with each git:REV as a full commit
   Sides sides;
   std::string commit;  // that the engine was built from; empty unless it is built from a repository
   std::vector<const Corpus*> corpora;

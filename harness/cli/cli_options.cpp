@@ -40,7 +40,8 @@ void add_project(CLI::App& app, Options& options) {
 }
 
 void add_sides(CLI::App& app, Options& options) {
-  app.add_option("--engine", options.engine, "The engine under test")
+  app.add_option("--engine", options.engine,
+                 "The engine under test; NAME@git:REV builds that commit")
       ->type_name("NAME[@PATH]")
       ->check(not_blank());
   app.add_option(
@@ -73,8 +74,9 @@ void add_exploration(CLI::App& app, Options& options) {
       ->type_name("TEXT")
       ->check(not_blank());
   app.add_option("--base", options.base,
-                 "Fail only on differences that this older build does not have")
-      ->type_name("NAME@PATH")
+                 "Fail only on differences that this older build does not have: NAME@PATH, "
+                 "NAME@git:REV, git:REV for each of your engines, or `none`")
+      ->type_name("BUILD")
       ->check(not_blank());
   app.add_option("--fail-on", options.fail_on,
                  "Whether a difference that the base build shares fails the run if the ledger "

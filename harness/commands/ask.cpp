@@ -79,8 +79,8 @@ int ask_command(const Options& options) {
     std::optional<Engine> engine;
     try {
       // Only an engine that was asked for by name is worth building.
-      engine = prepare_engine(catalog, label, project.workspace(),
-                              named ? Building::kFirst : Building::kNever);
+      engine = named ? project.engine(label)
+                     : prepare_engine(catalog, label, project.workspace(), Building::kNever);
     } catch (const Error&) {
       if (named) throw;
     }

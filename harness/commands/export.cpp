@@ -71,7 +71,8 @@ Engine side_of(const Catalog& catalog, const Exported& one, bool is_reference) {
                         (other ? one.entry.reference : one.entry.engine).build.version);
 }
 
-std::string shell_section(const Catalog& catalog, const Exported& one) {
+std::string shell_section(Project& project, const Exported& one) {
+  const Catalog& catalog = project.catalog();
   const Entry& entry = one.entry;
   const Evidence& evidence = entry.cases.front().evidence;
   std::string text = fmt::format("\n# {}: {}\n", visible(entry.id), visible(entry.why));
@@ -82,7 +83,8 @@ std::string shell_section(const Catalog& catalog, const Exported& one) {
       text += "printf '%s\\n' " + shell_word(visible(answer)) + "\n";
       continue;
     }
-    const Engine side = side_of(catalog, one, is_reference);
+    Engine side = side_of(catalog, one, is_reference);
+    if (revision_in(side.label)) side = project.engine(side.label);
     const std::string heading =
         fmt::format("== {}: {}, recorded as {}", entry.id, side.label,
                     is_reference ? evidence.reference_answer : evidence.engine_answer);
@@ -108,7 +110,7 @@ Path template_for(const Catalog& catalog, const std::string& format) {
   throw Error("`{}` is neither a format nor a template file; {}", format, suggest(format, formats));
 }
 
-std::string exported_text(const Project& project) {
+std::string exported_text(Project& project) {
   const Catalog& catalog = project.catalog();
   const std::string& format = project.options().format;
   const std::vector<Exported> chosen = chosen_entries(project);
@@ -126,7 +128,7 @@ std::string exported_text(const Project& project) {
       text +=
           layout
               ? layout->render({one.entry, side, one.entry.cases.front().evidence.stored.patterns})
-              : shell_section(catalog, one);
+              : shell_section(project, one);
     } catch (const Inexpressible& why) {
       const std::string message =
           fmt::format("{} is left out: {}", visible(one.entry.id), why.what());
@@ -162,7 +164,7 @@ bool is_earlier_export(const Project& project, std::string_view content) {
 }  // namespace
 
 int export_command(const Options& options) {
-  const Project project(options);
+  Project project(options);
   const std::string text = exported_text(project);
   if (options.output.empty()) {
     say(text);

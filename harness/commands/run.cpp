@@ -45,11 +45,13 @@ int run_suites(const Options& options,
   Strings names;
   for (const SuiteSpec& spec : specs) {
     names.push_back(spec.name);
-    suites.emplace_back(project, spec).load_sources(project);
+    Suite& suite = suites.emplace_back(project, spec);
+    entries.push_back(entries_for(ledger, suite));
+    suite.load_base(project, entries.back());
+    suite.load_sources(project);
     if (!options.checkpoint.empty())
-      checkpoint.set_builds(spec.name, take_fingerprints(project, suites.back(), seed));
-    if (prepare) prepare(project, suites.back(), seed);
-    entries.push_back(entries_for(ledger, suites.back()));
+      checkpoint.set_builds(spec.name, take_fingerprints(project, suite, seed));
+    if (prepare) prepare(project, suite, seed);
   }
   checkpoint.require_suites(names);
   if (options.engine.empty() && options.suites.empty()) note_unclaimed(ledger, suites, results);

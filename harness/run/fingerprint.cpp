@@ -1,6 +1,6 @@
 #include "harness/run/fingerprint.hpp"
 
-#include <set>
+#include "harness/builds/engine_files.hpp"
 
 namespace harness {
 namespace {
@@ -51,53 +51,6 @@ Strings ask_sample(Side& side, const DialectPair& dialects, bool is_reference,
     sample = sample.subspan(batch.size());
   }
   return digests;
-}
-
-// The shared libraries that the loader gives a program or a plugin; none for any other file.
-Strings linked_libraries(const Engine& engine, const std::string& file) {
-  if (!find_program("ldd")) return {};
-  Command command = engine.command({"ldd", "{file}"}, {{"file", file}});
-  command.environment.erase("LD_PRELOAD");
-  const std::string listed = run(command, Seconds(60)).output;
-  Strings libraries;
-  for (const std::string_view line : lines_of(listed)) {
-    // A line of ldd's reads "libpcre2-8.so.0 => /lib/libpcre2-8.so.0 (0x00007f00)".
-    const auto halves = split(line.substr(0, line.rfind(" (")), " => ");
-    if (halves.size() == 2) libraries.emplace_back(halves[1]);
-  }
-  return libraries;
-}
-
-// The engine's program and library, what they link to, and each file that its description names.
-std::set<Path> files_of(const Engine& engine) {
-  const Description& description = engine.description;
-  const Command command = engine.command(description.command);
-  const Strings index = engine.command(description.command_line.index).arguments;
-  Strings programs{engine.values.at("program"), engine.build.file};
-  if (const auto indexer = index.empty() ? std::nullopt : find_program(index[0]))
-    programs.push_back(*indexer);
-
-  Strings words = command.arguments;
-  words.insert(words.end(), index.begin(), index.end());
-  for (const auto& [name, value] : command.environment) words.push_back(value);
-  for (const std::string& program : std::set(programs.begin(), programs.end())) {
-    words.push_back(program);
-    if (description.url.empty())
-      std::ranges::move(linked_libraries(engine, program), std::back_inserter(words));
-  }
-
-  std::set<Path> files;
-  for (const std::string& word : words) {
-    // An argument may contain paths, as --library=a.so and a.jar:b.jar do.
-    auto names = split(std::string_view(word).substr(word.find('=') + 1), ":");
-    names.emplace_back(word);
-    for (const std::string_view name : names) {
-      std::error_code not_a_path;
-      const Path file = description.folder / name;
-      if (std::filesystem::is_regular_file(file, not_a_path)) files.insert(file.lexically_normal());
-    }
-  }
-  return files;
 }
 
 // Empty for a file that is gone or cannot be read.

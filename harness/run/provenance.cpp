@@ -40,13 +40,28 @@ std::string option_words(const std::string& option, const std::string& value) {
                        : " " + option + (value.starts_with('-') ? "=" : " ") + shell_word(value);
 }
 
-std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
+// A replay names the base that was used, since the default moves with the ledger. That changes the
+// default of --fail-on, so it may need saying too.
+std::string base_words(const Options& options, const Suite& suite) {
+  if (!suite.sides.base) return option_words("--base", options.base == kNoBase ? options.base : "");
+  return option_words("--base", suite.sides.base->label) +
+         option_words("--fail-on", options.fails_on_old() ? "unlisted" : "");
+}
+
+// Shards may keep a build at different paths, but must agree on a commit.
+std::string base_identity(const Suite& suite) {
+  const std::optional<Engine>& base = suite.sides.base;
+  return !base ? "" : revision_in(base->label) ? base->label : base->name;
+}
+
+std::string replay_command_for(const Options& options, const Suite& suite) {
+  const SuiteSpec& spec = suite.spec;
   std::string command = "harness" + option_words("--engine", spec.engine) +
                         option_words("--reference", spec.reference) +
                         option_words("--suite", spec.declared ? spec.name : "") +
                         option_words("--config", options.config) +
                         option_words("--regressions", options.regressions) +
-                        option_words("--base", spec.base);
+                        base_words(options, suite);
   for (const std::string& corpus : options.corpora) command += option_words("--corpus", corpus);
   for (const std::string& file : options.query_files) command += option_words("--query-file", file);
   if (options.check_paging) command += " --check-paging";
@@ -59,11 +74,12 @@ std::string replay_command_for(const Options& options, const SuiteSpec& spec) {
 std::string selection_of(const Options& options, const Suite& suite) {
   const SuiteSpec& spec = suite.spec;
   const auto number = [](const auto& value) { return value ? fmt::format("{}", *value) : ""; };
-  std::string words =
-      option_words("--generate", number(spec.generate)) +
-      option_words("--time", number(spec.time)) +
-      option_words("--source", join(spec.sources, ",")) + option_words("--only", options.only) +
-      option_words("--case", number(options.one_case)) + option_words("--base", name_in(spec.base));
+  std::string words = option_words("--generate", number(spec.generate)) +
+                      option_words("--time", number(spec.time)) +
+                      option_words("--source", join(spec.sources, ",")) +
+                      option_words("--only", options.only) +
+                      option_words("--case", number(options.one_case)) +
+                      option_words("--base", base_identity(suite));
   for (const FixedSource& source : suite.fixed)
     words += fmt::format(" ({} {})", source.cases.size(), source.name);
   return words.substr(words.empty() ? 0 : 1);
@@ -114,7 +130,7 @@ SuiteReport opening_report(const Options& options, const Suite& suite,
   report.cases_digest = cases_digest_of(suite);
   report.ledger_digest = ledger_digest_of(entries);
   report.selection = selection_of(options, suite);
-  report.replay = replay_command_for(options, suite.spec);
+  report.replay = replay_command_for(options, suite);
   report.seeded_replay = report.replay + option_words("--source", join(options.sources, ",")) +
                          option_words("--found-with", join(stamp_of(report), ",")) +
                          fmt::format(" --seed {}", seed);
