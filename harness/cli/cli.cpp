@@ -29,6 +29,7 @@ class Definitions {
     add_reports(app_, options_);
     define_replay();
     define_accept();
+    define_bisect();
     define_shrink();
     define_ask();
     define_check();
@@ -81,6 +82,25 @@ class Definitions {
                    "Why they are known; without it, each joins the entry that it resembles")
         ->check(not_blank());
     add_pin(sub, options_);
+  }
+
+  void define_bisect() {
+    CLI::App& sub = command("bisect", "Name the commit that brought in, or fixed, each finding",
+                            bisect_command);
+    sub.add_option("REPORT", options_.report, "A JSON report")->required();
+    sub.add_option("ID", options_.ids, "Only these findings");
+    sub.add_option("--good", options_.good, "A commit without them; HEAD by default, with --bad")
+        ->type_name("REV")
+        ->check(not_blank());
+    sub.add_option("--bad", options_.bad,
+                   "A commit with them; the report's by default, with --good")
+        ->type_name("REV")
+        ->check(not_blank());
+    add_list(sub, "--suite", options_.suites, "Only this suite; repeatable")->type_name("NAME");
+    sub.add_option("--reference", options_.reference, "In place of the report's")
+        ->type_name("NAME[@PATH]")
+        ->check(not_blank());
+    sub.add_option("--json", options_.json, "Write the result as JSON")->type_name("FILE");
   }
 
   void add_flags_and_subject(CLI::App& sub) {

@@ -8,6 +8,7 @@ namespace harness {
 int run_command(const Options& options);
 int replay_command(const Options& options);
 int accept_command(const Options& options);
+int bisect_command(const Options& options);
 int merge_command(const Options& options);
 int init_command(const Options& options);
 int fuzz_command(const Options& options);
