@@ -28,6 +28,10 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          # Older commits are built, to tell a regression from an old difference.
+          fetch-depth: 0
+      # In a container the checkout belongs to another user, and git would refuse to read it.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/cache@v5
         with:
           path: /opt/harness

@@ -1,4 +1,5 @@
-# 500 fixed cases on each pull request, a fresh seed on each push to main, and a long run every night.
+# 500 fixed cases on each pull request, against its merge base; a fresh seed on each push to main; and a
+# long run every night.
 # The steps are scripts that also run on your own machine: try `.github/harness/explore push`.
 name: harness
 
@@ -33,6 +34,10 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          # Older commits are built, to tell a regression from an old difference.
+          fetch-depth: 0
+      # In a container the checkout belongs to another user, and git would refuse to read it.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - id: installed
         uses: actions/cache/restore@v5
         with:
@@ -52,9 +57,21 @@ jobs:
           path: .harness-fuzz
           key: harness-fuzz-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: harness-fuzz-
+      - uses: actions/cache/restore@v5
+        with:
+          path: ~/.cache/harness/builds
+          key: harness-builds-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: harness-builds-
       - name: Explore
         run: .github/harness/explore "$GITHUB_EVENT_NAME"
+        env:
+          HARNESS_TARGET: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
       # Saved by hand, since the usual cache step saves nothing after a finding.
+      - if: ${{ !cancelled() }}
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cache/harness/builds
+          key: harness-builds-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') }}
         uses: actions/cache/save@v5
         with:

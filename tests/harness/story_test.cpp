@@ -1,5 +1,5 @@
 // A new user's first weeks, from `harness init` on, and the installed program.
-#include "tests/helpers/helpers.hpp"
+#include "tests/helpers/git_project.hpp"
 
 namespace harness::test {
 namespace {
@@ -64,6 +64,63 @@ TEST(Story, ABugIsFoundAcceptedFixedAndCaughtWhenItReturns) {
   EXPECT_TRUE(says(red.out, "this entry must agree, and does not"));
 }
 #endif
+
+TEST(Story, APullRequestFailsForItsOwnBugAlone) {
+  const GitProject project;
+  const std::string options = " --source regressions,grammar --jobs 1 --no-opinions";
+  const std::string pull_request = ".github/harness/explore pull_request" + options;
+  const std::string report = "harness-reports/seeded.json";
+  project.write("tiny.py", read_file(HARNESS_SOURCE_DIR "/tests/data/tiny_engine.py"));
+  const std::string first = project.commit("An engine, with a bug in the dot");
+
+  // The first pull request brings the probe and harness.toml, which its base lacks.
+  project.must("git switch -qc add-harness");
+  project.add_tiny_engine();
+  const std::string connected = project.commit("Add harness");
+  const Ran quiet = project.sh(pull_request);
+  EXPECT_EQ(quiet.status, 0) << quiet;
+  EXPECT_TRUE(says(quiet.out, "the base is tiny@git:" + first));
+  project.must("harness --seed 1 --generate 100 --accept 'the dot takes a line feed'" + options);
+  EXPECT_TRUE(says(project.read("regressions/tiny-vs-pcre2.toml"), connected));
+  project.commit("Accept the old bug");
+  project.must("git switch -q main && git merge -q add-harness && git switch -qc faster");
+
+  project.commit("Prepare");
+  project.plant(kDollarBug);
+  const std::string culprit = project.commit("Simplify the dollar");
+  project.commit("Tidy up");
+  const Ran red = project.sh(pull_request);
+  ASSERT_EQ(red.status, 1) << red;
+  std::string failing;
+  const Json findings = Json::parse(project.read(report))["suites"][0]["findings"];
+  for (const Json& finding : findings) {
+    if (finding["status"] == "known" || finding["status"] == "old") continue;
+    EXPECT_TRUE(says(finding["pattern"], "$"));
+    failing += " " + finding["id"].get<std::string>();
+  }
+
+  const Ran bisected = project.sh("harness bisect " + report + failing + " --good main");
+  EXPECT_EQ(bisected.status, 0) << bisected;
+  EXPECT_TRUE(says(bisected.out, culprit.substr(0, 12) + " Simplify the dollar\n  broke"));
+  EXPECT_TRUE(says(bisected.out, "to 1 change"));
+
+  project.mend(kDollarBug);
+  project.commit("Mend the dollar");
+  const Ran green = project.sh(pull_request);
+  EXPECT_EQ(green.status, 0) << green;
+}
+
+TEST(Story, APullRequestThatMendsTheBuildIsTestedWithoutItsBase) {
+  const GitProject project;
+  project.add_tiny_engine();
+  project.edit("tiny.py", "import re", "import re(");
+  project.commit("Break the engine");
+  project.edit("tiny.py", "import re(", "import re");
+  const Ran ran =
+      project.sh(".github/harness/explore pull_request --source grammar --only a --jobs 1");
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_TRUE(says(ran.errors, "going on without the merge base"));
+}
 
 TEST(Init, OverwritesNothing) {
   const Folder repository;
