@@ -101,6 +101,9 @@ class Definitions {
         ->type_name("NAME[@PATH]")
         ->check(not_blank());
     sub.add_option("--json", options_.json, "Write the result as JSON")->type_name("FILE");
+    sub.footer(
+        "Exit status: 0 if every finding was traced; 1 if one was not; 2 if an end does not "
+        "build.");
   }
 
   void add_flags_and_subject(CLI::App& sub) {

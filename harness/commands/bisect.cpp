@@ -23,6 +23,8 @@ Ends ends_for(const Options& options, const Repository& repository, const SuiteR
   // A finding shows where its report was made, unless that was with changes not yet committed.
   const auto reported = options.bad.empty() ? repository.find(suite.commit) : std::nullopt;
   if (reported && *reported != ends.bad.front()) ends.bad.insert(ends.bad.begin(), *reported);
+  if (!ends.good_is_given && ends.good == ends.bad.front())
+    throw Error("--bad is HEAD, so there is nothing to search: name a commit from before the fix");
   return ends;
 }
 

@@ -58,7 +58,8 @@ TEST(Bisect, GroupsFindingsByCommitAndSaysWhichWayTheyWent) {
   EXPECT_TRUE(says(project.sh("harness bisect r.json --good " + bad).out, "fixed dot"));
 
   const std::string report = project.read("r.json");
-  for (const std::string options : {"", "--good nothing", "--good HEAD~1 --json r.json"})
+  for (const std::string options :
+       {"", "--bad HEAD", "--good nothing", "--good HEAD~1 --json r.json"})
     EXPECT_EQ(project.sh("harness bisect r.json " + options).status, 2) << options;
   EXPECT_EQ(project.read("r.json"), report);
 }
