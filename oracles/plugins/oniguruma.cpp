@@ -58,6 +58,10 @@ class Oniguruma {
     onig_set_retry_limit_in_match_of_match_param(limits_.get(), kRetryLimit);
     onig_set_retry_limit_in_search_of_match_param(limits_.get(), kRetryLimit);
     onig_set_match_stack_limit_size_of_match_param(limits_.get(), kStackLimit);
+#if ONIGURUMA_VERSION_INT >= 60908
+    // Past this limit, which doc/API gives as 24, a call fails and no error says so.
+    onig_set_subexp_call_max_nest_level(kStackLimit);
+#endif
     build = {onig_version(), detect_unicode(*this, R"(\p{L})", 1U << kUtf), file_.c_str(),
              kFlagNames.data()};
   }

@@ -55,6 +55,8 @@ fn answer(flags: &str, start: usize, pattern: &str, subjects: &[&str]) -> Vec<St
         .multi_line(has("multiline"))
         .dot_matches_new_line(has("dotall"))
         .ignore_whitespace(has("extended"))
+        // The default of 10 MB refuses a few hundred `\w`, which other engines take.
+        .size_limit(32 << 20)
         .build();
     match compiled {
         Ok(regex) => {
