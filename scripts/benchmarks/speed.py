@@ -75,6 +75,16 @@ def libraries(cases: int) -> None:
             print(f"  Hypothesis makes {int(peer.stdout):,}: {rate / int(peer.stdout):.0f} times")
 
 
+def specification(cases: int) -> None:
+    itself, spec = (
+        explore("pcre2", reference, cases, *GRAMMAR, "--jobs", 1, "--regressions", "none")[0].cpu
+        for reference in ("pcre2", "spec")
+    )
+    print(
+        f"pcre2 against spec: {cases / spec:,.0f} cases/s a core; against itself {cases / itself:,.0f}: {itself / spec:.0%}"
+    )
+
+
 def common_bug(cases: int) -> None:
     clean, _ = explore(
         "planted@count-wraps-at-256", "pcre2", cases, *GRAMMAR, *PLANTED, "--jobs", 1
@@ -137,6 +147,7 @@ def memory(cases: int) -> None:
 def main() -> None:
     parts = {
         "libraries": (libraries, 1_000_000),
+        "specification": (specification, 1_000_000),
         "common-bug": (common_bug, 300_000),
         "probes": (probes, 150_000),
         "scaling": (scaling, 1_000_000),
