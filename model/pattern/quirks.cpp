@@ -1,5 +1,6 @@
 #include "model/pattern/quirks.hpp"
 
+#include "model/pattern/charset.hpp"
 #include "model/unicode.hpp"
 
 namespace harness {
@@ -159,7 +160,22 @@ bool range_around_letters(const Node& node, const Node& /*root*/) {
   });
 }
 
+// Only a negated set inside it can leave a negated class empty, as in `[^\s\S]`. That is judged by
+// one or more characters of each category and script that is generated.
+bool empty_class(const Node& node, const Node& /*root*/) {
+  const auto negated = [](const Node& member) {
+    return positive(member.construct) != member.construct;
+  };
+  if (!node.is(kNotClass) || std::ranges::none_of(node.children, negated)) return false;
+  for (char32_t character = 0; character < 0x100; ++character) {
+    if (contains(node, character)) return false;
+  }
+  return std::ranges::none_of(std::u32string_view(U"ǅʰ\u0301αя٣あ漢Ⅷ"),
+                              [&](char32_t character) { return contains(node, character); });
+}
+
 constexpr std::array kQuirks{
+    Quirk{"empty class", empty_class},
     Quirk{"range around letters", range_around_letters},
     Quirk{"escaped k in class", escaped_k_in_class},
     Quirk{"hash in class", hash_in_class},

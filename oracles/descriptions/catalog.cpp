@@ -4,6 +4,7 @@
 
 #include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/indexed/templates.hpp"
+#include "oracles/spec/stances.hpp"
 
 namespace harness {
 namespace {
@@ -219,7 +220,9 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
   if (const std::string problem = service_problem(description); !problem.empty())
     throw found.back().error("", fmt::format("engine `{}` {}", engine.name, problem));
   for (const auto& [topic, stance] : engine.dialect.topics) {
-    if (std::ranges::find(rules_, topic, &Rule::topic) != rules_.end()) continue;
+    if (spec::knows_stance(topic, stance) ||
+        std::ranges::find(rules_, topic, &Rule::topic) != rules_.end())
+      continue;
     Flags topics;
     for (const Rule& rule : rules_) topics.add(rule.topic);
     throw found.back().error("topics", fmt::format("no rule has the topic `{}`; {}", topic,

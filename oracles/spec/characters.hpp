@@ -6,6 +6,9 @@
 
 namespace harness::spec {
 
+// Two strings are equal under full case folding if they are equal after this.
+std::u32string fully_folded(const Unicode& unicode, char32_t character);
+
 class Characters {
  public:
   Characters(const Setting& setting, Doubts& doubts)
@@ -23,8 +26,7 @@ class Characters {
   [[nodiscard]] bool is_word(char32_t character, bool ignore_case) const;
   // Abstains if the tables here and the engine's may be from different sides of a change.
   void require_settled(char32_t character, bool folding = false) const;
-  // Abstains if the dialect folds the character to several.
-  void require_one_to_one(char32_t character) const;
+  [[nodiscard]] std::u32string folded(char32_t character) const;
 
  private:
   // How ignoring case widens a set.
@@ -37,7 +39,7 @@ class Characters {
                                bool in_class) const;
   [[nodiscard]] bool in_plain(const Node& set, char32_t character) const;
   [[nodiscard]] bool in_property(const std::string& name, char32_t character) const;
-  [[nodiscard]] bool in_posix(const Node& set, char32_t character) const;
+  [[nodiscard]] bool in_posix(const std::string& name, char32_t character) const;
   [[nodiscard]] bool in_posix_by_category(std::string_view name, char32_t character) const;
   [[nodiscard]] bool in_posix_by_property(std::string_view name, char32_t character) const;
 

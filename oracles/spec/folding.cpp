@@ -6,10 +6,18 @@ namespace harness::spec {
 
 using enum Construct;
 
-void Characters::require_one_to_one(char32_t character) const {
-  if (stances_.folding == "full" && setting_.wide &&
-      !language_.unicode->expansion(character).empty())
-    abstain("folding a character to several is not modelled");
+std::u32string fully_folded(const Unicode& unicode, char32_t character) {
+  std::u32string folded(unicode.expansion(character));
+  if (folded.empty()) folded += character;
+  for (char32_t& part : folded) {
+    if (const auto group = unicode.fold_group(part); !group.empty()) part = group.front();
+  }
+  return folded;
+}
+
+std::u32string Characters::folded(char32_t character) const {
+  require_settled(character, true);
+  return fully_folded(*language_.unicode, character);
 }
 
 // The characters that may fold with this one, itself included.
@@ -20,7 +28,6 @@ std::u32string Characters::cases_of(char32_t character) const {
   if (character > last) return cases;
   require_settled(character, true);
   const Unicode& unicode = *language_.unicode;
-  require_one_to_one(character);
   for (const char32_t other : unicode.fold_group(character)) {
     if (other != character && other <= last) cases += other;
   }
@@ -47,17 +54,19 @@ bool Characters::settle_fold(char32_t one, char32_t other) const {
 }
 
 bool Characters::equal(char32_t wanted, char32_t character, bool ignore_case) const {
-  if (!ignore_case || (wanted == character && stances_.folding != "full"))
-    return wanted == character;
+  if (!ignore_case || wanted == character) return wanted == character;
   if (wanted < 0x80 && character < 0x80) {
     return tolower(static_cast<int>(wanted)) == tolower(static_cast<int>(character));
   }
   const bool forwards = has(cases_of(wanted), character);
   const bool backwards = has(cases_of(character), wanted);
-  return wanted == character || ((forwards || backwards) && settle_fold(wanted, character));
+  return (forwards || backwards) && settle_fold(wanted, character);
 }
 
 bool Characters::is_word(char32_t character, bool ignore_case) const {
+  if (stances_.word_marks == "after-a-base" && category(character) == "Mn")
+    return doubts_.either("the manual does not say whether a mark is part of a word", nullptr,
+                          character);
   if (in_declared("boundary", character)) return true;
   return ignore_case && !stances_.folded_sets.empty() &&
          std::ranges::any_of(cases_of(character),
@@ -75,6 +84,7 @@ Characters::Widening Characters::widening(const Node& set, bool in_class) const 
     const std::string_view stance = stances_.folded_categories;
     if (stance == "yes") return Widening::kBeforeNegating;
     if (stance == "after-negating") return Widening::kAfterNegating;
+    if (stance == "in-classes") return Widening::kUnclear;
     return stance == "cased-letters" ? Widening::kCasedLetters : Widening::kNone;
   }
   if (!stances_.folded_sets.empty()) return Widening::kBeforeNegating;
@@ -87,9 +97,12 @@ Characters::Widening Characters::widening(const Node& set, bool in_class) const 
 
 bool Characters::in_member(const Node& set, char32_t character, bool ignore_case,
                            bool in_class) const {
-  const bool negated = positive(set.construct) != set.construct;
+  const Construct kind = positive(set.construct);
+  const bool negated = kind != set.construct;
   const bool plain = in_plain(set, character);
   if (!ignore_case) return plain != negated;
+  const Widening how = widening(set, in_class);
+  if (how == Widening::kNone) return plain != negated;
   const std::u32string cases = cases_of(character);
   const auto some_case_is = [&](bool inside) {
     return plain == inside || std::ranges::any_of(cases, [&](char32_t other) {
@@ -97,8 +110,8 @@ bool Characters::in_member(const Node& set, char32_t character, bool ignore_case
            });
   };
   const bool cased = has(std::array{"Lu", "Ll", "Lt", "upper", "lower"}, set.text);
-  switch (widening(set, in_class)) {
-    case Widening::kNone: return plain != negated;
+  switch (how) {
+    case Widening::kNone:
     case Widening::kBeforeNegating: return some_case_is(true) != negated;
     case Widening::kAfterNegating: return some_case_is(!negated);
     case Widening::kCasedLetters:
@@ -108,13 +121,23 @@ bool Characters::in_member(const Node& set, char32_t character, bool ignore_case
           !(in_posix_by_property("upper", character) || in_posix_by_property("lower", character)))
         return plain != negated;
       break;
-    case Widening::kUnclear:
-      if (character < 0x80 && (!negated || stances_.folded_posix.empty()) &&
-          (cased || !in_class || stances_.folded_posix.empty()))
-        return (plain || (cased && some_case_is(true))) != negated;
-      if (!some_case_is(!plain) && !(cased && !plain && in_posix_by_property("alpha", character)))
-        return plain != negated;
+    case Widening::kUnclear: {
+      // Every way of widening keeps the members, and gives a class of one case the other case.
+      const bool negated_first = negated && !stances_.folded_posix.empty();
+      const bool gains = cased && !plain && (kind == kPosix || in_class) &&
+                         std::ranges::any_of(cases, [&](char32_t other) {
+                           return (other < 0x80) == (character < 0x80) && in_plain(set, other) &&
+                                  settle_fold(character, other);
+                         });
+      if ((plain || gains) && !negated_first) return !negated;
+      // A class of one case may also gain letters that have no other case.
+      const bool may_gain =
+          cased && !plain && (kind != kPosix || in_posix("alpha", character)) &&
+          (!stances_.folded_case_classes.empty() || in_property("L&", character) ||
+           in_posix_by_property("upper", character) || in_posix_by_property("lower", character));
+      if (!some_case_is(!plain) && !may_gain) return plain != negated;
       break;
+    }
   }
   return doubts_.either("the manual does not say how ignoring case widens this set", &set,
                         character);

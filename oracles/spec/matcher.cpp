@@ -10,9 +10,6 @@ using enum Construct;
 constexpr size_t kDeepestMatch = 2500;
 
 Captures Matcher::search(size_t from, bool not_empty_at_start) {
-  const Flags& flags = setting_.flags;
-  const bool anchored = flags.has("anchored");
-  const bool first_line = flags.has("firstline");
   search_start_ = from;
   visited_.clear();
   Captures best;
@@ -21,7 +18,8 @@ Captures Matcher::search(size_t from, bool not_empty_at_start) {
     const Exit exit = tried ? attempt(start, from, not_empty_at_start, best) : Exit{};
     if (too_deep_) abstain("the specification ran out of depth");
     budget_.abstain_if_exhausted();
-    if (!best.empty() || (anchored && tried) || (first_line && subject_.newline_at(start) > 0))
+    if (!best.empty() || (setting_.anchored && tried) ||
+        (setting_.first_line && subject_.newline_at(start) > 0))
       break;
     if (exit.kind != Exit::kCommit && exit.kind != Exit::kSkip) continue;
     // An optimiser may never try a start that cannot match, and then meets no verb there.
@@ -30,27 +28,26 @@ Captures Matcher::search(size_t from, bool not_empty_at_start) {
                        start))
       continue;
     if (exit.kind == Exit::kCommit) break;
-    if (first_line) abstain("the manual does not say whether (*SKIP) can leave the first line");
+    if (setting_.first_line)
+      abstain("the manual does not say whether (*SKIP) can leave the first line");
     start = std::max(start + 1, skip_to_) - 1;
   }
-  if (best.size() > 1 && longest_ && stances_.captures == "posix" && !pattern_.has_references)
-    return posix_captures(pattern_, subject_, *best[0], budget_);
+  if (best.size() > 1 && setting_.longest && stances_.captures == "posix" &&
+      !pattern_.has_references)
+    return posix_captures(pattern_, subject_, *best[0], doubts_, budget_);
   return best;
 }
 
 Matcher::Exit Matcher::attempt(size_t start, size_t from, bool not_empty_at_start, Captures& best) {
-  const Flags& flags = setting_.flags;
-  const bool lines = setting_.language.dialect.search;
-  const bool whole_line = lines && flags.has("line");
-  const bool whole_word = lines && !whole_line && flags.has("word");
-  if (start > 0 && (whole_line || (whole_word && subject_.word_at(start - 1)))) return {};
+  if (start > 0 && (setting_.whole_line || (setting_.whole_word && subject_.word_at(start - 1))))
+    return {};
   captures_.assign(pattern_.groups + 1, std::nullopt);
   match_start_ = start;
   const auto finish = [&](size_t end) -> Exit {
-    if (end == match_start_ && (flags.has("not-empty") || (not_empty_at_start && end == from)))
+    if (end == match_start_ && (setting_.not_empty || (not_empty_at_start && end == from)))
       return {};
-    if (end < subject_.size() && (whole_line || flags.has("end-anchored"))) return {};
-    if (whole_word && subject_.word_at(end)) return {};
+    if (end < subject_.size() && (setting_.whole_line || setting_.end_anchored)) return {};
+    if (setting_.whole_word && subject_.word_at(end)) return {};
     captures_[0] = Extent{match_start_, end};
     if (best.empty() || end > best[0]->end) {
       best = captures_;
@@ -58,7 +55,7 @@ Matcher::Exit Matcher::attempt(size_t start, size_t from, bool not_empty_at_star
       abstain("POSIX's rule for groups is not modelled beside a backreference");
     }
     // The longest match is known only when every path has been tried.
-    return {longest_ ? Exit::kFailed : Exit::kMatched};
+    return {setting_.longest ? Exit::kFailed : Exit::kMatched};
   };
   const auto accept = [&](size_t end) {
     const Exit exit = finish(end);
@@ -81,6 +78,9 @@ Matcher::Exit Matcher::match(const Term& term, size_t at, const Scope& scope, Ne
 }
 
 Matcher::Exit Matcher::dispatch(const Term& term, size_t at, const Scope& scope, Next next) {
+  if (folds_fully(term))
+    return term.is(kLiteral) ? folded_literals({&term, 1}, at, scope, next)
+                             : folded_set(term, at, scope, next);
   if (term.is_single()) {
     if (scope.backwards) return at > 0 && subject_.matches(term, at - 1) ? next(at - 1) : Exit{};
     return subject_.matches(term, at) ? next(at + 1) : Exit{};
@@ -91,12 +91,15 @@ Matcher::Exit Matcher::dispatch(const Term& term, size_t at, const Scope& scope,
     case kAlternation: return alternation(term, at, scope, next);
     case kCapture: return capture(term, at, scope, next);
     case kAtomic: return atomic(term, at, scope, next);
+    case kOwnGroup: return own_group(term, at, scope, next);
     case kLineBreak:
     case kGrapheme: {
       if (scope.backwards) abstain("\\R and \\X are not modelled from right to left");
       const size_t size =
           term.is(kGrapheme) ? subject_.grapheme_at(at) : subject_.line_break_at(at);
-      return size > 0 ? next(at + size) : Exit{};
+      const Exit exit = size > 0 ? next(at + size) : Exit{};
+      const bool gives_back = term.is(kLineBreak) && size == 2 && !stances_.line_breaks.empty();
+      return gives_back && exit.failed() ? next(at + 1) : exit;
     }
     case kSearchStart:
       if (at > 0 && is_stray(subject_[at - 1])) abstain("\\G follows invalid UTF-8");
@@ -121,15 +124,29 @@ Matcher::Exit Matcher::dispatch(const Term& term, size_t at, const Scope& scope,
       return term.node->calls() ? call(term, at, scope, next)
                                 : backreference(term, at, scope, next);
     case Shape::kRepeat:
-      return term.body().is_single() && !automaton_ ? run_of_characters(term, at, scope, next)
-                                                    : loop(term, 0, at, scope, next);
+      return term.body().is_single() && !automaton_ && !folds_fully(term.body())
+                 ? run_of_characters(term, at, scope, next)
+                 : loop(term, 0, at, scope, next);
     default: return match(term.body(), at, scope, next);
   }
 }
 
 Matcher::Exit Matcher::sequence(std::span<const Term> terms, size_t at, const Scope& scope,
                                 Next next) {
+  // A single character leaves nothing to backtrack into, so it needs no level of recursion.
+  for (; !scope.backwards && !terms.empty() && terms[0].is_single() && !folds_fully(terms[0]);
+       terms = terms.subspan(1)) {
+    budget_.spend();
+    if (!subject_.matches(terms[0], at++)) return {};
+  }
   if (terms.empty()) return next(at);
+  size_t run = 0;
+  while (run < terms.size() && folds_fully(terms[run]) && terms[run].is(kLiteral)) ++run;
+  if (run > 1) {
+    return folded_literals(terms.first(run), at, scope, [&](size_t end) {
+      return sequence(terms.subspan(run), end, scope, next);
+    });
+  }
   const auto rest = terms.subspan(scope.backwards ? 0 : 1, terms.size() - 1);
   return match(scope.backwards ? terms.back() : terms.front(), at, scope,
                [&](size_t end) { return sequence(rest, end, scope, next); });
@@ -180,7 +197,7 @@ Matcher::Exit Matcher::look(const Term& term, size_t at, const Scope& scope, boo
     rest = negative ? fails(at) : holds(at);
     return Exit{Exit::kCut, &rest};
   };
-  Scope inner{once, &inner, negative || as_condition ? &inner : scope.barrier};
+  Scope inner{once, &inner, negative || as_condition ? &inner : scope.barrier, scope.call};
   inner.backwards = positive(term.construct) == kLookbehind && !stances_.lookbehind_order.empty();
   const Exit exit = positive(term.construct) == kLookahead || inner.backwards
                         ? match(term.body(), at, inner, once)
@@ -195,11 +212,8 @@ Matcher::Exit Matcher::behind(const Term& term, size_t at, const Scope& scope, N
   const auto arrive = [&](size_t end) { return end == at ? next(at) : Exit{}; };
   const Width whole = width_of(term.body(), pattern_);
   // Ignoring case, `(?<=ss)` may hold after the one character `ß`.
-  if (stances_.folding == "full" &&
-      find_term(term, [](const Term& inner) { return inner.modes.ignore_case; }) != nullptr) {
-    for (size_t back = 1; back <= std::min<size_t>(whole.most, at); ++back)
-      subject_.characters().require_one_to_one(subject_[at - back]);
-  }
+  if (find_term(term, [&](const Term& inner) { return folds_fully(inner); }) != nullptr)
+    subject_.require_one_to_one(at - std::min<size_t>(whole.most, at), at);
   const bool open = whole.least != whole.most && !stances_.lookbehind.empty();
   const auto either = [&](int question) {
     return open && doubts_.either("the manual does not say which width a lookbehind tries first",
@@ -243,17 +257,22 @@ Matcher::Exit Matcher::backreference(const Term& term, size_t at, const Scope& s
   const std::optional<Extent> span = referred(term);
   if (!span) {
     const bool empty =
-        !stances_.unset_references.empty() || setting_.flags.has("match-unset-backref");
+        stances_.unset_references == "empty" || setting_.flags.has("match-unset-backref") ||
+        (!stances_.unset_references.empty() &&
+         doubts_.either("the manual does not say what a reference to an unset group matches",
+                        &term));
     return empty ? next(at) : Exit{};
   }
   const size_t size = span->end - span->start;
   const size_t room = scope.backwards ? at : subject_.size() - at;
   const size_t first = scope.backwards ? at - size : at;
-  if (size > room && (scope.backwards || stances_.folding != "full")) return {};
+  if (term.modes.ignore_case && setting_.full_folding)
+    subject_.require_one_to_one(0, subject_.size());
+  if (size > room) return {};
   for (size_t i = 0; i < size; ++i) {
     budget_.spend();
-    if (i >= room || !subject_.characters().equal(subject_[span->start + i], subject_[first + i],
-                                                  term.modes.ignore_case))
+    if (!subject_.characters().equal(subject_[span->start + i], subject_[first + i],
+                                     term.modes.ignore_case))
       return {};
   }
   return next(scope.backwards ? first : at + size);
@@ -268,14 +287,50 @@ Matcher::Exit Matcher::with_captures(Captures captures, size_t at, Next next) {
 
 // A verb inside the called group fails the call and no more.
 Matcher::Exit Matcher::call(const Term& term, size_t at, const Scope& scope, Next next) {
+  const Term& group = pattern_.group(term.groups[0]);
+  for (const Call* call = scope.call; call != nullptr && call->at == at; call = call->caller) {
+    if (call->group == &group) abstain("a recursion consumes nothing");
+  }
+  const Call call{&group, at, scope.call};
   const Captures before = captures_;
   const auto back = [&](size_t end) {
     return stances_.call_captures == "kept" ? next(end) : with_captures(before, end, next);
   };
-  const Scope inner{back, &inner, &inner, scope.backwards};
-  const Term& group = pattern_.group(term.groups[0]);
+  const Scope inner{back, &inner, &inner, &call, scope.backwards};
   const bool sets_group = term.groups[0] == 0 || stances_.call_captures == "kept";
   return match(sets_group ? group : group.body(), at, inner, back).caught_by(&inner);
+}
+
+Matcher::Exit Matcher::own_group(const Term& term, size_t at, const Scope& scope, Next next) {
+  if (scope.backwards) abstain("the dialect's own groups are not modelled from right to left");
+  if (term.is_own("non-atomic-lookahead"))
+    return match(term.body(), at, scope, [&](size_t /*end*/) { return next(at); });
+  if (term.is_own("script-run")) {
+    return match(term.body(), at, scope,
+                 [&](size_t end) { return subject_.is_script_run(at, end) ? next(end) : Exit{}; });
+  }
+  // An absent group takes the longest text that holds no match of its body, and then less.
+  const auto irregular = [](const Term& part) {
+    return part.is(Shape::kAssertion) || part.is(Shape::kLook) || part.is(Shape::kReference) ||
+           part.is(Shape::kCondition) || part.is(kAtomic) || part.is(kOwnGroup) ||
+           part.is(kGrapheme);
+  };
+  if (find_term(term.body(), irregular) != nullptr)
+    abstain("the manual defines an absent group only for a regular language");
+  size_t too_far = subject_.size() + 1;
+  const Captures before = captures_;
+  for (size_t start = at; start < too_far; ++start) {
+    const auto found = [&](size_t end) {
+      if (captures_ != before) abstain("the manual does not say what an absent group captures");
+      too_far = std::min(too_far, stances_.absent_groups == "stop-before" ? start + 1 : end);
+      return Exit{};
+    };
+    if (const Exit exit = match(term.body(), start, scope, found); !exit.failed()) return exit;
+  }
+  for (size_t end = too_far; end-- > at;) {
+    if (const Exit exit = next(end); !exit.failed()) return exit;
+  }
+  return {};
 }
 
 // A verb acts when backtracking reaches it.

@@ -77,11 +77,19 @@ class Matcher {
     Exit (*call_)(const void*, size_t);
   };
 
+  // A call that has not yet returned.
+  struct Call {
+    const Term* group;
+    size_t at;
+    const Call* caller;
+  };
+
   // What surrounds a term.
   struct Scope {
     Next accept;                    // where (*ACCEPT) goes
     const void* branch = nullptr;   // the target of (*THEN)
     const void* barrier = nullptr;  // the target of the other verbs
+    const Call* call = nullptr;
     bool backwards = false;
     uint64_t copy = 0;  // which copy of the term this is, once counts are written out
   };
@@ -100,14 +108,24 @@ class Matcher {
   Exit backreference(const Term& term, size_t at, const Scope& scope, Next next);
   Exit call(const Term& term, size_t at, const Scope& scope, Next next);
   Exit verb(const Term& term, size_t at, const Scope& scope, Next next);
+  Exit own_group(const Term& term, size_t at, const Scope& scope, Next next);
   Exit with_captures(Captures captures, size_t at, Next next);
   std::optional<Extent> referred(const Term& reference);
+
+  // In full_folding.cpp.
+  Exit folded_literals(std::span<const Term> literals, size_t at, const Scope& scope, Next next);
+  Exit folded_set(const Term& set, size_t at, const Scope& scope, Next next);
+  // Whether the term may match more than one character of this subject, or a part of one.
+  [[nodiscard]] bool folds_fully(const Term& term) const {
+    return term.modes.ignore_case && setting_.full_folding && term.is_single() &&
+           subject_.has_long_fold();
+  }
 
   // In repeats.cpp.
   Exit run_of_characters(const Term& term, size_t at, const Scope& scope, Next next);
   Exit loop(const Term& term, uint32_t count, size_t at, const Scope& scope, Next next);
   Exit iterate(const Term& term, uint32_t count, size_t at, const Scope& scope, Next next);
-  Exit after_empty_iteration(const Term& term, uint32_t count, size_t at, bool captured,
+  Exit after_empty_iteration(const Term& term, uint32_t count, size_t at, const Captures& before,
                              const Scope& scope, Next next);
   bool first_visit(const Term& term, uint64_t copy, size_t at);
 
@@ -117,8 +135,6 @@ class Matcher {
   const Stances& stances_;
   Doubts& doubts_;
   Budget& budget_;
-  bool longest_ = !setting_.language.dialect.search &&
-                  (stances_.preference == "longest" || setting_.flags.has("longest"));
   // Whether a path ends where an earlier one has been, as the threads of an automaton do.
   bool automaton_ = !pattern_.has_references &&
                     (stances_.empty_loops == "automaton" || stances_.preference == "longest");
@@ -133,6 +149,6 @@ class Matcher {
 
 // The groups of a match with this span, by POSIX's rule. The pattern has no references.
 Captures posix_captures(const Pattern& pattern, const Subject& subject, Extent whole,
-                        Budget& budget);
+                        Doubts& doubts, Budget& budget);
 
 }  // namespace harness::spec

@@ -12,16 +12,22 @@ using Positions = std::set<size_t, std::greater<>>;
 
 class Divider {
  public:
-  Divider(const Subject& subject, Captures& captures, Budget& budget)
-      : subject_(subject), captures_(captures), budget_(budget) {}
+  Divider(const Subject& subject, Captures& captures, Doubts& doubts, Budget& budget)
+      : subject_(subject), captures_(captures), doubts_(doubts), budget_(budget) {}
 
   // The term is known to match exactly this span.
   void divide(const Term& term, Extent span) {
     if (term.is(kCapture)) captures_[term.value] = span;
     if (term.is(kSequence)) return divide_sequence(term.children, span);
     if (term.is(Shape::kRepeat)) return divide_repeat(term, span);
+    const Captures before = captures_;
     for (const Term& branch : term.children) {
-      if (ends(branch, span.start).contains(span.end)) return divide(branch, span);
+      if (!ends(branch, span.start).contains(span.end)) continue;
+      divide(branch, span);
+      // In `a|(a)` the first branch comes first, and yet a group that is set is the longer.
+      if (captures_ != before || &branch == &term.children.back() ||
+          !doubts_.either("POSIX does not say which of two equally long branches is taken", &term))
+        return;
     }
   }
 
@@ -113,6 +119,7 @@ class Divider {
 
   const Subject& subject_;
   Captures& captures_;
+  Doubts& doubts_;
   Budget& budget_;
   std::map<std::pair<const Term*, size_t>, Positions> ends_;
 };
@@ -120,10 +127,10 @@ class Divider {
 }  // namespace
 
 Captures posix_captures(const Pattern& pattern, const Subject& subject, Extent whole,
-                        Budget& budget) {
+                        Doubts& doubts, Budget& budget) {
   Captures captures(pattern.groups + 1);
   captures[0] = whole;
-  Divider(subject, captures, budget).divide(pattern.root, whole);
+  Divider(subject, captures, doubts, budget).divide(pattern.root, whole);
   return captures;
 }
 

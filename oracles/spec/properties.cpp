@@ -1,5 +1,7 @@
 #include "oracles/spec/properties.hpp"
 
+#include <cwctype>
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -25,6 +27,10 @@ bool Properties::holds(std::string_view name, char32_t character) const {
   if (found == ranges_.end()) return false;
   const auto range = std::ranges::lower_bound(found->second, character, {}, &Range::last);
   return range != found->second.end() && range->first <= character;
+}
+
+bool Properties::in_locale(const std::string& posix_class, char32_t character) const {
+  return iswctype_l(character, wctype_l(posix_class.c_str(), locale_.get()), locale_.get()) != 0;
 }
 
 }  // namespace harness::spec

@@ -69,10 +69,18 @@ class Reader {
                       flags.has("no-auto-capture")};
     Pattern pattern{list_of(kAlternation, branches(parts_of(root_, kAlternation), modes))};
     pattern.groups = groups_;
+    pattern.own_nodes = std::move(own_nodes_);
     walk(pattern.root, [&](Term& term) { resolve(term, pattern); });
     walk(pattern.root, [&](const Term& term) {
-      if (positive(term.construct) == kLookbehind) check_lookbehind(term, pattern, setting_);
+      try {
+        if (positive(term.construct) == kLookbehind) check_lookbehind(term, pattern, setting_);
+        if (term.is(Shape::kReference) && term.node->calls() && !stances_.endless_recursion.empty())
+          check_recursion(term, pattern);
+      } catch (Abstention& abstention) {
+        unsure_ = std::move(abstention.reason);
+      }
     });
+    if (!unsure_.empty()) abstain(unsure_);
     return pattern;
   }
 
@@ -82,14 +90,16 @@ class Reader {
     Terms result;
     const uint32_t first = groups_;
     uint32_t most = groups_;
+    const size_t outer = in_other_branches_.size();
     while (!nodes.empty()) {
       if (reset_numbers) groups_ = first;
       const auto items = parts_of(nodes.front(), kSequence);
       nodes = nodes.subspan(1);
       result.push_back(sequence(items, nodes, modes));
       begun_ = true;
-      most = std::max(most, groups_);
+      for (; most < groups_; ++most) in_other_branches_.push_back(most + 1);
     }
+    in_other_branches_.resize(outer);
     groups_ = most;
     return result;
   }
@@ -141,7 +151,9 @@ class Reader {
     const char32_t blank = node.value;
     const std::string_view stance = stances_.extended_blanks;
     if (holds(" \t\n\f\r", blank)) return true;
-    if (blank == '\v') return stance != "no-vertical-tab";
+    if (stance == "no-vertical-tab" && has_quirk(node, "unusual blank"))
+      abstain("the manual does not say which blanks extended mode skips");
+    if (blank == '\v') return true;
     const bool separator = blank == 0x85 || (blank | 1U) == 0x2029;
     if (stance == "unicode") return separator || category(blank) == "Zs";
     return stance.empty() && (separator || (blank | 1U) == 0x200f);
@@ -153,6 +165,7 @@ class Reader {
     if (node.is(Shape::kCharacter) && !setting_.wide && node.value > 0x7f)
       return bytes(node, modes, terms);
     if (is_skipped(node, modes)) return;
+    if (node.is(Shape::kClass) && stances_.brackets == "posix") return bracket(node, modes, terms);
     Term term{.construct = node.construct, .node = &node, .modes = modes, .value = node.value};
     if (node.is(kFlagSetting)) {
       if (stances_.flag_scope == "whole-pattern" && (begun_ || has(node.text, '-')))
@@ -163,7 +176,7 @@ class Reader {
     begun_ = true;
     switch (node.shape()) {
       case Shape::kCharacter: term.construct = kLiteral; break;
-      case Shape::kSet:
+      case Shape::kSet: node.is(kOwnAtom) ? own_atom(term) : check_set(node, modes); break;
       case Shape::kClass: check_set(node, modes); break;
       case Shape::kReference: note_reference(term); break;
       case Shape::kDirective: check_directive(node); break;
@@ -188,16 +201,58 @@ class Reader {
       terms.push_back({kLiteral, &node, modes, static_cast<unsigned char>(byte)});
   }
 
+  // The class is read again from its bytes. What follows an early `]` is part of the pattern.
+  void bracket(const Node& node, Modes& modes, Terms& terms) {
+    const Syntax& syntax = setting_.language.dialect.syntax;
+    const std::string written = print(node, syntax);
+    std::string_view rest = written;
+    const Node& set = own_nodes_.emplace_back(take_posix_bracket(rest));
+    check_set(set, modes);
+    begun_ = true;
+    terms.push_back({set.construct, &set, modes});
+    if (rest.empty()) return;
+    if (rest.find_first_of("()|") != std::string_view::npos) abstain(kMalformed);
+    for (const Node& part : parts_of(own_nodes_.emplace_back(parse(rest, syntax)), kSequence))
+      item(part.is(kRaw) && part.text == "]" ? own_nodes_.emplace_back(literal(']')) : part, modes,
+           terms);
+  }
+
+  void own_atom(Term& term) {
+    const std::string& name = term.node->text;
+    const bool negated = name.starts_with("not-");
+    if (name == "any-character") {
+      term.construct = kDot;
+      term.modes.dotall = true;
+    } else if (name == "segment-boundary" || name == "not-segment-boundary") {
+      term.construct = negated ? kNotBoundary : kBoundary;
+    } else if (name == "hex-digit" || name == "not-hex-digit") {
+      std::string_view digits = "[0-9A-Fa-f]";
+      term.construct = negated ? kNotClass : kClass;
+      term.node = &own_nodes_.emplace_back(take_posix_bracket(digits));
+      own_nodes_.back().construct = term.construct;
+    } else {
+      abstain("the dialect's own constructs are not modelled");
+    }
+  }
+
+  static void check_own_group(const Node& group) {
+    if (!has(std::array{"absent", "non-atomic-lookahead", "script-run"}, group.text))
+      abstain("the dialect's own constructs are not modelled");
+    if (any_node(group, [](const Node& node) {
+          return node.is(kAccept) || node.is(kVerb) || node.is(kKeep);
+        }))
+      abstain("a verb or \\K is in one of the dialect's own groups");
+    // In one dialect, `(?~|` opens other operators.
+    if (group.text == "absent" && group.body().is(kAlternation) && group.body().body().empty())
+      abstain(kMalformed);
+  }
+
   void check_set(const Node& set, const Modes& modes) const {
-    if (set.is(kOwnAtom)) abstain("the dialect's own constructs are not modelled");
     if (stances_.lines == "sets-cross-them" && set.is(Shape::kSet) &&
         positive(set.construct) != set.construct && contains(set, '\n'))
       abstain("a negated set may match across lines");
     if (set.is(Shape::kClass) && (set.children.empty() || reads_as_posix_name(set)))
       abstain(kMalformed);
-    const Syntax& syntax = setting_.language.dialect.syntax;
-    if (set.is(Shape::kClass) && stances_.brackets == "posix" && has(print(set, syntax), '\\'))
-      abstain("a backslash in a POSIX bracket is not modelled");
     walk(set, [&](const Node& member) {
       if (member.is(kRaw) && !is_plain_raw(member, set)) abstain(kMalformed);
       const bool numeric = member.is(kHexEscape) || member.is(kOctalEscape);
@@ -209,12 +264,14 @@ class Reader {
       if (skips && member.is(kLiteral)) abstain("a class holds a blank that extended mode skips");
     });
     walk(set, [&](const Node& member) {
-      if (member.is(kRange) && stances_.posix_classes == "locale" &&
-          (member.children[1].value > 0x7f ||
-           (modes.ignore_case && has_quirk(member, "range around letters"))))
-        abstain("the locale decides what is in this range");
-      if (member.is(kRange) && member.children[0].value > member.children[1].value)
-        refuse("a range is out of order");
+      if (!member.is(kRange)) return;
+      const bool locale = stances_.posix_classes == "locale";
+      if (((locale || !stances_.ranges.empty()) &&
+           std::max(member.children[0].value, member.children[1].value) > 0x7f) ||
+          ((locale || !stances_.folded_ranges.empty()) && modes.ignore_case &&
+           has_quirk(member, "range around letters")))
+        abstain("the manual does not say what is in this range");
+      if (member.children[0].value > member.children[1].value) refuse("a range is out of order");
     });
   }
 
@@ -224,10 +281,10 @@ class Reader {
            (&member == &set.children.front() || &member == &set.children.back());
   }
 
-  void check_directive(const Node& node) const {
+  void check_directive(const Node& node) {
     if (node.is(kKeep) && looks_ > 0) {
       if (stances_.keep_in_lookaround.empty()) refuse("\\K is in a lookaround");
-      abstain("the manual does not say what \\K does in a lookaround");
+      unsure_ = "the manual does not say what \\K does in a lookaround";
     }
     if (node.is(kAccept) && !stances_.accept_in_lookaround.empty() && depth_ > 0)
       abstain("the manual does not say how far (*ACCEPT) reaches");
@@ -240,7 +297,7 @@ class Reader {
   void enclose(Term& term) {
     const Node& node = *term.node;
     Modes modes = term.modes;
-    if (node.is(kOwnGroup)) abstain("the dialect's own constructs are not modelled");
+    if (node.is(kOwnGroup)) check_own_group(node);
     if (node.is(kFlagGroup)) set_modes(node.text, modes);
     if (node.is(kIfGroup) || node.is(kIfName)) note_reference(term);
     if (node.is(kCapture) && (modes.no_auto_capture || only_names_capture_)) {
@@ -291,28 +348,30 @@ class Reader {
   }
 
   // What can be said of a reference from the groups that come before it.
-  void note_reference(Term& term) const {
+  void note_reference(Term& term) {
     const Node& node = *term.node;
     if (only_names_capture_ && node.refers_by_number())
       refuse("a pattern with named groups refers to one by number");
+    if (only_names_capture_ && node.is(kRecursion))
+      unsure_ = "the manual does not say whether \\g<0> is a call by number";
     if (node.calls()) return;
     const auto named = names_.find(node.text);
     const uint32_t number = !node.refers_by_name()  ? node.value
                             : named == names_.end() ? kUnbounded
                                                     : named->second.back();
     term.in_own_group = has(open_, number);
-    if (number == kUnbounded && stances_.forward_names == "refused")
-      refuse("a name is used before its group");
-    if (!stances_.preference.empty() &&
-        any_node(root_, [](const Node& part) { return part.is(kAlternation); }))
+    if (!stances_.preference.empty() && has(in_other_branches_, number))
       abstain("POSIX does not say whether a reference may cross branches, as in `(a)|\\1`");
     if (number <= groups_ && !term.in_own_group) return;
+    const std::string_view stance = stances_.forward_references;
     // With fewer than ten groups before it, `\10` may be an octal escape.
-    const bool unclear = (node.is(kBackreference) && number > 9) || !stances_.preference.empty();
-    if (!unclear && stances_.forward_references.empty()) return;
-    if (unclear || node.is(Shape::kCondition))
-      abstain("the manual does not say whether this reference may come before its group's end");
-    refuse("a reference comes before its group's end");
+    if (node.is(kBackreference) && number > 9) abstain("a reference may be an octal escape");
+    if (stance == "refused" && !node.is(Shape::kCondition) && stances_.preference.empty())
+      refuse("a reference comes before its group's end");
+    const bool unmet_name =
+        number == kUnbounded && !(stances_.forward_names.empty() && stance.empty());
+    if (unmet_name || !stances_.preference.empty() || (!stance.empty() && stance != "refused"))
+      unsure_ = "the manual does not say whether this reference may come before its group's end";
   }
 
   void resolve(Term& term, Pattern& pattern) const {
@@ -348,7 +407,7 @@ class Reader {
     // In `a *` under extended mode, the quantifier goes to the `a`.
     if (skipped && (terms.empty() || !terms.back().is_single()))
       abstain("a quantifier follows a blank or a comment");
-    check_operand(node);
+    if (!terms.back().is_single()) check_operand(node);
     check_count(node);
     Term& term = terms.back();
     const bool stacks = stances_.counted_suffix == "stacks" && node.is_counted();
@@ -423,7 +482,10 @@ class Reader {
   int depth_ = 0;
   int looks_ = 0;
   uint32_t groups_ = 0;
-  std::vector<uint32_t> open_;
+  std::vector<uint32_t> open_;               // the groups around the node that is being read
+  std::vector<uint32_t> in_other_branches_;  // the groups in earlier branches around it
+  std::list<Node> own_nodes_;
+  std::string unsure_;  // why to abstain, unless another part of the pattern is surely refused
   std::map<std::string, std::vector<uint32_t>> names_;
 };
 

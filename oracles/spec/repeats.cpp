@@ -73,13 +73,20 @@ Matcher::Exit Matcher::iterate(const Term& term, uint32_t count, size_t at, cons
                                Next next) {
   Scope inner = scope;
   inner.copy = copy_for(term, scope.copy, count);
-  const bool watch = stances_.empty_loops == "undocumented";
+  const bool watch =
+      stances_.empty_loops == "undocumented" || stances_.empty_loops == "checks-captures";
   const Captures before = watch ? captures_ : Captures();
   const auto again = [&](size_t end) {
     if (end != at || automaton_) return loop(term, count, end, scope, next);
-    return after_empty_iteration(term, count, at, watch && before != captures_, scope, next);
+    return after_empty_iteration(term, count, at, before, scope, next);
   };
-  const auto body = [&](size_t from) { return match(term.body(), from, inner, again); };
+  // `(?:a+){2}+` fails on "aa" if the first iteration gives nothing back to the second.
+  const bool once =
+      !stances_.possessive_iterations.empty() && term.node->is(kPossessiveRepeat) &&
+      doubts_.either("the manual does not say whether each iteration is possessive", &term);
+  const auto body = [&](size_t from) {
+    return once ? atomic(term, from, inner, again) : match(term.body(), from, inner, again);
+  };
   if (stances_.loop_captures.empty() || term.groups.empty()) return body(at);
   Captures fewer = captures_;
   for (const uint32_t group : term.groups) {
@@ -93,7 +100,8 @@ Matcher::Exit Matcher::iterate(const Term& term, uint32_t count, size_t at, cons
 }
 
 Matcher::Exit Matcher::after_empty_iteration(const Term& term, uint32_t count, size_t at,
-                                             bool captured, const Scope& scope, Next next) {
+                                             const Captures& before, const Scope& scope,
+                                             Next next) {
   const std::string_view stance = stances_.empty_loops;
   const bool optional = count > term.value;
   const bool endless = term.limit == kUnbounded;
@@ -111,7 +119,16 @@ Matcher::Exit Matcher::after_empty_iteration(const Term& term, uint32_t count, s
     goes_on = goes_on || (count < term.limit && !optional && either(0));
   } else {
     doubts_.admit_others();
-    if (optional && either(1)) return {};
+    bool captured = false;
+    bool only_moved = false;  // a group was empty, and is now empty at another place
+    for (size_t group = 1; group < before.size(); ++group) {
+      if (before[group] == captures_[group]) continue;
+      captured = true;
+      only_moved |= before[group] && before[group]->start == before[group]->end;
+    }
+    if (optional && (stance != "checks-captures" || only_moved || pattern_.has_references) &&
+        either(1))
+      return {};
     goes_on = count < term.limit && (!optional || !endless || captured) && either(goes_on ? 2 : 0);
   }
   return goes_on ? loop(term, count, at, scope, next) : next(at);

@@ -36,9 +36,11 @@ bool Characters::in_declared(const std::string& set, char32_t character) const {
       return set == "line-break" && character == 0x85 &&
              doubts_.either("manuals differ on what is in this set");
   }
+  const bool word = set == "word" || set == "boundary";
+  if (setting_.by_locale && (word || set == "space"))
+    return language_.properties->in_locale(word ? "alnum" : "space", character);
   if (any_node(found->second, [](const Node& member) { return member.is(kCategory); }))
     require_settled(character);
-  const bool word = set == "word" || set == "boundary";
   const bool inside = contains(found->second, character);
   // A locale has its own spaces, and its words hold whatever it calls alphabetic.
   if (!inside && stances_.posix_classes == "locale" && (word || set == "space") &&
@@ -53,7 +55,7 @@ bool Characters::in_plain(const Node& set, char32_t character) const {
     case kRaw: return character == '-';  // the reader lets no other through
     case kCategory: require_settled(character); return category(character).starts_with(set.text);
     case kProperty: return in_property(set.text, character);
-    case kPosix: return in_posix(set, character);
+    case kPosix: return in_posix(set.text, character);
     default: return in_declared(std::string(name(positive(set.construct))), character);
   }
 }
@@ -82,35 +84,41 @@ bool Characters::in_property(const std::string& name, char32_t character) const 
                         character);
 }
 
-bool Characters::in_posix(const Node& set, char32_t character) const {
-  if (!has(kPosixClasses, set.text)) abstain("a POSIX class is not modelled");
-  const std::string_view stance = stances_.posix_classes;
+bool Characters::in_posix(const std::string& name, char32_t character) const {
+  if (!has(kPosixClasses, name)) abstain("a POSIX class is not modelled");
   if (character < 0x80) {
-    const bool ascii = contains({.construct = kPosix, .text = set.text}, character);
-    const std::string declared = "posix-" + set.text;
-    if (!language_.dialect.sets.contains(declared) || in_declared(declared, character) == ascii)
-      return ascii;
-    // The declared set is Unicode's, which leaves the symbols out of `punct`.
-    return setting_.wide ? !ascii : ascii;
+    // Unicode's categories leave the symbols out of `punct`, and they apply only to code points.
+    const auto declared = language_.dialect.sets.find("posix-" + name);
+    return declared != language_.dialect.sets.end() && (setting_.wide || name != "punct")
+               ? in_declared(declared->first, character)
+               : contains({.construct = kPosix, .text = name}, character);
   }
+  const std::string_view stance = stances_.posix_classes;
   const bool by_flag = stance.empty() || stance == "categories-and-digits";
   if (stance == "ascii" || !(by_flag ? setting_.ucp : setting_.wide)) return false;
+  if (setting_.by_locale) return language_.properties->in_locale(name, character);
   require_settled(character);
-  const bool narrow = in_posix_by_category(set.text, character);
   const std::string_view kind = category(character);
-  bool clear = narrow == in_posix_by_property(set.text, character);
+  const bool fullwidth_digit = name == "xdigit" && character >= 0xff10 && character <= 0xff46;
+  const bool inside =
+      by_flag ? in_posix_by_category(name, character) : in_posix_by_property(name, character);
+  bool open = false;
   if (by_flag) {
-    // The manual's `punct` has the symbols below 256, and says nothing of fullwidth hex digits.
-    clear =
-        !(set.text == "punct" && character < 0x100 && kind[0] == 'S') &&
-        !(set.text == "xdigit" && !stance.empty() && character >= 0xff10 && character <= 0xff46) &&
-        character != 0x180e;
+    // The manual's `punct` has the symbols below 256.
+    open = (name == "punct" && character < 0x100 && kind[0] == 'S') || character == 0x180e ||
+           (fullwidth_digit && !stance.empty());
   } else if (stance == "locale") {
-    clear = clear && kind[0] == 'L' && kind != "Lt";
-  } else if (set.text == "xdigit" || set.text == "cntrl" || set.text == "print") {
-    clear = clear && kind[0] != 'C' && kind[0] != 'Z' && (character < 0xff10 || character > 0xff46);
+    open = kind[0] != 'L' || kind == "Lt" || inside != in_posix_by_category(name, character);
+  } else if (name == "alpha" || name == "alnum") {
+    // From here on, where Onigmo's table of categories departs from the derived properties.
+    open = inside && !holds("LM", static_cast<char32_t>(kind[0])) && kind != "Nd";
+  } else if (name == "upper" || name == "lower") {
+    open = inside != in_posix_by_category(name, character);
+  } else {
+    open = fullwidth_digit || (name == "cntrl" && kind[0] == 'C' && kind != "Cc") ||
+           (name == "print" && (kind == "Zl" || kind == "Zp" || character == 0x85));
   }
-  return clear ? narrow : doubts_.either("manuals differ on what is in this set", &set, character);
+  return open ? doubts_.either("manuals differ on what is in this set", &name, character) : inside;
 }
 
 // Whether the character is in a POSIX class that is defined by general categories.

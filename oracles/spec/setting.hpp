@@ -18,6 +18,7 @@ struct Language {
   Version release{};          // of Unicode, in the build; empty if unknown
   bool ascii_tables = false;  // the build has no Unicode tables
   Stances stances{dialect};
+  std::multimap<std::u32string, char32_t> long_folds{};  // such as from "SS" to `ß`
 };
 
 enum class Newline : uint8_t { kDeclared, kCr, kCrLf, kAnyCrLf, kAny };
@@ -28,6 +29,21 @@ struct Setting {
   const Stances& stances = language.stances;
   bool wide = language.dialect.search || flags.has("utf");  // characters are code points
   bool ucp = flags.has("ucp");
+  bool full_folding = wide && stances.folding == "full";
+  // Whether the C library's tables say what the classes, `\w` and `\s` hold.
+  bool by_locale = wide && stances.posix_classes == "locale" && !stances.locale.empty() &&
+                   language.properties->has_locale();
+  bool anchored = flags.has("anchored");
+  bool end_anchored = flags.has("end-anchored");
+  bool first_line = flags.has("firstline");
+  bool not_empty = flags.has("not-empty");
+  bool not_empty_at_start = flags.has("not-empty-at-start");
+  bool not_bol = flags.has("not-bol");
+  bool not_eol = flags.has("not-eol");
+  bool whole_line = flags.has("line");
+  bool whole_word = flags.has("word") && !whole_line;
+  bool longest =
+      !language.dialect.search && (stances.preference == "longest" || flags.has("longest"));
   Newline newline = flags.has("newline-any")       ? Newline::kAny
                     : flags.has("newline-anycrlf") ? Newline::kAnyCrLf
                     : flags.has("newline-crlf")    ? Newline::kCrLf

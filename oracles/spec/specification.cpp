@@ -39,7 +39,6 @@ void add_span(Places& places, const std::optional<Extent>& span, const Subject& 
 Places all_matches(Matcher& matcher, const Subject& subject, size_t from, const Pattern& pattern,
                    const Setting& setting) {
   const std::string_view stance = setting.stances.iteration;
-  const bool never_at_start = setting.flags.has("not-empty-at-start");
   const bool moves_start = find_term(pattern.root, [](const Term& term) {
                              return term.is(Construct::kKeep) || term.is(Construct::kSearchStart);
                            }) != nullptr;
@@ -47,7 +46,7 @@ Places all_matches(Matcher& matcher, const Subject& subject, size_t from, const 
   std::optional<Extent> last;
   while (from <= subject.size()) {
     const bool retry = stance == "retries" && last && last->start == last->end;
-    const Captures found = matcher.search(from, retry || never_at_start);
+    const Captures found = matcher.search(from, retry || setting.not_empty_at_start);
     if (found.empty()) break;
     const Extent span = *found[0];
     const bool empty = span.start == span.end;
@@ -74,7 +73,7 @@ Places match_subject(const Pattern& pattern, std::string_view bytes, const Query
         if (query.operation == &kAllMatches)
           return all_matches(matcher, subject, *from, pattern, setting);
         Places places;
-        for (const auto& span : matcher.search(*from, setting.flags.has("not-empty-at-start")))
+        for (const auto& span : matcher.search(*from, setting.not_empty_at_start))
           add_span(places, span, subject);
         return places;
       });
@@ -146,7 +145,7 @@ std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
     if (!knows_flag(flag)) abstain("the flag `" + flag + "` is not modelled");
   }
   if (!setting.language.dialect.search &&
-      (query.patterns.size() != 1 || setting.flags.has("word") || setting.flags.has("line")))
+      (query.patterns.size() != 1 || setting.whole_word || setting.whole_line))
     abstain("whole words, whole lines and several patterns are modelled only for search tools");
   std::vector<Pattern> patterns;
   for (const Node& pattern : query.patterns) {
@@ -167,6 +166,8 @@ std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
 
 Specification::Specification(Language language, const std::vector<Rule>& rules)
     : language_(std::move(language)), always_(language_.dialect.always) {
+  for (const auto& [character, expansion] : language_.unicode->expansions())
+    language_.long_folds.emplace(fully_folded(*language_.unicode, character), character);
   for (const Rule& rule : rules) {
     if (has(language_.stances.unknown, rule.topic) &&
         (rule.stances.empty() || has(rule.stances, language_.dialect.topics.at(rule.topic))))

@@ -1,12 +1,14 @@
 // The executable specification: what a dialect's manual says that a query answers. It is an oracle,
 // written to be read and believed, so it has no optimiser and gives up on a budget.
 //
-//   reader.cpp, lookbehind.cpp   a pattern's tree as the dialect reads it, or a refusal
-//   sets.cpp, folding.cpp        which characters a set holds
-//   subject.cpp                  what holds at one position
-//   matcher.cpp, repeats.cpp     backtracking
-//   posix_groups.cpp             the groups of the longest match
-//   specification.cpp            the first match, all matches, and the lines of a file
+//   reader.cpp, brackets.cpp        a pattern's tree as the dialect reads it, or a refusal
+//   lookbehind.cpp, recursion.cpp   the refusals that depend on the whole pattern
+//   sets.cpp, folding.cpp           which characters a set holds
+//   subject.cpp                     what holds at one position
+//   matcher.cpp, repeats.cpp        backtracking
+//   full_folding.cpp                backtracking where one character equals several
+//   posix_groups.cpp                the groups of the longest match
+//   specification.cpp               the first match, all matches, and the lines of a file
 #pragma once
 
 #include <span>

@@ -20,10 +20,10 @@ Subject::Subject(std::string_view bytes, const Setting& setting, Doubts& doubts)
     return;
   }
   // The manual does not say whether these flags hold for the subject, or for each valid fragment.
-  const Flags& flags = setting.flags;
-  const bool pinned = flags.has("anchored") || flags.has("end-anchored") ||
-                      flags.has("firstline") || flags.has("not-empty-at-start");
-  const bool readable = !stances_.invalid_text.empty() || (flags.has("invalid-utf") && !pinned) ||
+  const bool pinned =
+      setting.anchored || setting.end_anchored || setting.first_line || setting.not_empty_at_start;
+  const bool readable = !stances_.invalid_text.empty() ||
+                        (setting.flags.has("invalid-utf") && !pinned) ||
                         setting.language.dialect.search;
   offsets_.reserve(bytes.size() + 1);
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -62,28 +62,57 @@ bool Subject::matches(const Term& term, size_t at) const {
     return characters_.in_declared("dot", character) || (!setting_.wide && character > 0x7f);
   if (term.is(kDot) || term.is(kNotNewline)) return newline_at(at) == 0;
   if (posix && term.is(kNotClass) && term.modes.multiline && character == '\n') return false;
-  if (stances_.folding == "full" && term.modes.ignore_case && setting_.wide)
-    require_simple_folding(term, at);
   return characters_.matches(term, character);
 }
 
-// Under full folding, `[ß]` and even `[\p{L}]` may match both characters of `ss`.
-void Subject::require_simple_folding(const Term& term, size_t at) const {
-  if (!term.is(kClass) && !term.is(kCategory) && !term.is(kProperty)) return;
-  const Unicode& unicode = *setting_.language.unicode;
-  const auto folds_to = [&](char32_t folded, char32_t character) {
-    return folded == character || has(unicode.fold_group(folded), character);
-  };
-  // `contains` knows these sets only roughly beyond ASCII.
-  const bool by_table = any_node(*term.node, [](const Node& member) {
-    return member.is(kProperty) || member.is(kPosix) || member.is(kWord);
-  });
-  for (const auto& [long_one, expansion] : unicode.expansions()) {
-    if (std::ranges::equal(expansion, std::u32string_view(text_).substr(at, expansion.size()),
-                           folds_to) &&
-        (by_table || contains(*term.node, long_one)))
-      abstain("folding a character to several is not modelled");
+std::pair<std::u32string, size_t> Subject::folded_from(size_t at, size_t size) const {
+  std::u32string folded;
+  for (; at < text_.size() && folded.size() < size; ++at) folded += characters_.folded(text_[at]);
+  return {folded, at};
+}
+
+std::vector<std::pair<char32_t, size_t>> Subject::long_folds_at(size_t at) const {
+  std::vector<std::pair<char32_t, size_t>> found;
+  for (const size_t size : {2, 3}) {
+    const auto [text, end] = folded_from(at, size);
+    const auto [first, last] = setting_.language.long_folds.equal_range(text);
+    for (auto fold = first; fold != last && text.size() == size; ++fold)
+      found.emplace_back(fold->second, end);
   }
+  return found;
+}
+
+bool Subject::has_long_fold() const {
+  if (!has_long_fold_) {
+    size_t at = 0;
+    while (at < size() && long_folds_at(at).empty()) ++at;
+    has_long_fold_ = at < size();
+  }
+  return *has_long_fold_;
+}
+
+void Subject::require_one_to_one(size_t start, size_t end) const {
+  if (folded_from(start, end - start).second != end ||
+      (start < end && characters_.folded(text_[end - 1]).size() > 1))
+    abstain("the manual does not say how a reference or a lookbehind folds a character to several");
+}
+
+// ASCII's digits and signs go with any script, and Han goes with Hiragana.
+bool Subject::is_script_run(size_t start, size_t end) const {
+  if (end < start + 2) return true;
+  const Properties& properties = *setting_.language.properties;
+  Flags scripts;
+  for (const char32_t character : std::u32string_view(text_).substr(start, end - start)) {
+    if (character < 0x80 && isalpha(static_cast<int>(character)) == 0) continue;
+    characters_.require_settled(character);
+    constexpr std::array kScripts{"Latin", "Greek", "Cyrillic", "Han", "Hiragana"};
+    const auto* script = std::ranges::find_if(
+        kScripts, [&](const char* name) { return properties.holds(name, character); });
+    if (script == kScripts.end() || category(character)[0] != 'L')
+      abstain("a script run holds a character whose scripts are not modelled");
+    scripts.add(*script == std::string_view("Hiragana") ? "Han" : *script);
+  }
+  return scripts.names().size() <= 1;
 }
 
 size_t Subject::line_break_at(size_t at) const {
@@ -115,6 +144,14 @@ size_t Subject::grapheme_at(size_t at) const {
   return end - at;
 }
 
+bool Subject::starts_grapheme(size_t at) const {
+  if (size() == 0)
+    return doubts_.either("the manual does not say whether an empty text has a boundary");
+  size_t start = 0;
+  while (start < at) start += std::max<size_t>(grapheme_at(start), 1);
+  return start == at;
+}
+
 size_t Subject::newline_at(size_t at) const {
   if (at >= size()) return 0;
   const char32_t character = text_[at];
@@ -143,19 +180,20 @@ bool Subject::may_start_at(size_t at, bool first) const {
 
 bool Subject::starts_line(size_t at, bool multiline) const {
   if (multiline && at == size() && stances_.circumflex == "never-at-the-end") return false;
-  if (at == 0) return !setting_.flags.has("not-bol");
+  if (at == 0) return !setting_.not_bol;
   if (!multiline) return false;
   if (at == size() && stances_.circumflex.empty() && !setting_.flags.has("alt-circumflex"))
+    return false;
+  if (stray_at(at) && stances_.invalid_text.empty() && doubts_.either(kBesideInvalid, nullptr, at))
     return false;
   if (setting_.newline == Newline::kCrLf) return at >= 2 && crlf_at(at - 2);
   return newline_at(at - 1) > 0 && unless_inside_crlf(at);
 }
 
 bool Subject::ends_line(size_t at, bool multiline) const {
-  const bool open_ended = setting_.flags.has("not-eol");
-  if (at == size()) return !open_ended;
+  if (at == size()) return !setting_.not_eol;
   if (multiline) return newline_at(at) > 0 && unless_inside_crlf(at);
-  return !open_ended && stances_.dollar.empty() && !setting_.flags.has("dollar-endonly") &&
+  return !setting_.not_eol && stances_.dollar.empty() && !setting_.flags.has("dollar-endonly") &&
          ends_last_line(at);
 }
 
@@ -183,8 +221,10 @@ bool Subject::satisfies(const Term& assertion, size_t at) const {
     case kTextStart: return at == 0 || at_fragment(at - 1);
     case kTextEnd: return at == size() || at_fragment(at);
     case kLastLineEnd: return ends_last_line(at) || at_fragment(at + newline_at(at));
-    case kBoundary: return word_before() != word_after();
-    case kNotBoundary: return word_before() == word_after();
+    case kBoundary:
+    case kNotBoundary:
+      return assertion.is(kBoundary) ==
+             (assertion.node->is(kOwnAtom) ? starts_grapheme(at) : word_before() != word_after());
     case kWordStart: return !word_before() && word_after();
     case kWordEnd: return word_before() && !word_after();
     default: abstain("an assertion is not modelled");

@@ -33,6 +33,18 @@ class Subject {
   // Whether a search tries this position. Unless it is the `first`, the one before has failed.
   [[nodiscard]] bool may_start_at(size_t at, bool first) const;
 
+  // For `(*sr:...)`: whether these characters are of one script.
+  [[nodiscard]] bool is_script_run(size_t start, size_t end) const;
+
+  // The full case folding of the text from `at` on, until it has `size` characters or more; and
+  // where that text ends.
+  [[nodiscard]] std::pair<std::u32string, size_t> folded_from(size_t at, size_t size) const;
+  // Each character that folds to several and equals the text from `at` on, and where that ends.
+  [[nodiscard]] std::vector<std::pair<char32_t, size_t>> long_folds_at(size_t at) const;
+  [[nodiscard]] bool has_long_fold() const;
+  // Abstains if a character in this span folds to several.
+  void require_one_to_one(size_t start, size_t end) const;
+
  private:
   [[nodiscard]] bool stray_at(size_t at) const { return at < size() && is_stray(text_[at]); }
   [[nodiscard]] bool crlf_at(size_t at) const {
@@ -42,7 +54,7 @@ class Subject {
   [[nodiscard]] bool starts_line(size_t at, bool multiline) const;
   [[nodiscard]] bool ends_line(size_t at, bool multiline) const;
   [[nodiscard]] bool ends_last_line(size_t at) const;
-  void require_simple_folding(const Term& term, size_t at) const;
+  [[nodiscard]] bool starts_grapheme(size_t at) const;
 
   const Setting& setting_;
   const Stances& stances_;
@@ -50,6 +62,7 @@ class Subject {
   Characters characters_;
   std::u32string text_;
   std::vector<uint32_t> offsets_;  // of each character and of the end; empty if each is one byte
+  mutable std::optional<bool> has_long_fold_;
 };
 
 }  // namespace harness::spec

@@ -3,6 +3,7 @@
 // have their final numbers.
 #pragma once
 
+#include <list>
 #include <vector>
 
 #include "oracles/spec/setting.hpp"
@@ -24,6 +25,11 @@ struct Term {
   [[nodiscard]] bool is(Construct other) const { return construct == other; }
   [[nodiscard]] bool is(Shape other) const { return shape(construct) == other; }
   [[nodiscard]] const Term& body() const { return children.front(); }
+  // For a construct that the dialect declares under `own_groups` or `own_atoms`.
+  [[nodiscard]] bool is_own(std::string_view own) const {
+    return node != nullptr && (node->is(Construct::kOwnGroup) || node->is(Construct::kOwnAtom)) &&
+           node->text == own;
+  }
   // Whether it always matches exactly one character.
   [[nodiscard]] bool is_single() const {
     return is(Construct::kLiteral) || is(Shape::kClass) ||
@@ -35,6 +41,7 @@ struct Pattern {
   Term root;
   uint32_t groups = 0;
   bool has_references = false;
+  std::list<Node> own_nodes{};  // for terms that the query's tree does not hold as they are read
 
   // The first group with this number; the whole pattern for 0.
   [[nodiscard]] const Term& group(uint32_t number) const;
@@ -47,6 +54,10 @@ Pattern read_pattern(const Node& root, const Setting& setting);
 Width width_of(const Term& term, const Pattern& pattern);
 // Refuses a lookbehind whose width the dialect does not allow.
 void check_lookbehind(const Term& lookbehind, const Pattern& pattern, const Setting& setting);
+// Refuses a call that leads to a recursion that cannot end.
+void check_recursion(const Term& call, const Pattern& pattern);
+// Takes a bracket expression off the front of `text`, as POSIX reads it.
+Node take_posix_bracket(std::string_view& text);
 
 template <typename Test>
 const Term* find_term(const Term& term, const Test& test) {

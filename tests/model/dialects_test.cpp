@@ -82,6 +82,17 @@ TEST(Rules, ADifferenceByDesignIsSkippedWithItsReason) {
   }
 }
 
+// The specification knows both stances on `$`, but not what the lookbehind's `(*FAIL)` does to its
+// width.
+TEST(Rules, OneThatIsSpecifiedStillCoversAnAbstentionForAnotherReason) {
+  Live live("boost", "pcre2");
+  const Comparison& comparison =
+      live.pair.run(case_of(live.sides.dialects, "(?<!(*FAIL))a$", {}, "a\n"));
+  EXPECT_TRUE(comparison.differences.empty());
+  ASSERT_EQ(comparison.skips.size(), 1U);
+  EXPECT_TRUE(says(comparison.skips[0].reason, "before a final line feed"));
+}
+
 // The answers are made up, after real bugs, so this holds once those are fixed.
 TEST(Rules, NoneIsWideEnoughToHideABug) {
   const Answer none;

@@ -116,6 +116,66 @@ TEST(Spec, RefusesWhatADialectRefuses) {
   expect_answers("node", {{"(?=a)*", "", "refused"}, {"a{,2}", "", "refused"}});
 }
 
+TEST(Spec, FoldsOneCharacterToSeveral) {
+  const Strings fold{"ignore-case"};
+  expect_answers("perl", {{"ß", "SS", "(0,2)", fold},
+                          {"ss", "ẞ", "(0,3)", fold},
+                          {"ßs", "sß", "(0,3)", fold},
+                          {"ß+", "ssßs", "(0,4)", fold},
+                          {"s", "ß", "nomatch", fold},
+                          {"[aß]", "ss", "(0,2)", fold},
+                          {"[à-þ]", "ss", "nomatch", fold},
+                          {"[^ß]", "ss", "(0,1)", fold},
+                          {"ß", "ss", "nomatch"},
+                          {"s(?:s)", "ß", "abstains", fold},
+                          {"(ß)\\1", "ßss", "abstains", fold}});
+  expect_answers("ruby",
+                 {{"[à-þß-ÿ]", "ss", "abstains", fold}, {"[[:upper:]]", "é", "(0,2)", fold}});
+  expect_answers("mruby", {{"ß", "ss", "nomatch", fold}});
+}
+
+TEST(Spec, ReadsPosixBrackets) {
+  expect_answers("glibc", {{"[\\w]+", "a\\w", "(1,3)"},
+                           {"[a\\]b]", "\\b]", "(0,3)"},
+                           {"[\\]]+", "\\]]", "(0,3)"},
+                           {"[a\\-z]", "b", "(0,1)"},
+                           {"[[:alpha:]]", "€é", "(3,5)", {"utf"}},
+                           {"[[:punct:]]", "é€", "(2,5)", {"utf"}},
+                           {"(a)(b|\\1)", "aa", "(0,2)(0,1)(1,2)"},
+                           {"(a)|\\1", "a", "abstains"}});
+}
+
+TEST(Spec, KnowsOwnConstructsByTheirNames) {
+  expect_answers("pcre2", {{"(*napla:(a+))a\\1b", "aab", "(0,3)(0,1)"},
+                           {"(*sr:.+)", "a1α", "(0,2)", {"utf"}},
+                           {"(*sr:.+)", "漢あa", "(0,6)", {"utf"}}});
+  expect_answers("ruby", {{"(?~ab)", "ccab", "(0,3)"},
+                          {"(?~)", "a", "nomatch"},
+                          {"(?~a$)", "a", "abstains"},
+                          {"\\h+\\H", "xfFg", "(1,4)"}});
+  expect_answers(
+      "oniguruma",
+      {{"(?~ab)", "ccab", "(0,2)"}, {"\\O", "\n", "(0,1)"}, {"\\Y", "e\u0301", "(1,1)", {"utf"}}});
+}
+
+TEST(Spec, FollowsEachManualOnCallsAndReferences) {
+  expect_answers("ruby", {{"(a|\\g<1>b)", "", "refused"},
+                          {"(a\\g<1>)", "", "refused"},
+                          {"a(a\\g<1>|\\g<0>)", "", "refused"},
+                          {"(a|b\\g<1>c)", "bac", "(0,3)(0,3)"},
+                          {"(?<!(a))", "", "refused"},
+                          {"(a*)*", "a", "(0,1)(1,1)"}});
+  expect_answers("pcre2", {{"(\\w)\\w+(?<=\\1)", "abab", "(0,3)(0,1)"}});
+  expect_answers("python", {{"(?(1)a|b)(c)", "bc", "(0,2)(1,2)"}});
+}
+
+TEST(Spec, FollowsEachManualOnSets) {
+  expect_answers("java", {{"\\R\\n", "\r\n", "(0,2)"}});
+  expect_answers("pcre2", {{"\\R\\n", "\r\n", "nomatch"}});
+  expect_answers("boost", {{"[[:blank:]]", "\v", "(0,1)"}});
+  expect_answers("ruby", {{"[[:alnum:]]", "½", "nomatch"}, {"[[:upper:]]", "Ⅷ", "abstains"}});
+}
+
 TEST(Spec, SearchesLineByLine) {
   expect_answers("grep", {{"a", "a\nb\nba", "lines 1, 3"},
                           {"a", "a\nb\n", "line 2", {"invert"}},
@@ -126,9 +186,19 @@ TEST(Spec, SearchesLineByLine) {
 }
 
 TEST(Spec, AbstainsOnlyWhereAnOpenQuestionMatters) {
-  expect_answers("ruby", {{"(a*)*", "a", "abstains"},
+  expect_answers("java", {{"(a*)*", "a", "abstains"},
                           {"(?:a*)*b", "aab", "(0,3)"},
-                          {"ß", "ss", "abstains", {"ignore-case"}}});
+                          {"(?:a+){2}+", "aa", "abstains"},
+                          {"(?:ab){2}+", "abab", "(0,4)"},
+                          {"a\\b", "a\u0301", "abstains"},
+                          {"a\\b", "a€", "(0,1)"}});
+  expect_answers("ruby", {{"\\k<n>(?<n>a)", "a", "abstains"},
+                          {"(?<=(?=a))", "a", "abstains"},
+                          {"(?<=(?=a)a*)", "a", "refused"},
+                          {"\\k<n>(?<n>a)(?<=a*)", "a", "refused"},
+                          {"a\v", "a", "abstains", {"extended"}}});
+  expect_answers("std-regex", {{"[a-\\x80]", "a", "abstains"}, {"\\1(a)", "a", "abstains"}});
+  expect_answers("tre", {{"a|(a)", "a", "abstains"}, {"(a)?\\1b", "b", "abstains"}});
   expect_answers("pcre2", {{"(a", "a", "abstains"},
                            {"(?R)", "a", "abstains"},
                            {"(a*)*b", std::string(40, 'a'), "abstains"},
@@ -140,6 +210,12 @@ TEST(Spec, AbstainsWhereTheRuleOfAnUnknownStanceApplies) {
   Engine engine = catalog().engine("pcre2");
   engine.dialect.topics["dollar"] = "my-own";
   expect_answers(engine, {{"a$", "a\n", "abstains"}, {"a$", "a", "(0,1)"}});
+}
+
+TEST(Spec, AbstainsOnAnEmptyClassOnlyWhereItMayBeRefused) {
+  expect_answers(catalog().engine("rg", "13.0.0"),
+                 {{"[^\\s\\S]", "a\n", "abstains"}, {"[^\\S]", " \n", "line 1"}});
+  expect_answers(catalog().engine("rg", "14.0.0"), {{"[^\\s\\S]", "a\n", "nomatch"}});
 }
 
 TEST(Spec, IsTheReferenceOfAnEngineThatNamesNone) {
