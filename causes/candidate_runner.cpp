@@ -22,17 +22,13 @@ std::string key_of(const DialectPair& dialects, const Case& candidate) {
 }  // namespace
 
 std::vector<Differences> CandidateRunner::run(std::span<const Case> candidates) {
-  std::vector<Differences> outcomes = run_or_recall(candidates);
-  for (Differences& differences : outcomes) {
-    std::erase_if(differences, [&](const Difference& difference) {
-      return engine_at_fault_ && difference.wrong == Wrong::kReference &&
-             (is_wrong_answer(difference.kind) || is_refusal(difference.kind));
-    });
-  }
+  std::vector<Differences> outcomes = run_ignoring_rules(candidates);
+  for (Differences& differences : outcomes)
+    std::erase_if(differences, [](const Difference& difference) { return difference.fits_rule; });
   return outcomes;
 }
 
-std::vector<Differences> CandidateRunner::run_or_recall(std::span<const Case> candidates) {
+std::vector<Differences> CandidateRunner::run_ignoring_rules(std::span<const Case> candidates) {
   std::vector<Differences> outcomes(candidates.size());
   std::vector<Case> unknown;
   std::vector<std::pair<size_t, std::string>> places;
@@ -48,8 +44,10 @@ std::vector<Differences> CandidateRunner::run_or_recall(std::span<const Case> ca
   if (unknown.empty() || interrupted()) return outcomes;
   try {
     const auto comparisons = run_(unknown, Patience::kShort);
-    for (size_t i = 0; i < places.size(); ++i)
-      outcomes[places[i].first] = comparisons[i].differences;
+    for (size_t i = 0; i < places.size(); ++i) {
+      Differences& outcome = outcomes[places[i].first] = comparisons[i].differences;
+      if (comparisons[i].under_rule) outcome.push_back(*comparisons[i].under_rule);
+    }
     for (auto& [place, key] : places) {
       note_crash(candidates[place], outcomes[place]);
       remembered_bytes_ += key.size() + 100 + 300 * outcomes[place].size();
@@ -63,12 +61,6 @@ std::vector<Differences> CandidateRunner::run_or_recall(std::span<const Case> ca
     return outcomes;
   }
   return outcomes;
-}
-
-std::optional<Difference> CandidateRunner::difference_on(const Case& single, Kind kind) {
-  const Differences differences = std::move(run({&single, 1}).front());
-  const Difference* found = find_family(differences, kind);
-  return found == nullptr ? std::nullopt : std::optional(*found);
 }
 
 std::optional<Difference> CandidateRunner::difference_within(Patience patience,

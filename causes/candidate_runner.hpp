@@ -20,20 +20,16 @@ class CandidateRunner {
     return run_({&question, 1}, patience).front();
   }
 
-  // While a fault of the engine's is examined, `run` leaves out the wrong answers and refusals that
-  // are the reference's alone, so that shrinking cannot slide from the one to the other.
-  void keep_to_blame(Wrong wrong) { engine_at_fault_ = blames_engine(wrong); }
-
   // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
   std::vector<Differences> run(std::span<const Case> candidates);
-  std::optional<Difference> difference_on(const Case& single, Kind kind);
+  // The same, with the differences that only a rule excuses.
+  std::vector<Differences> run_ignoring_rules(std::span<const Case> candidates);
   // Runs the case with a longer deadline, and returns its first difference.
   std::optional<Difference> difference_within(Patience patience, const Case& single);
   // The first crash since the last call that did not come again when its case was run again.
   std::optional<RawDifference> take_flaky_crash();
 
  private:
-  std::vector<Differences> run_or_recall(std::span<const Case> candidates);
   void note_crash(const Case& candidate, Differences& differences);
   const DialectPair& dialects_;
   RunCases run_;
@@ -42,7 +38,6 @@ class CandidateRunner {
   std::unordered_map<std::string, Difference> long_hangs_;
   std::optional<RawDifference> flaky_crash_;
   bool crash_repeated_ = false;
-  bool engine_at_fault_ = false;
 };
 
 }  // namespace harness

@@ -8,6 +8,8 @@ namespace harness {
 
 namespace {
 
+constexpr size_t kMostCases = 1000;
+
 // Returns `answer` if it is a failure such as "hang", and "" for spans, lines and "nomatch".
 std::string_view failure_in(std::string_view answer) {
   constexpr std::array<std::string_view, 6> kFailures{"refused", "error", "invalid",
@@ -16,6 +18,14 @@ std::string_view failure_in(std::string_view answer) {
 }
 
 }  // namespace
+
+bool is_as_recorded(const std::string& recorded, const std::string& now) {
+  // A runaway match may first hit our deadline, our memory limit or the machine's, as chance has
+  // it. So these answers count as the same.
+  const Strings runaways{show({Reason::kHang}), show({Reason::kCrash, std::string(kOutOfMemory)})};
+  return recorded.empty() || recorded == now ||
+         (has(runaways, recorded) && (has(runaways, now) || now == show({Reason::kLimit})));
+}
 
 bool fail_alike(const Evidence& recorded, const Evidence& seen) {
   if (is_paging_fault(recorded.kind) || is_paging_fault(seen.kind))
@@ -37,19 +47,18 @@ Evidence evidence_of(const DialectPair& dialects, const Case& single,
           difference.reference.message,
           false,
           difference.wrong,
-          difference.spec_answer};
-}
-
-bool Form::is_covered_by(const Cover& cover) const {
-  return cover.fits_blame(evidence.wrong) &&
-         cover.covers(cause.cover.family, features,
-                      [&](const std::string& cure) { return has(cause.cures, cure); });
+          difference.spec_answer,
+          difference.in_base};
 }
 
 void Form::absorb(Form other) {
   if (std::tuple(!other.shrunk, other.source, other.number) < std::tuple(!shrunk, source, number))
     std::swap(*this, other);
   hits += other.hits;
+  cases.insert(cases.end(), other.cases.begin(), other.cases.end());
+  std::ranges::inplace_merge(cases, cases.end() - std::ssize(other.cases));
+  cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
+  cases.resize(std::min(cases.size(), kMostCases));
   std::ranges::move(other.fixed, std::back_inserter(fixed));
 }
 

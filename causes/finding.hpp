@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "causes/cause.hpp"
+#include "causes/resemblance.hpp"
 #include "shrinkers/order.hpp"
 
 namespace harness {
@@ -23,6 +23,7 @@ struct Evidence {
   bool flaky = false;  // it was seen, and did not repeat
   Wrong wrong = Wrong::kUnknown;
   std::string spec_answer{};  // empty if the specification abstains
+  bool in_base = false;       // the base build gives the same answer
 
   // An unshrinkable case is stored as it was seen, and no experiments are run to find its cause.
   [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
@@ -34,13 +35,16 @@ struct Evidence {
 
 Evidence evidence_of(const DialectPair& dialects, const Case& single, const Difference& difference);
 
+// Whether an answer matches the recorded one. Always true if none was recorded.
+bool is_as_recorded(const std::string& recorded, const std::string& now);
+
 // Whether two cases that cannot be shrunk go wrong in one way: the same paging fault, the same
 // signal on the same side, or a wrong answer in both.
 bool fail_alike(const Evidence& recorded, const Evidence& seen);
 
 struct Form {
   Evidence evidence;
-  Cause cause{};
+  Cover cover{};
   Features features{};
   Size size{};
   std::string source{};  // with `number`, the first case that shrank to it
@@ -49,15 +53,12 @@ struct Form {
   uint64_t evaluations = 0;       // how many it took to shrink that case
   bool shrunk = true;             // false if the budget or the time ran out first
   std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
+  std::vector<uint64_t> cases{};  // the numbers of the first generated cases that shrank to it
+  std::string like{};             // the id of the known entry that it resembles
 
   [[nodiscard]] std::string key() const {
     return std::string(name(family(evidence.kind))) + (evidence.flaky ? "?" : "") +
            evidence.stored.key();
-  }
-  [[nodiscard]] bool is_covered_by(const Cover& cover) const;
-  [[nodiscard]] bool is_covered_by(const std::vector<Cause>& causes) const {
-    return std::ranges::any_of(causes,
-                               [this](const Cause& other) { return is_covered_by(other.cover); });
   }
   // Merges in another occurrence of the same form. The order of merging does not matter.
   void absorb(Form other);
@@ -69,8 +70,9 @@ void add_form(std::map<std::string, Form>& forms, Form form);
 // A wrong answer gets the kind `flaky`. Any other difference keeps its kind.
 Form as_flaky(Form form);
 
-enum class Status : uint8_t { kNew, kKnown, kChanged, kGone };
-inline constexpr std::array<std::string_view, 4> kStatusNames{"new", "known", "changed", "gone"};
+enum class Status : uint8_t { kNew, kKnown, kChanged, kGone, kOld };
+inline constexpr std::array<std::string_view, 5> kStatusNames{"new", "known", "changed", "gone",
+                                                              "old"};
 constexpr std::string_view name(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
 
 // What another engine says of a finding.
@@ -89,10 +91,12 @@ struct Finding {
   std::string note{};
   std::vector<Opinion> opinions{};
   std::string replay{};
+  bool tolerated = false;            // it is old, and the run fails only on regressions
+  std::vector<Evidence> agreeing{};  // cases just beside its forms, on which the sides agree
 
   [[nodiscard]] const Form& form() const { return forms.front(); }
   [[nodiscard]] uint64_t hits() const;
-  [[nodiscard]] bool fails() const { return status != Status::kKnown; }
+  [[nodiscard]] bool fails() const { return status != Status::kKnown && !tolerated; }
 };
 
 // A short id that is the same in every run that finds the case.

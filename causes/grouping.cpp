@@ -1,5 +1,6 @@
 #include "causes/grouping.hpp"
 
+#include <set>
 #include <tuple>
 
 namespace harness {
@@ -17,33 +18,54 @@ Condition shared_features(const Finding& finding) {
   return Condition(shared);
 }
 
+// The refusing side's message, without the pattern that it quotes and any numbers.
+std::string reason_for_refusal(const Evidence& evidence) {
+  std::string message =
+      evidence.kind == Kind::kRefused ? evidence.engine_message : evidence.reference_message;
+  const std::string& pattern = evidence.stored.patterns.front();
+  if (const size_t at = message.rfind(pattern); at != std::string::npos)
+    message.erase(at, pattern.size());
+  std::erase_if(message, [](unsigned char byte) { return isalpha(byte) == 0; });
+  return message;
+}
+
+// An engine that accepts what the reference refuses lacks the check that the message names. An
+// engine's own message may stand for many bugs, but a malformed pattern has no better features.
+bool are_refused_alike(const Form& first, const Form& form) {
+  const Kind kind = form.evidence.kind;
+  const bool malformed = form.features.has({"raw"}) || form.features.has({"comment"});
+  if (kind != first.evidence.kind || !(kind == Kind::kAccepted || (is_refusal(kind) && malformed)))
+    return false;
+  const std::string reason = reason_for_refusal(form.evidence);
+  return !reason.empty() && reason == reason_for_refusal(first.evidence);
+}
+
 }  // namespace
 
 std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question,
                                const Differences& differences, bool by_text) {
-  std::vector<std::pair<Kind, std::vector<Feature>>> keys;
+  using Key = std::tuple<Kind, bool, std::vector<Feature>>;
+  std::vector<Key> keys;
   std::vector<Alike> groups;
   for (const Difference& difference : differences) {
-    std::pair<Kind, std::vector<Feature>> key{family(difference.kind), {}};
-    if (by_text && key.first == Kind::kMiss &&
+    std::vector<Feature> characters;
+    if (by_text && is_wrong_answer(difference.kind) &&
         (question.corpus == nullptr || groups.size() < kMostGroupsPerQuery)) {
       const Text& text = question.texts()[difference.text];
       const std::string_view line =
           line_at(lines_of(text.content), difference.line).value_or(text.content);
-      key.second = dialects.features({}, {std::string(line), text.name}).telling;
+      characters = dialects.features({}, {std::string(line), text.name}).telling;
       // Real text has most ASCII features on most lines, so group lines only by non-ASCII
       // characters, invalid bytes and carriage returns.
       if (question.corpus != nullptr)
-        std::erase_if(key.second, [](const Feature& feature) {
+        std::erase_if(characters, [](const Feature& feature) {
           return !has(Strings{"non-ASCII letter", "non-ASCII digit", "non-ASCII blank",
                               "non-ASCII symbol", "invalid byte", "carriage return", "BOM"},
                       feature.name);
         });
     }
-    auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
-    if (place == keys.size() && question.corpus != nullptr &&
-        groups.size() >= kMostGroupsPerQuery && key.first == keys[0].first)
-      place = 0;
+    Key key{family(difference.kind), difference.in_base, std::move(characters)};
+    const auto place = static_cast<size_t>(std::ranges::find(keys, key) - keys.begin());
     if (place == keys.size()) {
       keys.push_back(std::move(key));
       groups.emplace_back();
@@ -54,7 +76,7 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
 }
 
 std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
-                                    std::string_view reference) {
+                                    std::string_view reference, bool old_fails) {
   std::map<std::string, Form> distinct;
   for (Form& form : forms) add_form(distinct, std::move(form));
   forms.clear();
@@ -69,69 +91,86 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
 
   std::vector<Finding> findings;
   for (Form& form : forms) {
-    auto home = std::ranges::find_if(findings, [&](const Finding& finding) {
-      const Evidence& first = finding.form().evidence;
-      if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
-        return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
-               fail_alike(first, form.evidence);
-      if (finding.form().cause.cover.of_reference != form.cause.cover.of_reference) return false;
-      // Which of two forms is the smaller is chance, so either one's cover will do.
-      return finding.form().is_covered_by(form.cause.cover) ||
-             std::ranges::any_of(finding.forms, [&](const Form& member) {
-               return form.is_covered_by(member.cause.cover);
-             });
-    });
+    auto home = std::ranges::find_if(
+        findings, [&](const Finding& finding) { return belongs_to(finding, form); });
     if (home == findings.end())
-      home = findings.insert(home, {finding_id(engine, reference, form.evidence)});
+      home = findings.insert(home, {finding_id(engine, reference, form.evidence),
+                                    form.evidence.in_base ? Status::kOld : Status::kNew});
+    home->tolerated = form.evidence.in_base && !old_fails;
     home->forms.push_back(std::move(form));
   }
-  std::ranges::stable_sort(findings, {},
-                           [](const Finding& finding) { return finding.form().evidence.wrong; });
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::pair(finding.status, finding.form().evidence.wrong);
+  });
   return findings;
 }
 
-std::vector<Cause> causes_of(const Finding& finding) {
-  std::vector<Cause> causes;
+// A bug in one construct may show as a refusal here and as a wrong answer there. A crash or a hang
+// is always reported by itself.
+bool is_form_of(const Cover& cover, const Form& form) {
+  if (cover.of_reference != form.cover.of_reference) return false;
+  if (!cover.acts_as.empty() && cover.acts_as == form.cover.acts_as) return true;
+  const bool comparable = cover.family == form.cover.family ||
+                          (is_selective(cover.needs) && !is_breakdown(cover.family) &&
+                           !is_breakdown(form.cover.family));
+  return comparable && resembles(cover, form.features);
+}
+
+bool belongs_to(const Finding& finding, const Form& form) {
+  const Evidence& first = finding.form().evidence;
+  if (first.in_base != form.evidence.in_base || finding.form().like != form.like) return false;
+  if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
+    return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
+           fail_alike(first, form.evidence);
+  return !form.like.empty() || std::ranges::any_of(finding.forms, [&](const Form& member) {
+    return is_form_of(member.cover, form) || are_refused_alike(member, form);
+  });
+}
+
+std::vector<Cover> covers_of(const Finding& finding) {
+  std::vector<Cover> covers;
   if (const Evidence& first = finding.form().evidence; first.is_unshrinkable()) {
     // No experiment was made, so the cover needs only what all the cases share.
     const Condition shared = shared_features(finding);
-    if (is_selective(shared)) causes.push_back({{family(first.kind), shared, {.anything = true}}});
-    return causes;
+    if (is_selective(shared)) covers.push_back({family(first.kind), shared, {"*"}});
+    return covers;
   }
   for (const Form& form : finding.forms) {
-    if (!form.is_covered_by(causes)) causes.push_back(form.cause);
+    const auto stands_for_it = [&](const Cover& cover) {
+      return cover.family == form.cover.family && resembles(cover, form.features) &&
+             (form.cover.acts_as.empty() || form.cover.acts_as == cover.acts_as);
+    };
+    if (std::ranges::none_of(covers, stands_for_it)) covers.push_back(form.cover);
   }
-  return causes;
+  return covers;
 }
 
 std::vector<Evidence> cases_to_list(const Finding& finding) {
   std::vector<Evidence> cases;
   const Evidence& first = finding.form().evidence;
+  std::set<std::string> listed{first.stored.key()};
+  const auto list = [&](const Evidence& evidence) {
+    if (listed.insert(evidence.stored.key()).second) cases.push_back(evidence);
+  };
   for (const Form& form : finding.forms) {
-    if (!first.is_unshrinkable()) {
-      std::ranges::copy_if(form.fixed, std::back_inserter(cases),
-                           [&](const Evidence& fixed) { return fixed.stored != first.stored; });
-    } else if (&form.evidence != &first && cases.size() + 1 < kMostUnshrunkListed) {
-      cases.push_back(form.evidence);
-    }
+    if (first.is_unshrinkable() && listed.size() == kMostUnshrunkListed) break;
+    list(form.evidence);
+    std::ranges::for_each(form.fixed, list);
   }
   return cases;
 }
 
-bool covers_unshrunk(const std::vector<Cause>& causes, const Form& form) {
-  return std::ranges::any_of(causes, [&](const Cause& cause) {
-    return is_selective(cause.cover.needs) && cause.cover.needs.met_by(form.features);
-  });
-}
-
-void fold_into_entries(const std::map<std::string, std::vector<Cause>>& failing,
+void fold_into_entries(const std::map<std::string, std::vector<Cover>>& failing,
                        std::vector<Form>& forms, std::vector<Finding>& of_entries) {
   for (Finding& finding : of_entries) {
-    const auto causes = failing.find(finding.id);
-    if (causes == failing.end()) continue;
+    const auto covers = failing.find(finding.id);
+    if (covers == failing.end()) continue;
     std::erase_if(forms, [&](const Form& form) {
+      const auto fits = [&](const Cover& cover) {
+        return cover.family == form.cover.family && is_form_of(cover, form);
+      };
       if (!form.fixed.empty() || form.evidence.is_unshrinkable() ||
-          !form.is_covered_by(causes->second))
+          std::ranges::none_of(covers->second, fits))
         return false;
       finding.forms.front().hits += form.hits;
       return true;

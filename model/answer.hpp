@@ -164,7 +164,10 @@ struct Difference {
   Answer reference;
   size_t line = 0;  // in a file, the first line that differs, if that is known
   Wrong wrong = Wrong::kUnknown;
-  std::string spec_answer{};  // for the engine's dialect, as shown; empty if it abstains
+  std::string spec_answer{};     // for the engine's dialect, as shown; empty if it abstains
+  bool engine_is_right = false;  // the specification sides with it
+  bool in_base = false;          // the base build gives the same answer
+  bool fits_rule = false;        // the specification abstains, and a rule of the dialects fits
 
   [[nodiscard]] bool ran_away() const { return engine.ran_away() || reference.ran_away(); }
 };

@@ -26,6 +26,8 @@ struct Comparison {
   uint64_t checks = 0;
   std::vector<Skip> skips;
   std::vector<Difference> differences;
+  // The first difference that only a rule excuses. It is counted as skipped.
+  std::optional<Difference> under_rule{};
   bool compiled = false;  // both sides decided some text
   bool matched = false;
   bool stalled = false;       // a side hung, or met a limit

@@ -1,5 +1,6 @@
 #include "model/feature.hpp"
 
+#include "model/case.hpp"
 #include "model/pattern/quirks.hpp"
 
 namespace harness {
@@ -97,6 +98,25 @@ bool Feature::is_known() const {
 
 std::vector<Feature> Feature::parts() const {
   return is(Sort::kNested) && !absent ? std::vector<Feature>{{name}, {outer}} : std::vector{*this};
+}
+
+bool is_common(const Feature& feature) {
+  using Names = std::initializer_list<std::string_view>;
+  const auto common = [](std::string_view name) {
+    return has(
+        Names{"alternation", "empty branch", "repeat", "several repeats", "counted repeat",
+              "empty loop", "capture", "group", "empty pattern", "empty text", "start offset"},
+        name);
+  };
+  if (feature.absent || feature.is(Feature::Sort::kCharacters)) return true;
+  if (feature.is_about_characters())
+    return has(Names{"capital", "digit", "blank", "punctuation"}, feature.name);
+  if (feature.is(Feature::Sort::kFlag))
+    return operation_named(feature.name) != nullptr ||
+           has(Names{"anchored", "end-anchored", "not-empty", "not-empty-at-start", "ungreedy",
+                     "invert"},
+               feature.name);
+  return common(feature.name) && (feature.is(Feature::Sort::kNamed) || common(feature.outer));
 }
 
 std::vector<Feature> read_features(const Strings& texts) {

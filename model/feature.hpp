@@ -46,6 +46,9 @@ struct Feature {
   auto operator<=>(const Feature&) const = default;
 };
 
+// Whether nearly any bug might need the feature in order to show, as it might a repeat or a digit.
+bool is_common(const Feature& feature);
+
 std::vector<Feature> read_features(const Strings& texts);
 Strings written(const std::vector<Feature>& features);
 

@@ -99,6 +99,14 @@ std::string_view why_by_design(const Standings& standings, const DialectPair& di
   return excuse(dialects, query, text, difference);
 }
 
+Answer specification_answer(const Engine& engine, const Query& query, const Text& text) {
+  Answer answer = as_answer(engine.specification->answer(query, text), query, engine.dialect);
+  if (auto* groups = std::get_if<Groups>(&answer.value);
+      groups != nullptr && answer.matched() && !engine.build.gives_captures())
+    groups->items.resize(1);
+  return answer;
+}
+
 std::string specified_answer(const Engine& engine, const Query& query, const Text& text) {
   const Answer answer = as_answer(engine.specification->answer(query, text), query, engine.dialect);
   return answer.is(Reason::kUnsupported) ? "" : show(answer);

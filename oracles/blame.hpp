@@ -32,6 +32,8 @@ constexpr std::string_view kAsSpecified = "each side answers as its own dialect 
 std::string_view why_by_design(const Standings& standings, const DialectPair& dialects,
                                const Query& query, const Text& text, const Difference& difference);
 
+// What the engine should answer, with no more detail than its build gives.
+Answer specification_answer(const Engine& engine, const Query& query, const Text& text);
 // What the engine should answer, as it is shown. Empty if the specification abstains.
 std::string specified_answer(const Engine& engine, const Query& query, const Text& text);
 

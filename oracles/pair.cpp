@@ -11,6 +11,7 @@ namespace harness {
 namespace {
 
 constexpr std::string_view kFailed = "a side crashed, hung or gave up";
+constexpr std::string_view kCostly = "one side gave up on a costly case";
 
 Version oldest_unicode(const Engine& engine, const Engine& reference) {
   const Version ours = parse_version(engine.build.unicode);
@@ -154,7 +155,7 @@ std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) 
       judge_pace(cases[i], i, comparisons_[i]);
     }
     if (base_ && !comparisons_[i].differences.empty())
-      drop_inherited(cases[i], i, ours[i].patterns, comparisons_[i]);
+      ask_base(cases[i], i, ours[i].patterns, comparisons_[i]);
     for (Difference& difference : comparisons_[i].differences) blame(cases[i], difference);
   }
   return {comparisons_.data(), cases.size()};
@@ -164,6 +165,7 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
   comparison.checks = 0;
   comparison.skips.clear();
   comparison.differences.clear();
+  comparison.under_rule.reset();
   comparison.compiled = comparison.matched = comparison.stalled = comparison.ran_away = false;
   comparison.base_differs = comparison.walked = false;
   comparison.lines = {};
@@ -210,6 +212,10 @@ void Pair::judge(const Case& question, size_t number, Comparison& comparison) co
                                               : dismissal(question, difference);
           !reason.empty()) {
         skip(comparison, reason);
+        if (reason != kAsSpecified && reason != kCostly && !comparison.under_rule) {
+          difference.fits_rule = true;
+          comparison.under_rule = std::move(difference);
+        }
         continue;
       }
       comparison.differences.push_back(std::move(difference));
@@ -254,10 +260,12 @@ void Pair::blame(const Case& question, Difference& difference) const {
   const Text& text = question.texts()[difference.text];
   const auto lines = lines_of(difference.line > 0 ? std::string_view(text.content) : "");
   const auto line = line_at(lines, difference.line);
-  difference.wrong = (line ? judge_line(sides_, question.query, *line, difference)
-                           : judge_answers(sides_, question.query, text, difference))
-                         .wrong();
-  if (dialects().self) difference.wrong = Wrong::kEngine;  // it gave both answers
+  const Standings standings = line ? judge_line(sides_, question.query, *line, difference)
+                                   : judge_answers(sides_, question.query, text, difference);
+  // With --reference self, the engine gave both answers.
+  difference.wrong = dialects().self ? Wrong::kEngine : standings.wrong();
+  difference.engine_is_right =
+      difference.wrong == Wrong::kReference && standings.engine == Standing::kRight;
   // A corpus's files are long, and a finding is never about one as it stands.
   if (question.corpus == nullptr)
     difference.spec_answer = specified_answer(sides_.engine, question.query, text);
@@ -301,9 +309,7 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
     // While exploring, a costly case times out only if the engine sleeps, so that hang counts.
     const bool asleep = patience_ == Patience::kExploring && question.corpus == nullptr &&
                         difference.engine.pace == Pace::kTimedOut;
-    return asleep || is_small(question.query, text, difference.kind)
-               ? ""
-               : "one side gave up on a costly case";
+    return asleep || is_small(question.query, text, difference.kind) ? "" : kCostly;
   }
   const bool by_line = dialects().search() && is_wrong_answer(difference.kind);
   const auto numbers =
@@ -334,27 +340,21 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
   return reason;
 }
 
-void Pair::drop_inherited(const Case& question, size_t number, const Strings& patterns,
-                          Comparison& comparison) {
+void Pair::ask_base(const Case& question, size_t number, const Strings& patterns,
+                    Comparison& comparison) {
   const Reply& old = base_->ask(question, patterns, patience_);
   const Reply& theirs = reference_.reply(number);
   for (size_t text = 0; text < old.size(); ++text)
     comparison.base_differs |= comparable(old[text], theirs[text]) &&
                                compare(old[text], theirs[text], strictness(question.query));
-  std::erase_if(comparison.differences, [&](const Difference& difference) {
-    const PagingResult* pages = base_->paging_result(0);
-    const bool inherited =
+  const PagingResult* pages = base_->paging_result(0);
+  for (Difference& difference : comparison.differences) {
+    difference.in_base =
         is_paging_fault(difference.kind)
             ? pages != nullptr &&
                   std::ranges::count(pages->faults, difference.kind, &Difference::kind) > 0
             : is_inherited(difference, old[difference.text]);
-    // A breakdown is counted as skipped already, and a slow answer was compared.
-    if (!inherited || is_breakdown(difference.kind) || difference.kind == Kind::kSlow)
-      return inherited;
-    if (!is_paging_fault(difference.kind)) --comparison.checks;
-    skip(comparison, kInBase);
-    return inherited;
-  });
+  }
 }
 
 }  // namespace harness

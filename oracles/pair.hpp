@@ -20,11 +20,9 @@ struct Sides {
 
   Engine engine;
   Engine reference;
-  std::optional<Engine> base;  // an older build of the engine, whose differences do not count
+  std::optional<Engine> base;  // an older build of the engine
   DialectPair dialects;
 };
-
-constexpr std::string_view kInBase = "the base build differs in the same way";
 
 // A search that every engine can answer at once.
 Case trivial_case(const DialectPair& dialects);
@@ -108,8 +106,8 @@ class Pair {
   [[nodiscard]] std::string_view dismissal(const Case& question, Difference& difference) const;
   [[nodiscard]] std::string_view by_design(const Query& query, const Text& text,
                                            const Difference& difference) const;
-  void drop_inherited(const Case& question, size_t number, const Strings& patterns,
-                      Comparison& comparison);
+  void ask_base(const Case& question, size_t number, const Strings& patterns,
+                Comparison& comparison);
 
   const Sides& sides_;
   Side engine_;

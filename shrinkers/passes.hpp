@@ -33,12 +33,12 @@ Pass drop_options;
 Pass hoist_subtree;
 Pass delete_nodes;
 Pass delete_nodes_on_any_text;
-Pass lower_counts;
+Pass lower_counts;  // `{2,3}` for `{4,9}`, but not `+`
 Pass cut_raw_text;
 
 // replacement_passes.cpp. These put one thing in the place of another.
-Pass plain_constructs;
-Pass plain_sets;
+Pass plain_spellings;   // `\1` for `\k<n>`, `a?` for `a|`
+Pass plain_constructs;  // a letter for a set, `+` for `{1,3}?`
 Pass lift_inline_flags;
 Pass spell_out_flags;     // `^` for `anchored`, and so on
 Pass simplify_operation;  // by the operation's own pass

@@ -1,3 +1,4 @@
+#include <tuple>
 #include <utility>
 
 #include "model/pattern/quirks.hpp"
@@ -82,6 +83,12 @@ std::vector<Case> with_a_flags_work_done(const Case& single, const DialectPair& 
     }
   }
   return cases;
+}
+
+// Engines have their own code for `{0}`, `{2}`, `{2,}` and `{2,3}`, and for `?`, `*` and `+`.
+auto sort_of_count(const Node& repeat) {
+  return std::tuple(repeat.is_counted(), repeat.limit == 0, repeat.limit == repeat.value,
+                    repeat.limit == kUnbounded);
 }
 
 }  // namespace
@@ -182,19 +189,16 @@ bool delete_nodes_on_any_text(const DifferingCase& current, const DialectPair& d
   const Offer on_any_text = [&](Case candidate) {
     return offer({std::move(candidate.query), texts});
   };
-  return spell_out_flags(current, dialects, on_any_text) ||
-         lower_counts(current, dialects, on_any_text) || unnest(current, dialects, on_any_text);
+  return lower_counts(current, dialects, on_any_text) || unnest(current, dialects, on_any_text);
 }
 
 bool lower_counts(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
   const Body body(current.single, dialects);
   return any_place(current.single.query, [&](const Place& place) {
     const Node& node = place.node;
-    if (!node.is(Shape::kRepeat)) return false;
-    std::vector<std::pair<uint32_t, uint32_t>> counts{{0, 1}, {0, kUnbounded}, {1, kUnbounded}};
-    if (node.is_counted())
-      counts.insert(counts.end(),
-                    {{0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}, {node.value, node.value}});
+    if (!node.is(Shape::kRepeat) || !node.is_counted()) return false;
+    std::vector<std::pair<uint32_t, uint32_t>> counts{
+        {0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}};
     const uint32_t largest = node.limit == kUnbounded ? node.value : node.limit;
     for (uint32_t less = largest / 2; less > 0; less /= 2) {
       if (less <= node.value)
@@ -205,9 +209,8 @@ bool lower_counts(const DifferingCase& current, const DialectPair& dialects, con
         counts.emplace_back(node.value, node.limit - less);
     }
     return std::ranges::any_of(counts, [&](const auto& count) {
-      // Never lower a count to `{0}`, which is a feature of its own and may be another bug.
-      if (count.second == 0 && node.limit > 0) return false;
       Node lower = repeat(node.construct, node.body(), count.first, count.second);
+      if (sort_of_count(lower) != sort_of_count(node)) return false;
       std::vector<Text> texts = body.with_parts();
       // A lower count needs that much less text.
       const size_t less =

@@ -8,8 +8,6 @@ namespace {
 
 using enum Construct;
 
-bool is_set(const Node& node) { return node.is(Shape::kSet) || positive(node.construct) == kPosix; }
-
 // Adds simpler near-equivalents: `a*+` for `(?>a*)`, `a?` for `a|`, `\D` for `[^\d]`.
 void add_contractions(const Node& node, std::vector<Node>& plainer) {
   if (node.is(kAtomic) && node.body().is(kRepeat)) {
@@ -29,31 +27,52 @@ void add_contractions(const Node& node, std::vector<Node>& plainer) {
   }
 }
 
-std::vector<Node> plainer_than(const Place& place, std::u32string_view alphabet) {
-  const Node& node = place.node;
+std::vector<Node> respellings_of(const Node& node) {
   std::vector<Node> plainer;
-  const bool one_character = is_set(node) || node.is(Shape::kClass) || node.is(Shape::kCharacter) ||
-                             node.is(Shape::kReference);
-  for (const char32_t character : one_character ? alphabet.substr(0, 4) : U"")
-    plainer.push_back(literal(character));
-  if (node.is(Shape::kClass) || node.is(Shape::kReference)) plainer.push_back(make(kDot));
-  for (const char32_t character : node.is(Shape::kClass) ? alphabet.substr(0, 4) : U"")
-    plainer.push_back(make(kClass, literal(character)));
-  if (!is_set(node))
-    std::ranges::move(siblings_of(node, place.in_class), std::back_inserter(plainer));
-  if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
+  if (node.is(Shape::kCharacter))
+    std::ranges::move(siblings_of(node, false), std::back_inserter(plainer));
   if (node.spelling != 0) plainer.emplace_back(node).spelling = 0;
   if (node.is(kComment)) plainer.emplace_back(node).text.clear();
+  add_contractions(node, plainer);
+  return plainer;
+}
+
+std::vector<Node> plainer_than(const Node& node, std::u32string_view alphabet) {
+  std::vector<Node> plainer;
+  const bool set = node.is(Shape::kSet) || node.is(Shape::kClass) || node.is(Shape::kMember);
+  for (const char32_t character : set || node.is(Shape::kReference) ? alphabet.substr(0, 4) : U"")
+    plainer.push_back(literal(character));
+  for (const char32_t character : node.is(Shape::kClass) ? alphabet.substr(0, 4) : U"")
+    plainer.push_back(make(kClass, literal(character)));
+  if (node.is(Shape::kRepeat)) plainer.emplace_back(node).construct = kRepeat;
+  // `*+` and `++` may each have a bug of their own, so only a plain or counted repeat is changed.
+  if (node.is(kRepeat) || (node.is(Shape::kRepeat) && node.is_counted())) {
+    for (const auto& [least, most] :
+         {std::pair(0U, 1U), {0U, kUnbounded}, {1U, kUnbounded}, {node.value, node.value}})
+      plainer.push_back(repeat(node.construct, node.body(), least, most));
+  }
+  if (positive(node.construct) == kCategory) plainer.emplace_back(node).text = kCategories.front();
+  if (positive(node.construct) == kPosix) plainer.emplace_back(node).text = kPosixClasses.front();
+  if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
   for (size_t i = 0; node.sets_flags() && node.text.size() > 1 && i < node.text.size(); ++i)
     plainer.emplace_back(node).text.erase(i, 1);
-  if (node.sets_flags()) plainer.emplace_back(node).text = "i";
-  add_contractions(node, plainer);
   const bool unordered = node.is(Shape::kList) || node.is(Shape::kClass);
   for (size_t i = 1; unordered && i < node.children.size() && node.children.size() <= 4; ++i) {
     auto& children = plainer.emplace_back(node).children;
     std::swap(children[i - 1], children[i]);
   }
   return plainer;
+}
+
+// Offers the case with each of its first nodes replaced by each that `others` gives for it.
+bool offer_replacements(const Case& single, const Offer& offer,
+                        const std::function<std::vector<Node>(const Node&)>& others) {
+  int visited = 0;
+  return any_place(single.query, [&](const Place& place) {
+    return ++visited <= 32 && std::ranges::any_of(others(place.node), [&](const Node& other) {
+      return offer({place.replaced(other), single.own_texts});
+    });
+  });
 }
 
 Query with_numbers_for_names(Query query) {
@@ -91,51 +110,19 @@ Query with_short_names(Query query) {
 
 }  // namespace
 
-bool plain_constructs(const DifferingCase& current, const DialectPair& dialects,
-                      const Offer& offer) {
+bool plain_spellings(const DifferingCase& current, const DialectPair& /*dialects*/,
+                     const Offer& offer) {
   const Case& single = current.single;
-  const std::u32string alphabet = alphabet_of(single, dialects) + U'a';
-  int visited = 0;
   return offer({with_numbers_for_names(single.query), single.own_texts}) ||
          offer({with_short_names(single.query), single.own_texts}) ||
-         any_place(single.query, [&](const Place& place) {
-           return ++visited <= 32 &&
-                  std::ranges::any_of(plainer_than(place, alphabet), [&](const Node& plainer) {
-                    return offer({place.replaced(plainer), single.own_texts});
-                  });
-         });
+         offer_replacements(single, offer, respellings_of);
 }
 
-// Replacing a set may need another character in the text too. That must have as many bytes as the
-// old one, so that the answers can stay the same.
-bool plain_sets(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
-  constexpr std::u32string_view kStandIns = U"a0 -é×\xa0٣あ€";
-  const Body body(current.single, dialects);
-  std::vector<Text> texts{current.single.text()};
-  for (size_t i = 0; i < body.characters().size() && body.characters().size() <= 4; ++i) {
-    for (const char32_t& other : kStandIns) {
-      std::u32string changed = body.characters();
-      std::ranges::replace(changed, body.characters()[i], other);
-      Text text = body.with(changed);
-      if (!is_stray(body.characters()[i]) && text.content.size() == texts.front().content.size())
-        texts.push_back(std::move(text));
-    }
-  }
-  int visited = 0;
-  return any_place(current.single.query, [&](const Place& place) {
-    if (!is_set(place.node) || ++visited > 8) return false;
-    std::vector<Node> plainer{literal('a')};
-    std::ranges::move(siblings_of(place.node, place.in_class), std::back_inserter(plainer));
-    if (positive(place.node.construct) == kCategory)
-      plainer.emplace_back(place.node).text = kCategories.front();
-    if (positive(place.node.construct) == kPosix)
-      plainer.emplace_back(place.node).text = kPosixClasses.front();
-    if (positive(place.node.construct) == kProperty && !dialects.properties.empty())
-      plainer.emplace_back(place.node).text = dialects.properties.front();
-    return std::ranges::any_of(plainer, [&](const Node& other) {
-      return offer({place.replaced(other), texts});
-    });
-  });
+bool plain_constructs(const DifferingCase& current, const DialectPair& dialects,
+                      const Offer& offer) {
+  const std::u32string alphabet = alphabet_of(current.single, dialects) + U'a';
+  return offer_replacements(current.single, offer,
+                            [&](const Node& node) { return plainer_than(node, alphabet); });
 }
 
 bool lift_inline_flags(const DifferingCase& current, const DialectPair& /*dialects*/,
@@ -158,7 +145,7 @@ bool lift_inline_flags(const DifferingCase& current, const DialectPair& /*dialec
   });
 }
 
-bool spell_out_flags(const DifferingCase& current, const DialectPair& dialects,
+bool spell_out_flags(const DifferingCase& current, const DialectPair& /*dialects*/,
                      const Offer& offer) {
   const Case& single = current.single;
   const auto offer_without = [&](std::string_view flag, const auto& edit) {
@@ -166,7 +153,7 @@ bool spell_out_flags(const DifferingCase& current, const DialectPair& dialects,
     Query query = single.query;
     query.flags.remove(flag);
     for (Node& pattern : query.patterns) edit(pattern);
-    return offer({std::move(query), Body(single, dialects).with_parts()});
+    return offer({std::move(query), single.own_texts});
   };
   const auto between = [](const Node& before, const Node& after) {
     return [=](Node& pattern) { pattern = make(kSequence, before, std::move(pattern), after); };
@@ -179,9 +166,7 @@ bool spell_out_flags(const DifferingCase& current, const DialectPair& dialects,
   };
   return offer_without("ungreedy", swap_greed) ||
          offer_without("anchored", between(make(kStart), {})) ||
-         offer_without("end-anchored", between({}, make(kEnd))) ||
-         offer_without("line", between({}, make(kEnd))) ||
-         offer_without("word", between({}, make(kBoundary)));
+         offer_without("end-anchored", between({}, make(kEnd)));
 }
 
 bool simplify_operation(const DifferingCase& current, const DialectPair& /*dialects*/,

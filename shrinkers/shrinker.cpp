@@ -6,43 +6,54 @@
 #include <utility>
 
 #include "shrinkers/order.hpp"
+#include "shrinkers/symptom.hpp"
 #include "support/error.hpp"
 
 namespace harness {
 namespace {
 
-// What a step must keep. Putting in something new could land on another bug, and so hide this one;
-// that is unlikely if both sides answer just as before.
-enum class MustKeep : uint8_t { kFamily, kAnswers };
+// What a step may do, besides keeping the symptom. Two bugs can have one symptom, so the bolder a
+// step is, the more it must keep.
+enum class May : uint8_t {
+  kCutPattern,  // on the same text, and bring in no feature
+  kCutBoth,     // on any text that the pass offers, and bring in no feature
+  kReplace,     // as kCutPattern, with both answers as they were
+  kRespell,     // as kReplace, but it may bring in what means the same: `\1` for `\k<n>`
+};
 
 struct Step {
   Pass* pass;
-  MustKeep keep;
-  bool adds_features = false;  // if so, it waits until the cautious steps are done
+  May may;
 };
 
-// After each success the list starts again, so the cheap steps that cut most stand first.
+// After each success the list starts again. What the difference does not need is cut from the
+// pattern before the text changes, since on another text it might show a bug of its own.
 constexpr std::array kSteps{
-    Step{keep_differing_line, MustKeep::kFamily},
-    Step{plain_file, MustKeep::kFamily},
-    Step{drop_options, MustKeep::kFamily},
-    Step{drop_offset, MustKeep::kFamily},
-    Step{cut_text, MustKeep::kFamily},
-    Step{hoist_subtree, MustKeep::kFamily},
-    Step{delete_nodes, MustKeep::kFamily},
-    Step{lift_inline_flags, MustKeep::kFamily},
-    Step{spell_out_flags, MustKeep::kFamily},
-    Step{simplify_operation, MustKeep::kFamily},
-    Step{lower_counts, MustKeep::kFamily},
-    Step{cut_raw_text, MustKeep::kFamily},
-    Step{plain_constructs, MustKeep::kAnswers},
-    Step{rename_characters, MustKeep::kFamily},
-    Step{unnest, MustKeep::kFamily},
-    Step{plain_text_characters, MustKeep::kFamily},
-    Step{plain_sets, MustKeep::kAnswers},
-    Step{delete_nodes_on_any_text, MustKeep::kFamily, true},
-    Step{first_law, MustKeep::kFamily},
+    Step{keep_differing_line, May::kCutBoth},
+    Step{plain_file, May::kCutBoth},
+    Step{drop_options, May::kCutBoth},
+    Step{hoist_subtree, May::kCutPattern},
+    Step{delete_nodes, May::kCutPattern},
+    Step{drop_offset, May::kCutBoth},
+    Step{cut_text, May::kCutBoth},
+    Step{hoist_subtree, May::kCutBoth},
+    Step{delete_nodes, May::kCutBoth},
+    Step{lift_inline_flags, May::kRespell},
+    Step{spell_out_flags, May::kRespell},
+    Step{simplify_operation, May::kCutBoth},
+    Step{lower_counts, May::kCutBoth},
+    Step{cut_raw_text, May::kCutBoth},
+    Step{plain_spellings, May::kRespell},
+    Step{plain_constructs, May::kReplace},
+    Step{rename_characters, May::kCutBoth},
+    Step{unnest, May::kCutPattern},
+    Step{plain_text_characters, May::kCutBoth},
+    Step{delete_nodes_on_any_text, May::kCutBoth},
+    Step{first_law, May::kCutPattern},
+    Step{empty_text, May::kCutBoth},
 };
+
+constexpr size_t kCuts = 7;  // the first steps, which only take away
 
 // The most hanging candidates in one shrink, since each costs a deadline.
 constexpr size_t kMostHangs = 32;
@@ -58,14 +69,15 @@ class Shrinker {
         size_(size_of(result_.best.single)) {}
 
   Shrunk run() {
-    if (!is_wrong_answer(result_.best.difference.kind)) attempt({empty_text, MustKeep::kFamily});
-    if (!descend()) return std::move(result_);
-    result_.cautious = result_.best;
-    if (options_.recognised && options_.recognised(result_.best, true)) return std::move(result_);
-    if (!descend()) return std::move(result_);
-    result_.halfway = result_.best;
-    // The empty text comes last: engines special-case it, so it often leads to another bug.
-    if (descend()) attempt({empty_text, MustKeep::kFamily});
+    if (!is_wrong_answer(result_.best.difference.kind)) attempt({empty_text, May::kCutBoth});
+    const auto steps = std::span(kSteps).first(options_.only_cuts ? kCuts : kSteps.size());
+    while (!options_.recognised || !options_.recognised(result_.best)) {
+      const bool progress =
+          std::ranges::any_of(steps, [&](const Step& step) { return attempt(step); });
+      if (spent()) return std::move(result_);
+      if (!progress) break;
+    }
+    result_.finished = true;
     return std::move(result_);
   }
 
@@ -75,36 +87,29 @@ class Shrinker {
            (options_.out_of_time && options_.out_of_time());
   }
 
-  // Repeats the steps. True if none can shrink further; false if it was stopped early.
-  bool descend() {
-    while (!options_.recognised || !options_.recognised(result_.best, false)) {
-      const bool progress = std::ranges::any_of(kSteps, [&](const Step& step) {
-        return (result_.cautious || !step.adds_features) && attempt(step);
-      });
-      if (spent()) return false;
-      if (!progress) return true;
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool brings_in_something(const Case& single) const {
-    const Features before = dialects_.features(result_.best.single);
+  // Whether the case has a feature that the best so far lacks, and that another bug could need.
+  // With
+  // `$` for `\Z`, a new bug in `\Z` would be taken for an old one in `$`.
+  bool brings_in_feature(const Case& single) {
+    if (!features_) features_ = dialects_.features(result_.best.single);
     const Features after = dialects_.features(single);
-    if (is_wrong_answer(result_.best.difference.kind) && after.has(kCanMatchEmpty) &&
-        !before.has(kCanMatchEmpty))
-      return true;
+    // Engines treat empty things specially. But where a side gave no answer, its signal or message
+    // ties the case to its bug.
+    const bool answered = is_wrong_answer(result_.best.difference.kind);
+    const Feature empty_match{"can match empty"};
+    if (answered && after.has(empty_match) && !features_->has(empty_match)) return true;
     return std::ranges::any_of(after.telling, [&](const Feature& feature) {
-      if (!feature.is_about_characters())
-        return is_wrong_answer(result_.best.difference.kind) && is_easily_made(feature) &&
-               !before.has(feature);
-      return !before.has_character(feature.name);
+      if (features_->has(feature) || feature.is_raw() || feature.is(Feature::Sort::kNested))
+        return false;
+      if (feature.is_about_characters()) return !features_->has_character(feature.name);
+      return answered && (!is_common(feature) || feature.name.starts_with("empty "));
     });
   }
 
   // True if the pass made progress, or the budget ran out.
   bool attempt(const Step& step) {
     const DifferingCase current = result_.best;
-    keep_ = step.keep;
+    may_ = step.may;
     failures_ = 0;
     pending_.clear();
     return step.pass(current, dialects_, [this](Case candidate) {
@@ -114,6 +119,7 @@ class Shrinker {
 
   bool offer(Case candidate) {
     const Case& best = result_.best.single;
+    if (may_ != May::kCutBoth) candidate.own_texts = best.own_texts;
     if (is_wrong_answer(result_.best.difference.kind) || candidate.own_texts.size() == 1)
       return queue(std::move(candidate));
     if (candidate.query != best.query) return queue(candidate.only(0));
@@ -140,7 +146,7 @@ class Shrinker {
     const Size query_size = size_of(candidate.query, {});
     if (query_size[0] > size_[0]) return candidate.own_texts.clear();
     const uint64_t query_digest =
-        digest(dialects_.store_query(candidate.query).key(), static_cast<uint64_t>(keep_) + 1);
+        digest(dialects_.store_query(candidate.query).key(), keeps_answers() ? 1 : 2);
     std::erase_if(candidate.own_texts, [&](const Text& text) {
       const uint64_t offset = candidate.query.offset;
       if (text.content.size() < offset ||
@@ -154,16 +160,15 @@ class Shrinker {
     });
   }
 
+  [[nodiscard]] bool keeps_answers() const {
+    return may_ == May::kReplace || may_ == May::kRespell;
+  }
+
   [[nodiscard]] bool keeps(const Difference& difference) const {
     const Difference& old = result_.best.difference;
-    if (family(difference.kind) != family(old.kind)) return false;
-    // Two crashes by different signals, or a refusal by each side, are not one bug.
-    if (!is_wrong_answer(old.kind))
-      return difference.engine.type() == old.engine.type() &&
-             difference.reference.type() == old.reference.type() &&
-             difference.engine.decided() == old.engine.decided();
-    return keep_ == MustKeep::kFamily ||
-           (difference.engine == old.engine && difference.reference == old.reference);
+    return keeps_symptom(old, difference) &&
+           (!keeps_answers() || !is_wrong_answer(old.kind) ||
+            (difference.engine == old.engine && difference.reference == old.reference));
   }
 
   bool flush() {
@@ -204,8 +209,9 @@ class Shrinker {
     std::ranges::sort(smaller);
     for (auto& [size, difference] : smaller) {
       Case single = candidate.only(difference->text);
-      if (!result_.halfway && brings_in_something(single)) continue;
+      if (may_ != May::kRespell && brings_in_feature(single)) continue;
       size_ = std::move(size);
+      features_.reset();
       result_.best = {std::move(single), *difference};
       result_.best.difference.text = 0;
       return Taken::kYes;
@@ -218,7 +224,8 @@ class Shrinker {
   const ShrinkOptions& options_;
   Shrunk result_;
   Size size_;
-  MustKeep keep_ = MustKeep::kFamily;
+  May may_ = May::kCutPattern;
+  std::optional<Features> features_;  // of the best case, once they are needed
   size_t failures_ = 0;
   size_t hangs_ = 0;
   std::vector<Case> pending_;
@@ -244,13 +251,6 @@ void note_other_families(const Case& question, const Differences& differences, K
     if (family(difference.kind) != family(kind) && std::ranges::none_of(met, same))
       met.push_back({question, difference});
   }
-}
-
-bool is_easily_made(const Feature& feature) {
-  constexpr std::array<std::string_view, 5> kLeftBehind{
-      "empty branch", "empty pattern", "missing group", "optional reference", "empty text"};
-  return feature.is_about_characters() || feature.is(Feature::Sort::kCharacters) ||
-         feature == kCanMatchEmpty || has(kLeftBehind, feature.name);
 }
 
 const Difference* find_family(const Differences& differences, Kind kind) {

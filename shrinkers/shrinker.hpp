@@ -1,4 +1,4 @@
-// Reduces pattern, flags and text together while a difference of the same family remains. The
+// Reduces pattern, flags and text together while the difference keeps its symptom. The
 // result depends only on the case and the engines' answers: never on timing, or on how candidates
 // are batched.
 #pragma once
@@ -19,9 +19,9 @@ using Evaluate = std::function<std::vector<Differences>(std::span<const Case>)>;
 struct ShrinkOptions {
   size_t batch = 1;        // the most candidates worth evaluating at once
   uint64_t budget = 4000;  // in evaluations
-  // Asked after every step: true ends the shrink there. `settled` is true once, when the cautious
-  // steps are done.
-  std::function<bool(const DifferingCase&, bool settled)> recognised{};
+  bool only_cuts = false;  // cut flags, nodes and text, but make nothing plainer
+  // Asked before every step: true ends the shrink there.
+  std::function<bool(const DifferingCase&)> recognised{};
   std::function<bool()> out_of_time{};
 };
 
@@ -40,12 +40,7 @@ void note_other_families(const Case& question, const Differences& differences, K
 
 struct Shrunk {
   DifferingCase best;
-  // The result of the cautious steps, which add no feature that the case lacked. The bold steps
-  // after them, such as to an empty branch or another kind of character, may land on another bug.
-  // Unset if shrinking stopped before the cautious steps were done.
-  std::optional<DifferingCase> cautious{};
-  // The result between `cautious` and `best`: other short texts were tried, but no new feature.
-  std::optional<DifferingCase> halfway{};
+  bool finished = false;  // false if the budget or the time ran out
   uint64_t evaluations = 0;
   std::vector<RawDifference> met{};  // the first of each other family that showed on the way
 };
@@ -60,11 +55,6 @@ Shrunk shrink(DifferingCase start, const DialectPair& dialects, const Evaluate& 
 bool make_runnable(Query& query, const DialectPair& dialects);
 // Variations of one file need names of their own to be searched together.
 void name_files_apart(Case& candidate);
-
-inline const Feature kCanMatchEmpty{"can match empty"};
-
-// Whether a bold step can bring the feature into a case that did not have it.
-bool is_easily_made(const Feature& feature);
 
 // The first of the differences that is of this family; null if there is none.
 const Difference* find_family(const Differences& differences, Kind kind);

@@ -13,10 +13,14 @@ int accept_command(const Options& options) {
       if (finding.status == Status::kGone)
         throw Error("{} no longer differs, so there is nothing to accept; run with --update",
                     finding.id);
-      if (options.accept.empty()) throw Error("{} needs a --reason", finding.id);
       Entry entry = entry_for(report, suite, finding, options.pin_versions);
       entry.known = options.accept;
-      writer.add(entry, true);
+      if (!options.accept.empty()) {
+        writer.add(entry, true);
+      } else if (!writer.extend(finding.form().like, entry)) {
+        throw Error("{} resembles no known entry of this ledger, so it needs a --reason",
+                    finding.id);
+      }
     }
   }
   for (const Path& file : writer.commit()) say(fmt::format("wrote {}\n", visible(file.string())));

@@ -30,7 +30,7 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
           0) {
         run.report.notes.push_back(finding.id + " no longer differs");
       }
-    } else if (again->status == Status::kNew) {
+    } else if (again->status == Status::kNew || again->status == Status::kOld) {
       const Evidence evidence = again->form().evidence;
       again->forms = {finding.form()};
       again->forms[0].evidence = evidence;

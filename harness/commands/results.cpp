@@ -96,14 +96,17 @@ bool Results::write_ledger() {
   for (size_t i = 0; i < report_.suites.size(); ++i) {
     const SuiteReport& suite = report_.suites[i];
     for (const Finding& finding : suite.findings) {
-      if (finding.status != Status::kNew) {
-        settled = settled && (options_.update || !finding.fails());
+      if (!finding.fails()) continue;
+      if (finding.status != Status::kNew && finding.status != Status::kOld) {
+        settled = settled && options_.update;
         continue;
       }
       Entry entry = entry_for(report_, suite, finding, options_.pin_versions);
       entry.known = options_.accept;
       if (!entry.known.empty()) entry.commit = suite.commit;
-      const bool added = adding && finding.entry.empty() && writer.add(entry);
+      const bool added =
+          adding && finding.entry.empty() &&
+          ((!options_.save && writer.extend(finding.form().like, entry)) || writer.add(entry));
       if (adding && !added && !options_.save) {
         say(
             fmt::format("{} is an entry that must agree, so --accept leaves it; `harness accept` "

@@ -114,9 +114,9 @@ class FuzzGuide : public Guide {
     batch_->tally.count(question->query, comparison);
     if (*black_box_)
       record_behaviour(question->query, batch_->pair.engine_reply(0), LibFuzzer::extra_counters());
-    if (comparison.differences.empty()) return;
+    if (comparison.differences.empty() && !comparison.under_rule) return;
     journal_->keep();
-    lead_.emplace(*question, std::move(comparison.differences));
+    lead_.emplace(*question, comparison);
   }
 
   std::string mutate(std::string_view input, std::string_view donor, unsigned lot) {
@@ -144,7 +144,7 @@ class FuzzGuide : public Guide {
   std::optional<bool> black_box_;
   const Batch* batch_ = nullptr;
   uint64_t next_ = 0;
-  std::optional<std::pair<Case, Differences>> lead_;
+  std::optional<std::pair<Case, Comparison>> lead_;
   std::string last_input_;
   std::optional<Case> last_case_;
 };

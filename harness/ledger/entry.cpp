@@ -1,6 +1,6 @@
 #include "harness/ledger/entry.hpp"
 
-#include "causes/mistakes.hpp"
+#include "causes/proof.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/descriptions/catalog.hpp"
 
@@ -64,27 +64,26 @@ EntrySide read_side(Fields& fields, const std::string& key) {
   return side;
 }
 
-Cause read_cause(Fields& fields, Kind kind) {
+Cover read_cover(Fields& fields, Kind kind) {
   if (std::string other; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, other))
     kind = kind_named(other).value_or(kind);
-  Cause cause{{family(kind), read_condition(fields, "needs"), {}}};
-  Strings allows;
-  fields.read("allows", allows);
-  cause.cover.allows = Allowed::read(allows);
-  for (const Feature& feature : cause.cover.allows.features) {
-    if (!feature.is_known() || feature.absent)
+  Cover cover{family(kind), read_condition(fields, "needs")};
+  fields.read("allows", cover.allows);
+  for (const Feature& feature : read_features(cover.allows)) {
+    if ((!feature.is_known() && feature.name != "*" && feature.name != "scaffolding") ||
+        feature.absent)
       throw fields.error("allows", fmt::format("`{}` is not a feature; docs/ledger.md lists them",
                                                feature.written()));
   }
-  fields.read_choice("avoided_by", law_names(), cause.cover.avoided_by);
-  if (fields.read("acts_as", cause.cover.acts_as) && !is_mistake(cause.cover.acts_as))
+  fields.read_choice("avoided_by", law_names(), cover.avoided_by);
+  if (fields.read("acts_as", cover.acts_as) && !is_mistake(cover.acts_as))
     throw fields.error(
         "acts_as",
         fmt::format(
             "`{}` is not a mistake like \"end as text-end\"; docs/ledger.md says how to write one",
-            cause.cover.acts_as));
+            cover.acts_as));
   fields.finish();
-  return cause;
+  return cover;
 }
 
 // TOML strings cannot hold invalid UTF-8.
@@ -147,15 +146,15 @@ Entry read_entry(Fields& fields) {
   for (Fields& also : fields.tables("also")) {
     Evidence& listed = entry.cases.emplace_back(read_case(also)).evidence;
     also.finish();
-    if (const Evidence& first = entry.cases.front().evidence; first.is_unshrinkable()) {
+    if (const Evidence& first = entry.cases.front().evidence; !also.source().contains("kind")) {
       listed.kind = first.kind;
       listed.flaky = first.flaky;
     }
   }
   const Evidence& evidence = entry.cases.front().evidence;
   for (Fields& cover : fields.tables("covers"))
-    entry.causes.push_back(read_cause(cover, evidence.kind));
-  for (Cause& cause : entry.causes) cause.cover.of_reference = evidence.wrong == Wrong::kReference;
+    entry.covers.push_back(read_cover(cover, evidence.kind));
+  for (Cover& cover : entry.covers) cover.of_reference = evidence.wrong == Wrong::kReference;
   if (!fields.read("id", entry.id))
     entry.id = finding_id(entry.engine.name, entry.reference.name, evidence);
   fields.read("why", entry.why);
@@ -177,14 +176,12 @@ std::string write_inline_case(const EntryCase& entry_case) {
   return inline_table(pairs_of(entry_case, false));
 }
 
-std::string write_inline_cause(const Cause& cause, Kind of_entry) {
-  Pairs pairs{{"needs", toml_strings(cause.cover.needs.written())}};
-  if (cause.cover.family != family(of_entry))
-    add_text("kind", std::string(name(cause.cover.family)), pairs);
-  if (const Strings allows = cause.cover.allows.written(); !allows.empty())
-    pairs.emplace_back("allows", toml_strings(allows));
-  add_text("avoided_by", cause.cover.avoided_by, pairs);
-  add_text("acts_as", cause.cover.acts_as, pairs);
+std::string write_inline_cover(const Cover& cover, Kind of_entry) {
+  Pairs pairs{{"needs", toml_strings(cover.needs.written())}};
+  if (cover.family != family(of_entry)) add_text("kind", std::string(name(cover.family)), pairs);
+  if (!cover.allows.empty()) pairs.emplace_back("allows", toml_strings(cover.allows));
+  add_text("avoided_by", cover.avoided_by, pairs);
+  add_text("acts_as", cover.acts_as, pairs);
   return inline_table(pairs);
 }
 
@@ -215,8 +212,8 @@ std::string write_entry(const Entry& entry, size_t most_cases) {
   if (!entry.reference.build.version.empty())
     pairs.emplace_back("reference_build", write_build(entry.reference.build));
   Strings covers;
-  for (const Cause& cause : entry.causes)
-    covers.push_back(write_inline_cause(cause, entry.cases.front().evidence.kind));
+  for (const Cover& cover : entry.covers)
+    covers.push_back(write_inline_cover(cover, entry.cases.front().evidence.kind));
   if (!covers.empty())
     pairs.emplace_back("covers", covers.size() == 1 ? "[" + covers[0] + "]" : one_a_line(covers));
   const size_t shown = std::min(entry.cases.size(), most_cases);

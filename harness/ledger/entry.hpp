@@ -24,8 +24,8 @@ struct Entry {
   std::string id;
   EntrySide engine;
   EntrySide reference;
-  std::vector<EntryCase> cases{};  // the shrunk case, then those of fixed sources
-  std::vector<Cause> causes{};
+  std::vector<EntryCase> cases{};  // the smallest form, then the other forms and fixed cases
+  std::vector<Cover> covers{};
   std::string why{};
   std::string seed{};
   std::string known{};   // the reason; without one, the entry must agree
@@ -42,7 +42,7 @@ Entry read_entry(Fields& fields);
 std::string write_entry(const Entry& entry, size_t most_cases = SIZE_MAX);
 // Single TOML values of an entry, for editing it in place.
 std::string write_inline_case(const EntryCase& entry_case);
-std::string write_inline_cause(const Cause& cause, Kind of_entry);
+std::string write_inline_cover(const Cover& cover, Kind of_entry);
 std::string write_build(const Build& build);
 
 }  // namespace harness

@@ -1,7 +1,5 @@
 #include "harness/ledger/ledger.hpp"
 
-#include "causes/grouping.hpp"
-
 namespace harness {
 namespace {
 
@@ -45,11 +43,10 @@ std::string what_moved(const Entry& entry, const Evidence& then, const Evidence&
 }
 
 // A regression matters most, and a known difference least.
-int urgency(Status status) {
-  return status == Status::kNew       ? 3
-         : status == Status::kChanged ? 2
-         : status == Status::kGone    ? 1
-                                      : 0;
+int urgency(Status status, bool tolerated) {
+  constexpr std::array kRising{Status::kKnown, Status::kOld, Status::kGone, Status::kChanged,
+                               Status::kNew};
+  return tolerated ? 1 : 2 * static_cast<int>(std::ranges::find(kRising, status) - kRising.begin());
 }
 
 }  // namespace
@@ -87,36 +84,13 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide
   return entries;
 }
 
-bool is_as_recorded(const std::string& recorded, const std::string& now) {
-  // A runaway match may first hit our deadline, our memory limit or the machine's, as chance has
-  // it. So these answers count as the same.
-  const Strings runaways{show({Reason::kHang}), show({Reason::kCrash, std::string(kOutOfMemory)})};
-  return recorded.empty() || recorded == now ||
-         (has(runaways, recorded) && (has(runaways, now) || now == show({Reason::kLimit})));
-}
-
-bool takes_in(const EntryResult& result, const Form& form) {
-  const Entry& entry = result.entry;
-  const Evidence& first = entry.cases.front().evidence;
-  if (entry.known.empty() || !result.covers || !first.is_unshrinkable() ||
-      !form.evidence.is_unshrinkable() || !fail_alike(first, form.evidence))
-    return false;
-  // Files that go unindexed only among other files look alike, so one entry would excuse them all.
-  if (form.evidence.engine_answer.ends_with(kUnindexed)) return false;
-  const std::string query = form.evidence.stored.query_key();
-  const auto lists = [&](const EntryCase& listed) {
-    return !listed.agrees && listed.evidence.stored.query_key() == query;
-  };
-  return std::ranges::any_of(entry.cases, lists) ||
-         (form.source != "queries" && covers_unshrunk(entry.causes, form));
-}
-
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,
                                 const Replayed& now) {
   if (now.state == Replayed::State::kNoAnswer) return std::nullopt;
   const bool differs = now.state == Replayed::State::kDiffers;
   if (entry.known.empty() || recorded.agrees)
-    return differs ? std::optional(Status::kNew) : std::nullopt;
+    return !differs ? std::nullopt
+                    : std::optional(now.evidence.in_base ? Status::kOld : Status::kNew);
   // One run says nothing of a difference that comes and goes.
   if (recorded.evidence.flaky)
     return !differs || fail_alike(recorded.evidence, now.evidence) ? Status::kKnown
@@ -126,25 +100,30 @@ std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded,
                                                                     : Status::kChanged;
 }
 
-std::optional<Finding> finding_for(const EntryResult& result) {
+std::optional<Finding> finding_for(const EntryResult& result, bool old_fails) {
   const Entry& entry = result.entry;
   Form form{.evidence = entry.cases.front().evidence, .source = "regressions", .hits = result.hits};
-  if (!entry.causes.empty()) form.cause = entry.causes.front();
+  if (!entry.covers.empty()) form.cover = entry.covers.front();
   std::optional<Status> worst = result.hits > 0 ? std::optional(Status::kKnown) : std::nullopt;
   std::string note;
+  bool tolerated = false;
   std::array<size_t, kStatusNames.size()> counts{};
   for (size_t i = 0; i < result.cases.size(); ++i) {
     const auto status = status_of(entry, entry.cases[i], result.cases[i]);
     if (!status) continue;
     ++counts[static_cast<size_t>(*status)];
     if (*status != Status::kGone) ++form.hits;
-    if (worst && urgency(*worst) >= urgency(*status)) continue;
+    const bool inherited =
+        !old_fails && result.cases[i].evidence.in_base && status != Status::kKnown;
+    if (worst && urgency(*worst, tolerated) >= urgency(*status, inherited)) continue;
     worst = status;
+    tolerated = inherited;
     if (*status == Status::kKnown) continue;
     form.evidence = result.cases[i].evidence;
     if (*status == Status::kGone) form.evidence.kind = entry.cases.front().evidence.kind;
-    note = *status == Status::kNew ? std::string(kMustAgree)
-                                   : what_moved(entry, entry.cases[i].evidence, form.evidence);
+    note = *status == Status::kNew || *status == Status::kOld
+               ? std::string(kMustAgree)
+               : what_moved(entry, entry.cases[i].evidence, form.evidence);
   }
   if (!worst) return std::nullopt;
   // A must-agree entry's case differed in another source, though its replay was skipped or agreed.
@@ -156,7 +135,8 @@ std::optional<Finding> finding_for(const EntryResult& result) {
     note += fmt::format("{}{} of its {} cases", note.empty() ? "" : "; ",
                         counts[static_cast<size_t>(*worst)], entry.cases.size());
   }
-  return Finding{entry.id, *worst, {std::move(form)}, entry.place(), entry.known, note};
+  return Finding{entry.id, *worst, {std::move(form)}, entry.place(), entry.known, note,
+                 {},       {},     tolerated};
 }
 
 }  // namespace harness

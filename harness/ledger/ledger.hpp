@@ -28,9 +28,6 @@ struct Replayed {
   std::optional<Comparison> comparison{};  // for the counts, if it was run
 };
 
-// Whether an answer matches the recorded one. Always true if none was recorded.
-bool is_as_recorded(const std::string& recorded, const std::string& now);
-
 // Returns nothing if there is nothing to report: the case agrees as it must, or got no answer.
 std::optional<Status> status_of(const Entry& entry, const EntryCase& recorded, const Replayed& now);
 
@@ -39,17 +36,9 @@ struct EntryResult {
   Entry entry;
   std::vector<Replayed> cases;  // empty if it was not run
   uint64_t hits = 0;            // from generated and fixed sources
-  // False if the base build has the entry's bug too. A difference that the base lacks is then a
-  // regression, however much it resembles that bug.
-  bool covers = true;
 };
 
-// Whether a known entry accounts for a form that could not be shrunk. The two must fail alike, and
-// the entry must list the form's query or have a selective cover (one that rules out most queries).
-// A hand-written query has to be listed: no cover applies to it.
-bool takes_in(const EntryResult& result, const Form& form);
-
 // Gives nothing if there is nothing to say of the entry.
-std::optional<Finding> finding_for(const EntryResult& result);
+std::optional<Finding> finding_for(const EntryResult& result, bool old_fails = true);
 
 }  // namespace harness

@@ -10,9 +10,6 @@ void update_blame(TomlEditor& editor, const toml::table& table, const Evidence& 
     editor.set(table, "spec_answer", toml_string(now.spec_answer));
 }
 
-}  // namespace
-namespace {
-
 bool takes_in(const EntrySide& recorded, const EntrySide& now) {
   return in_range(now.build.version, recorded.versions).value_or(false);
 }
@@ -45,12 +42,16 @@ LedgerWriter::Found LedgerWriter::find(const Entry& like, const Test& test) {
   return {};
 }
 
+LedgerWriter::Found LedgerWriter::find_in_range(const Entry& like) {
+  return find(like, [&](const Entry& other) {
+    return takes_in(other.engine, like.engine) && takes_in(other.reference, like.reference);
+  });
+}
+
 bool LedgerWriter::add(const Entry& entry, bool bless) {
   // Two suites of one pair may find the same thing.
   if (has(added_, entry.id)) return true;
-  const auto [file, old, table] = find(entry, [&](const Entry& other) {
-    return takes_in(other.engine, entry.engine) && takes_in(other.reference, entry.reference);
-  });
+  const auto [file, old, table] = find_in_range(entry);
   if (old != nullptr && old->known.empty() && !entry.known.empty() && !bless) return false;
   added_.push_back(entry.id);
   // Cases that must agree cannot join an entry whose cases are known.
@@ -77,23 +78,41 @@ bool LedgerWriter::add(const Entry& entry, bool bless) {
       file->editor.set(*table, "reference_answer", toml_string(evidence.reference_answer));
       update_blame(file->editor, *table, evidence);
     }
+    for (size_t i = 1; i < old->cases.size(); ++i) {
+      const toml::table& listed = *(*table)["also"][i - 1].as_table();
+      if (evidence.stored == old->cases[i].evidence.stored && listed.is_inline())
+        file->editor.replace(listed, write_inline_case({evidence}));
+    }
   }
-  if (!entry.commit.empty()) file->editor.set(*table, "commit", toml_string(entry.commit));
-  Strings covers;
-  for (const Cause& cause : entry.causes) {
-    if (std::ranges::find(old->causes, cause.cover, &Cause::cover) == old->causes.end())
-      covers.push_back(write_inline_cause(cause, old->cases.front().evidence.kind));
+  join({file, old, table}, entry);
+  return true;
+}
+
+bool LedgerWriter::extend(const std::string& id, Entry entry) {
+  entry.id = id;
+  const Found found = find_in_range(entry);
+  if (found.entry == nullptr || found.entry->known.empty()) return false;
+  join(found, entry);
+  return true;
+}
+
+void LedgerWriter::join(const Found& found, const Entry& entry) {
+  found.file->edited = true;
+  Entry& joined =
+      additions_.try_emplace(found.entry, Addition{found, *found.entry}).first->second.joined;
+  if (!entry.commit.empty()) joined.commit = entry.commit;
+  for (const Cover& cover : entry.covers) {
+    const auto same = [&](const Cover& other) {
+      return other.needs == cover.needs && other.acts_as == cover.acts_as;
+    };
+    if (std::ranges::none_of(joined.covers, same)) joined.covers.push_back(cover);
   }
-  file->editor.add_items(*table, "covers", covers);
-  Strings also;
-  for (const EntryCase& added : std::span(entry.cases).subspan(1)) {
+  for (const EntryCase& added : entry.cases) {
     const auto same = [&](const EntryCase& other) {
       return other.evidence.stored == added.evidence.stored;
     };
-    if (std::ranges::none_of(old->cases, same)) also.push_back(write_inline_case(added));
+    if (std::ranges::none_of(joined.cases, same)) joined.cases.push_back(added);
   }
-  file->editor.add_items(*table, "also", also);
-  return true;
 }
 
 void LedgerWriter::update(const EntryResult& result, const Build& engine, const Build& reference) {
@@ -139,6 +158,20 @@ void LedgerWriter::update(const EntryResult& result, const Build& engine, const 
 }
 
 std::vector<Path> LedgerWriter::commit() {
+  for (const auto& [old, addition] : additions_) {
+    const auto& [found, joined] = addition;
+    Strings covers;
+    for (const Cover& cover : std::span(joined.covers).subspan(old->covers.size()))
+      covers.push_back(write_inline_cover(cover, old->cases.front().evidence.kind));
+    Strings also;
+    std::ranges::transform(std::span(joined.cases).subspan(old->cases.size()),
+                           std::back_inserter(also), write_inline_case);
+    TomlEditor& editor = found.file->editor;
+    if (joined.commit != old->commit)
+      editor.set(*found.table, "commit", toml_string(joined.commit));
+    editor.add_items(*found.table, "covers", covers);
+    editor.add_items(*found.table, "also", also);
+  }
   std::vector<Path> written;
   for (const auto& [path, file] : files_) {
     if (!file.edited) continue;

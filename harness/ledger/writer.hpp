@@ -18,6 +18,8 @@ class LedgerWriter {
   // Adds the entry, or merges its covers and fixed cases into a known entry for the same case. An
   // existing entry that must agree becomes known only with `bless`; otherwise this returns false.
   bool add(const Entry& entry, bool bless = false);
+  // Adds the entry's cases and covers to the known entry with this id. False if there is none.
+  bool extend(const std::string& id, Entry entry);
   // Records the new answers of changed cases, and turns gone cases into ones that must agree.
   void update(const EntryResult& result, const Build& engine, const Build& reference);
   // Gives the files written.
@@ -34,6 +36,13 @@ class LedgerWriter {
     const Entry* entry = nullptr;
     const toml::table* table = nullptr;
   };
+  // What is to be added to an entry that is already there.
+  struct Addition {
+    Found found;
+    Entry joined;  // the entry with all of it
+  };
+  void join(const Found& found, const Entry& entry);
+  Found find_in_range(const Entry& like);
   File& open(const Path& path);
   template <typename Test>
   Found find(const Entry& like, const Test& test);
@@ -42,6 +51,7 @@ class LedgerWriter {
   Descriptor lock_;
   std::map<Path, File> files_;
   Strings added_;
+  std::map<const Entry*, Addition> additions_;
 };
 
 }  // namespace harness

@@ -26,6 +26,16 @@ Strings get_bytes(const Json& json, const std::string& key) {
   return values;
 }
 
+// A long list of numbers is one string, which an indented report keeps on one line.
+template <typename Number>
+std::vector<Number> numbers_in(const std::string& text, int base) {
+  std::vector<Number> numbers;
+  for (const std::string_view number : split(text, " ")) {
+    if (!number.empty()) numbers.push_back(static_cast<Number>(to_number(number, base).value()));
+  }
+  return numbers;
+}
+
 Json counts_json(const CaseCounts& row) {
   return {{"generated", row.generated}, {"compiled", row.compiled}, {"matched", row.matched}};
 }
@@ -59,6 +69,7 @@ void to_json(Json& json, const Evidence& evidence) {
   json["reference_answer"] = evidence.reference_answer;
   json["wrong"] = name(evidence.wrong);
   put_text(json, "spec_answer", evidence.spec_answer);
+  if (evidence.in_base) json["in_base"] = true;
   put_text(json, "engine_message", evidence.engine_message);
   put_text(json, "reference_message", evidence.reference_message);
 }
@@ -81,6 +92,7 @@ void from_json(const Json& json, Evidence& evidence) {
   evidence.flaky = json.value("flaky", evidence.kind == Kind::kFlaky);
   evidence.wrong = wrong_named(json.value("wrong", ""));
   evidence.spec_answer = json.value("spec_answer", "");
+  evidence.in_base = json.value("in_base", false);
 }
 
 void to_json(Json& json, const Feature& feature) { json = feature.written(); }
@@ -88,24 +100,21 @@ void from_json(const Json& json, Feature& feature) {
   feature = Feature::read(json.get<std::string>());
 }
 
-void to_json(Json& json, const Cause& cause) {
-  json = {{"family", name(cause.cover.family)},
-          {"needs", cause.cover.needs.written()},
-          {"allows", cause.cover.allows.written()}};
-  put_text(json, "avoided_by", cause.cover.avoided_by);
-  put_text(json, "acts_as", cause.cover.acts_as);
-  if (cause.cover.of_reference) json["of_reference"] = true;
-  json["cures"] = cause.cures;
-  put_text(json, "varies", cause.varies);
+void to_json(Json& json, const Cover& cover) {
+  json = {
+      {"family", name(cover.family)}, {"needs", cover.needs.written()}, {"allows", cover.allows}};
+  put_text(json, "avoided_by", cover.avoided_by);
+  put_text(json, "acts_as", cover.acts_as);
+  if (cover.of_reference) json["of_reference"] = true;
 }
 
-void from_json(const Json& json, Cause& cause) {
-  cause = {
-      {kind_named(json.at("family").get<std::string>()).value(),
-       Condition(json.at("needs").get<Strings>()), Allowed::read(json.at("allows")),
-       json.value("avoided_by", ""), json.value("acts_as", ""), json.value("of_reference", false)},
-      json.at("cures"),
-      json.value("varies", "")};
+void from_json(const Json& json, Cover& cover) {
+  cover = {kind_named(json.at("family").get<std::string>()).value(),
+           Condition(json.at("needs").get<Strings>()),
+           json.at("allows"),
+           json.value("avoided_by", ""),
+           json.value("acts_as", ""),
+           json.value("of_reference", false)};
 }
 
 void to_json(Json& json, const Form& form) {
@@ -117,11 +126,13 @@ void to_json(Json& json, const Form& form) {
                {"case", form.number},
                {"shrunk", form.shrunk},
                {"evaluations", form.evaluations},
-               {"cover", form.cause},
+               {"cover", form.cover},
                {"telling", form.features.telling},
                {"features", features},
                {"size", fmt::format("{:x}", fmt::join(form.size, " "))},
                {"also", form.fixed}});
+  put_text(json, "cases", fmt::format("{}", fmt::join(form.cases, " ")));
+  put_text(json, "resembles", form.like);
 }
 
 void from_json(const Json& json, Form& form) {
@@ -136,9 +147,9 @@ void from_json(const Json& json, Form& form) {
           json.at("shrunk"),
           json.at("also")};
   std::ranges::sort(form.features.all);
-  for (const std::string_view number : split(json.at("size").get_ref<const std::string&>(), " ")) {
-    if (!number.empty()) form.size.push_back(static_cast<uint32_t>(to_number(number, 16).value()));
-  }
+  form.size = numbers_in<uint32_t>(json.at("size"), 16);
+  form.cases = numbers_in<uint64_t>(json.value("cases", ""), 10);
+  form.like = json.value("resembles", "");
 }
 
 void to_json(Json& json, const QueryRow& row) {

@@ -21,7 +21,10 @@ Json finding_json(const Report& report, const SuiteReport& suite, const Finding&
   json.update(Json(finding.form().evidence));
   json["hits"] = finding.hits();
   json["replay"] = finding.replay;
-  json["cause"] = describe(finding.form().cause);
+  json["cause"] = describe_cause(finding);
+  json["fails"] = finding.fails();
+  put_text(json, "change", std::string(change_between_builds(suite, finding.form().evidence)));
+  put_text(json, "resembles", finding.form().like);
   put_text(json, "entry", finding.entry);
   put_text(json, "reason", finding.reason);
   put_text(json, "note", finding.note);
@@ -46,6 +49,7 @@ Finding read_finding(const Json& json) {
                   json.value("reason", ""),
                   json.value("note", "")};
   finding.replay = json.at("replay");
+  finding.tolerated = finding.fails() && !json.value("fails", true);
   for (const Json& opinion : json.value("opinions", Json::array())) {
     finding.opinions.push_back(
         {opinion.at("engine"), opinion.at("answer"), opinion.at("sides_with")});
@@ -72,6 +76,7 @@ Json suite_json(const Report& report, const SuiteReport& suite) {
                {"problems", suite.problems},
                {"findings", Json::array()}});
   put_text(json, "commit", suite.commit);
+  json["fail_on"] = suite.old_fails ? "unlisted" : "regression";
   for (const Finding& finding : suite.findings)
     json["findings"].push_back(finding_json(report, suite, finding));
   if (suite.progress) {
@@ -101,6 +106,7 @@ SuiteReport read_suite_report(const Json& json) {
   json.at("ledger_digest").get_to(suite.ledger_digest);
   json.at("failing_entries").get_to(suite.failing_entries);
   suite.commit = json.value("commit", "");
+  suite.old_fails = json.value("fail_on", "unlisted") == "unlisted";
   if (json.contains("progress")) {
     Progress& progress = suite.progress.emplace(Progress{{}, json.at("progress").at("entry_hits")});
     for (const auto& [source, ends] : json.at("progress").at("done").items())

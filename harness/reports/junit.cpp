@@ -27,7 +27,8 @@ std::string test_suite(const Report& report, const SuiteReport& suite) {
                              fmt::format("{} {}: {}", name(finding.status), name(evidence.kind),
                                          in_quotes(join(evidence.stored.patterns, "\n"))),
                              to_text(report, suite, finding, {}))
-                 : test_case(suite, finding.id, "skipped", "known: " + finding.reason);
+                 : test_case(suite, finding.id, "skipped",
+                             std::string(name(finding.status)) + ": " + why_it_passes(finding));
   }
   const auto failures = static_cast<size_t>(std::ranges::count_if(suite.findings, &Finding::fails));
   return fmt::format(

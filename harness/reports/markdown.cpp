@@ -27,7 +27,7 @@ std::string finding_section(const Report& report, const SuiteReport& suite,
                                  markdown_code(finding.id), name(finding.form().evidence.kind),
                                  counted(finding.hits(), "hit"), markdown_block(details));
   if (!finding.replay.empty()) text += markdown_block(finding.replay + "\n", "sh");
-  if (finding.entry.empty())
+  if (finding.entry.empty() && !is_abbreviated(finding.form().evidence.stored))
     text += markdown_block(write_entry(entry_for(report, suite, finding), kCasesShown), "toml");
   return text;
 }
@@ -47,7 +47,7 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
     }
     known += fmt::format("| {} | {} | {} | {} |\n", markdown_code(finding.id),
                          markdown_code(join(finding.form().evidence.stored.patterns, " ")),
-                         finding.hits(), markdown_text(finding.reason));
+                         finding.hits(), markdown_text(why_it_passes(finding)));
   }
   std::string skips;
   for (const auto& [reason, number] : tally.skips)

@@ -99,7 +99,8 @@ SuiteReport join_parts(const std::vector<const SuiteReport*>& parts) {
     }
   }
   fold_into_entries(whole.failing_entries, forms, of_entries);
-  whole.findings = group_by_cause(std::move(forms), whole.engine.name(), whole.reference.name());
+  whole.findings = group_by_cause(std::move(forms), whole.engine.name(), whole.reference.name(),
+                                  whole.old_fails);
   for (Finding& finding : whole.findings) {
     finding.replay = numbered_replay(whole, finding.form());
     if (!earlier.contains(finding.id)) continue;
@@ -129,11 +130,15 @@ std::string mismatch(const SuiteReport& model, const SuiteReport& other) {
   const auto version = [](const SideReport& side) {
     return side.name() + " " + side.build.version;
   };
+  const auto fail_on = [](const SuiteReport& suite) {
+    return suite.old_fails ? "unlisted" : "regression";
+  };
   return first_mismatch(
       {{"engine", version(model.engine), version(other.engine)},
        {"reference", version(model.reference), version(other.reference)},
        {"corpus digest", model.corpus_digest, other.corpus_digest},
        {"selection", model.selection, other.selection},
+       {"--fail-on", fail_on(model), fail_on(other)},
        {"digest of the dialects and seed patterns", model.cases_digest, other.cases_digest},
        {"ledger digest", model.ledger_digest, other.ledger_digest}});
 }

@@ -1,16 +1,10 @@
 #include "harness/reports/report.hpp"
 
 #include "causes/grouping.hpp"
+#include "causes/triage.hpp"
 #include "oracles/adapters/hits.hpp"
 
 namespace harness {
-
-std::string describe_cause(const Finding& finding) {
-  const Evidence& evidence = finding.form().evidence;
-  if (!evidence.is_unshrinkable()) return describe(finding.form().cause);
-  return evidence.flaky ? "it was seen, and did not repeat"
-                        : "it shows only in the pages of a query on the corpus";
-}
 
 size_t Report::count(Status status) const {
   size_t total = 0;
@@ -20,7 +14,9 @@ size_t Report::count(Status status) const {
 }
 
 bool Report::fails() const {
-  return count(Status::kNew) + count(Status::kChanged) + count(Status::kGone) > 0;
+  return std::ranges::any_of(suites, [](const SuiteReport& suite) {
+    return std::ranges::any_of(suite.findings, &Finding::fails);
+  });
 }
 
 std::string Report::summary() const {
@@ -30,7 +26,7 @@ std::string Report::summary() const {
   std::string line = fmt::format("{}, {}, {}", counted(patterns, "pattern"),
                                  counted(count(Status::kKnown), "known difference"),
                                  fresh == 0 ? "no new ones" : counted(fresh, "new one"));
-  for (const Status status : {Status::kChanged, Status::kGone}) {
+  for (const Status status : {Status::kOld, Status::kChanged, Status::kGone}) {
     if (count(status) > 0) line += fmt::format(", {} {}", count(status), name(status));
   }
   const bool unsound =
@@ -82,8 +78,9 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
   entry.why = finding.note.empty() ? describe_cause(finding) : finding.note;
   if (finding.form().source == "generated") entry.seed = std::to_string(report.seed);
   if (!finding.entry.empty()) return entry;
-  entry.causes = causes_of(finding);
+  entry.covers = covers_of(finding);
   for (Evidence& listed : cases_to_list(finding)) entry.cases.push_back({std::move(listed)});
+  for (const Evidence& beside : finding.agreeing) entry.cases.push_back({beside, true});
   return entry;
 }
 

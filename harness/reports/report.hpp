@@ -54,10 +54,11 @@ struct SuiteReport {
   std::string selection{};      // the options that chose its cases
   std::string cases_digest{};
   std::string ledger_digest{};
-  // The causes of each must-agree entry that now differs, by entry id.
-  std::map<std::string, std::vector<Cause>> failing_entries{};
+  // The covers of each must-agree entry that now differs, by entry id.
+  std::map<std::string, std::vector<Cover>> failing_entries{};
   std::optional<Progress> progress{};
-  std::string commit{};  // that the engine was built from, if it is known
+  std::string commit{};   // that the engine was built from, if it is known
+  bool old_fails = true;  // whether a difference that the base build shares fails the run
 };
 
 struct Report {
@@ -85,12 +86,24 @@ std::string numbered_replay(const SuiteReport& suite, const Form& form);
 // not. This tells a suite that tested nothing from one whose engines agree.
 std::string why_inconclusive(const SuiteReport& suite);
 
-// What the finding needs in order to show, as far as that is known.
+// A sentence on what goes wrong and when, as far as that is known.
 std::string describe_cause(const Finding& finding);
 
 // The entry that would record a finding. It must agree until it is given a reason.
 Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& finding,
                 bool pin_versions = false);
+
+// For two builds of one engine, what the engine's build did to the reference's answer: "fixed" or
+// "broke". Empty for other pairs, and where the specification does not say.
+std::string_view change_between_builds(const SuiteReport& suite, const Evidence& evidence);
+
+// Whether the case has so many copies of one token that it is shown with a count in their place.
+bool is_abbreviated(const StoredCase& stored);
+
+// For a finding that does not fail the run.
+inline std::string why_it_passes(const Finding& finding) {
+  return finding.tolerated ? "the base build gives the same answer" : finding.reason;
+}
 
 // The labelled lines that every format shows for a finding: case, answers, cause and so on.
 std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& suite,

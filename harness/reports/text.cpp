@@ -39,7 +39,7 @@ std::string to_text(const Report& report, const SuiteReport& suite, const Findin
     for (const std::string_view line : split(value, "\n"))
       text += fmt::format("  {:{}}  {}\n", std::exchange(label, ""), width, line);
   }
-  if (!finding.entry.empty()) return text;
+  if (!finding.entry.empty() || is_abbreviated(finding.form().evidence.stored)) return text;
   text += "\n";
   const std::string entry = write_entry(entry_for(report, suite, finding), kCasesPrinted);
   for (const std::string_view line : lines_of(entry)) text.append("  ").append(line);
@@ -62,7 +62,9 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
   if (style.verbose) text += construct_table(tally);
   size_t listed = 0;
   for (const Finding& finding : suite.findings) {
-    if (finding.fails() || style.known || finding.hits() < 2 || ++listed > kKnownListed) continue;
+    if (finding.fails() || style.known ||
+        (finding.status == Status::kKnown && finding.hits() < 2) || ++listed > kKnownListed)
+      continue;
     text += fmt::format("  {}: {}\n", headline(finding), show_case(finding.form().evidence.stored));
   }
   for (const Finding& finding : suite.findings) {

@@ -5,13 +5,56 @@
 namespace harness {
 namespace {
 
+// The text in quotes, but for each long run of one token: `"(", then "é" 257 times, then ")"`.
+std::string with_counts(std::string_view bytes) {
+  constexpr size_t kLongestToken = 32;
+  constexpr size_t kFewestCopies = 20;
+  const std::u32string text = decode(bytes);
+  Strings parts;
+  size_t shown = 0;
+  const auto show_up_to = [&](size_t end) {
+    if (end > shown) parts.push_back(in_quotes(encode(text.substr(shown, end - shown))));
+  };
+  for (size_t at = 0; at < text.size(); at = std::max(at + 1, shown)) {
+    for (size_t size = 1; size <= kLongestToken && at >= shown; ++size) {
+      size_t end = at + size;
+      while (end < text.size() && text[end] == text[end - size]) ++end;
+      const size_t copies = (end - at) / size;
+      if (copies < kFewestCopies) continue;
+      show_up_to(at);
+      parts.push_back(fmt::format("{} {} times", in_quotes(encode(text.substr(at, size))), copies));
+      shown = at + copies * size;
+    }
+  }
+  show_up_to(text.size());
+  return shown == 0 ? in_quotes(bytes) : join(parts, ", then ");
+}
+
+bool has_counts(std::string_view bytes) { return with_counts(bytes) != in_quotes(bytes); }
+
+// Names the entry, and says how to add the finding to it.
+std::string show_resemblance(const SuiteReport& suite, const Finding& finding) {
+  const std::string& id = finding.form().like;
+  if (id.empty() || !finding.entry.empty()) return "";
+  const auto entry = std::ranges::find_if(
+      suite.findings, [&](const Finding& other) { return other.id == id && !other.entry.empty(); });
+  return fmt::format(
+      "the known entry {}{}\nto add it there: harness accept REPORT.json {}, or --accept",
+      visible(id),
+      entry == suite.findings.end()
+          ? ""
+          : visible(fmt::format(" at {}: {}", entry->entry, entry->reason)),
+      visible(finding.id));
+}
+
 std::string show_patterns(const Strings& patterns) {
   Strings shown;
   for (const std::string& pattern : patterns) {
     // An unquoted pattern can be copied, so quote only one that would be hard to read without.
     const bool bare = !pattern.empty() && visible(pattern) == pattern &&
-                      !pattern.starts_with(' ') && !pattern.ends_with(' ') && pattern.size() < 200;
-    shown.push_back(bare ? pattern : in_quotes(pattern));
+                      !pattern.starts_with(' ') && !pattern.ends_with(' ') &&
+                      pattern.size() < 200 && !has_counts(pattern);
+    shown.push_back(bare ? pattern : with_counts(pattern));
   }
   return join(shown, "  or  ");
 }
@@ -30,11 +73,22 @@ std::string with_message(const std::string& answer, const std::string& message) 
 
 }  // namespace
 
+std::string_view change_between_builds(const SuiteReport& suite, const Evidence& evidence) {
+  if (suite.engine.name() != suite.reference.name()) return "";
+  return evidence.wrong == Wrong::kEngine      ? "broke"
+         : evidence.wrong == Wrong::kReference ? "fixed"
+                                               : "";
+}
+
+bool is_abbreviated(const StoredCase& stored) {
+  return has_counts(stored.text.content) || std::ranges::any_of(stored.patterns, has_counts);
+}
+
 std::string show_case(const StoredCase& stored) {
   const Strings& flags = stored.flags.names();
   return fmt::format("{}{} on {}", show_patterns(stored.patterns),
                      flags.empty() ? "" : " (" + join(flags, ", ") + ")",
-                     in_quotes(stored.text.content));
+                     with_counts(stored.text.content));
 }
 
 std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& suite,
@@ -54,7 +108,7 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
   add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));
   add("corpus", visible(stored.corpus));
-  add("subject", is_paging_fault(evidence.kind) ? "" : in_quotes(stored.text.content));
+  add("subject", is_paging_fault(evidence.kind) ? "" : with_counts(stored.text.content));
   const bool alike = suite.engine.name() == suite.reference.name();
   add(alike ? "engine" : suite.engine.name(),
       with_message(evidence.engine_answer, evidence.engine_message));
@@ -66,10 +120,16 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
     const bool abstains = evidence.wrong == Wrong::kUnknown && evidence.spec_answer.empty();
     add("wrong",
         std::string(name(evidence.wrong)) + (abstains ? ": the specification abstains" : ""));
+    if (const std::string_view change = change_between_builds(suite, evidence); !change.empty())
+      add("change", fmt::format("the engine's build {} this", change));
   }
   if (finding.entry.empty() && form.shrunk) add("cause", describe_cause(finding));
   add("note", form.shrunk ? "" : "not fully shrunk: the budget or the time ran out");
   add("note", visible(finding.note));
+  add("note", evidence.in_base && finding.status != Status::kKnown
+                  ? "the base build gives the same answer"
+                  : "");
+  add("resembles", show_resemblance(suite, finding));
   for (size_t i = 1; i < finding.forms.size() && i <= 2; ++i)
     add("variant", show_case(finding.forms[i].evidence.stored));
   add("others", show_opinions(suite, finding.opinions));

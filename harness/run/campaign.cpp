@@ -3,17 +3,22 @@
 #include <unistd.h>
 
 #include "causes/grouping.hpp"
+#include "causes/verdict.hpp"
 #include "harness/run/confirm.hpp"
 #include "harness/run/guide.hpp"
+#include "harness/run/neighbours.hpp"
 #include "harness/run/opinions.hpp"
+#include "harness/run/plan_entries.hpp"
 #include "harness/run/provenance.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/search/query_report.hpp"
+#include "oracles/blame.hpp"
 
 namespace harness {
 namespace {
 
 constexpr uint64_t kDefaultCases = 500;
+constexpr double kShrinkingGrace = 10;  // seconds
 
 void add_generated(Plan& plan, double seconds_spent) {
   const SuiteSpec& spec = plan.suite.spec;
@@ -22,19 +27,19 @@ void add_generated(Plan& plan, double seconds_spent) {
   const uint64_t cases = spec.generate.value_or(spec.time ? UINT64_MAX : kDefaultCases);
   plan.phases.push_back(
       {Phase::Role::kGenerated, plan.suite.guide ? "fuzz" : "generated", 0, cases});
-  if (!spec.time) {
-    plan.shared_cases = std::min(cases, std::max<uint64_t>(256, cases / 32));
-    return;
-  }
+  if (!spec.time) return;
   // Shrinking may run a little past the time. Otherwise every run would end by reporting a
-  // half-shrunk repeat of a known cause as new.
+  // half-shrunk repeat of a known bug as new.
   const double left = *spec.time - seconds_spent;
   plan.last_start = after(Seconds(left - std::min(0.05 * *spec.time, 0.5)));
-  plan.last_step = after(Seconds(left + (plan.suite.dialects().search() ? 2 : 1)));
+  plan.last_step = after(Seconds(left + kShrinkingGrace));
 }
 
 Plan plan_for(const Project& project, const Suite& suite, uint64_t seed, double seconds_spent) {
-  Plan plan{suite, project.options(), project.workspace(), seed};
+  const Specify specify = [&suite](const Query& query, const Text& text) {
+    return specification_answer(suite.sides.engine, query, text);
+  };
+  Plan plan{suite, project.options(), project.workspace(), seed, {suite.dialects(), specify}};
   const auto number = plan.options.one_case;
   for (const FixedSource& source : suite.fixed) {
     if (number && suite.generator) continue;
@@ -103,19 +108,18 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
 
 std::vector<Form> forms_of(const RunResults& gathered) {
   std::vector<Form> forms;
-  for (const auto& [key, form] : gathered.forms) {
-    if (form.hits > 0) forms.push_back(form);
-  }
+  forms.reserve(gathered.forms.size());
+  for (const auto& [key, form] : gathered.forms) forms.push_back(form);
   return forms;
 }
 
 std::vector<Finding> entry_findings(const RunResults& gathered, SuiteReport& report) {
   std::vector<Finding> findings;
   for (const EntryResult& result : gathered.entries) {
-    auto finding = finding_for(result);
+    auto finding = finding_for(result, report.old_fails);
     if (!finding) continue;
     if (result.entry.known.empty() && finding->fails())
-      report.failing_entries[finding->id] = result.entry.causes;
+      report.failing_entries[finding->id] = result.entry.covers;
     findings.push_back(std::move(*finding));
   }
   return findings;
@@ -123,7 +127,8 @@ std::vector<Finding> entry_findings(const RunResults& gathered, SuiteReport& rep
 
 void set_findings(std::vector<Form> forms, std::vector<Finding> of_entries, const Options& options,
                   SuiteReport& report) {
-  report.findings = group_by_cause(std::move(forms), report.engine.name(), report.reference.name());
+  report.findings = group_by_cause(std::move(forms), report.engine.name(), report.reference.name(),
+                                   report.old_fails);
   std::ranges::move(of_entries, std::back_inserter(report.findings));
   for (Finding& finding : report.findings) finding.replay = replay_of(finding, report, options);
 }
@@ -155,45 +160,28 @@ RunResults starting_results(std::vector<Entry> entries, const std::optional<Suit
   return gathered;
 }
 
-// With a base build, an entry's covers apply only if the entry was written for this very change:
-// its own case differs as recorded, and not as in the base. One run cannot show that for a flaky
-// entry, so those are left alone.
-void check_against_base(const Plan& plan, std::vector<EntryResult>& entries) {
-  Pair pair(plan.suite.sides, plan.workspace);
-  for (EntryResult& result : entries) {
-    const EntryCase& own = result.entry.cases.front();
-    if (result.entry.known.empty() || own.evidence.flaky) continue;
-    const LedgerCase asked{own.evidence};
-    result.covers =
-        family(own.evidence.kind) != Kind::kHang &&
-        status_of(result.entry, own, replay(pair, {&asked, 1}, plan.ledger_corpora).front()) ==
-            Status::kKnown;
-  }
-}
-
 // Matches unshrinkable forms with known entries. This comes last, as any form may prove flaky.
-void credit_known_entries(std::vector<Form>& forms, std::vector<EntryResult>& entries) {
+void credit_known_entries(std::vector<Form>& forms, const KnownBugs& known,
+                          std::vector<EntryResult>& entries) {
   std::erase_if(forms, [&](const Form& form) {
-    const auto entry = std::ranges::find_if(
-        entries, [&](const EntryResult& result) { return takes_in(result, form); });
-    if (entry != entries.end()) entry->hits += form.hits;
-    return entry != entries.end();
+    const KnownBug* bug = verdict_on_unshrinkable(form, known);
+    if (bug != nullptr) entries[bug->entry].hits += form.hits;
+    return bug != nullptr;
   });
 }
 
 void note_entries(const std::vector<EntryResult>& entries, SuiteReport& report) {
   for (const EntryResult& result : entries) {
-    const auto takes_in_all = [](const Cause& cause) {
-      return cause.cover.allows.anything && !is_selective(cause.cover.needs);
+    const auto takes_in_all = [](const Cover& cover) {
+      return has(cover.allows, "*") && !is_selective(cover.needs);
     };
     if (result.entry.cases.front().evidence.is_unshrinkable() &&
-        std::ranges::any_of(result.entry.causes, takes_in_all))
+        std::ranges::any_of(result.entry.covers, takes_in_all))
       report.notes.push_back(fmt::format(
           "the entry at {} has a cover that would take in everything, which is not used",
           result.entry.place()));
-    const auto silent = std::ranges::find_if(result.cases, [](const Replayed& now) {
-      return !now.why_no_answer.empty() && now.why_no_answer != kInBase;
-    });
+    const auto silent = std::ranges::find_if(
+        result.cases, [](const Replayed& now) { return !now.why_no_answer.empty(); });
     if (silent != result.cases.end())
       report.notes.push_back(fmt::format("the entry at {} got no answer: {}", result.entry.place(),
                                          silent->why_no_answer));
@@ -232,6 +220,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   const Options& options = project.options();
   SuiteReport report = opening_report(options, suite, entries, seed);
   report.commit = suite.commit;
+  report.old_fails = options.fails_on_old();
   if (!options.found_with.empty())
     std::ranges::move(check_found_with(options.found_with, report),
                       std::back_inserter(report.notes));
@@ -245,7 +234,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   if (std::ranges::any_of(entries, on_corpus))
     plan.ledger_corpora = corpora_of(project, suite.spec);
   RunResults start = starting_results(std::move(entries), earlier);
-  if (suite.sides.base) check_against_base(plan, start.entries);
+  plan_entries(plan, start.entries);
   ProgressLine progress(suite.spec.name);
   const auto save = [&](const RunResults& so_far) {
     // An interrupted task does not say how far it got, so the last checkpoint has to stand.
@@ -271,11 +260,14 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }
-  credit_known_entries(forms, gathered.entries);
+  credit_known_entries(forms, plan.known, gathered.entries);
   std::vector<Finding> of_entries = entry_findings(gathered, report);
   fold_into_entries(report.failing_entries, forms, of_entries);
   set_findings(std::move(forms), std::move(of_entries), options, report);
   try {
+    // A server that is already running can be asked only about its corpus.
+    if (!options.accept.empty() && suite.sides.engine.served == nullptr)
+      add_neighbours(plan, gathered, report.findings);
     if (!options.no_opinions && !interrupted()) gather_opinions(project, suite, report.findings);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted before every other engine was asked");

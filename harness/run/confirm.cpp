@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "shrinkers/shrinker.hpp"
+
 namespace harness {
 namespace {
 
@@ -28,7 +30,7 @@ void confirm(const Suite& suite, const Workspace& workspace, std::vector<Form>& 
   std::unique_ptr<Pair> pair;
   for (Form& form : forms) {
     // A hang has been confirmed at length already, in a process started for that.
-    if (form.cause.cover.family == Kind::kHang || form.evidence.is_unshrinkable()) continue;
+    if (form.cover.family == Kind::kHang || form.evidence.is_unshrinkable()) continue;
     if (pair && repeats(*pair, form.evidence)) continue;
     pair = std::make_unique<Pair>(suite.sides, workspace);
     if (!repeats(*pair, form.evidence)) form = as_flaky(std::move(form));

@@ -26,7 +26,7 @@ class Guide {
     Pair& pair;       // the same in every batch
     Tally& tally;
     std::function<bool(const Case&)> wanted;
-    std::function<void(uint64_t number, const Case&, const Differences&)> examine;
+    std::function<void(uint64_t number, const Case&, const Comparison&)> examine;
   };
   virtual void explore(const Batch& batch) = 0;
 

@@ -25,8 +25,6 @@ Replayed replay_pages(Pair& pair, const Evidence& recorded,
       now.evidence.stored = recorded.stored;
       return {kDiffers, now.evidence, {}, comparison};
     }
-    if (std::ranges::count(comparison.skips, kInBase, &Comparison::Skip::reason) > 0)
-      return {kNoAnswer, now.evidence, std::string(kInBase), comparison};
     const bool checked =
         recorded.kind == Kind::kUnstable ? comparison.lines.engine > 1 : comparison.walked;
     if (checked && (folder.empty() || folder == corpus->root.filename()))

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "causes/seen_causes.hpp"
+#include "causes/known_bugs.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "harness/run/replay.hpp"
 #include "harness/run/slow_case_filter.hpp"
@@ -31,28 +31,20 @@ struct ListedCase {
   std::string engine_answer;
 };
 
-struct ListedCause {
-  size_t entry;
-  Cover cover;
-};
-
 struct Plan {
   const Suite& suite;
   const Options& options;
   Workspace workspace;
   uint64_t seed = 0;
+  KnownBugs known;
   std::vector<Phase> phases{};
   std::vector<LedgerCase> ledger_cases{};
-  std::vector<const Corpus*> ledger_corpora{};           // on which paging faults are replayed
-  std::unordered_map<std::string, ListedCase> listed{};  // the ledger's cases, by case key
-  // For the key of each query that a known entry lists, the causes that may excuse it.
-  std::unordered_map<std::string, std::vector<ListedCause>> listed_queries{};
-  // The causes of known hangs and crashes whose entries cover nothing in this run. Cases that would
-  // trigger them are still avoided.
-  SeenCauses avoided{};
-  // Every shard runs the generated cases below this number, to learn the same causes. Only the
-  // first shard counts them.
-  uint64_t shared_cases = 0;
+  std::vector<std::pair<size_t, size_t>> ledger_places{};  // the entry and case of each of those
+  std::vector<const Corpus*> ledger_corpora{};             // on which paging faults are replayed
+  std::unordered_map<std::string, ListedCase> listed{};    // the ledger's cases, by case key
+  // The covers of known hangs and crashes. A case that resembles one may be left out, to save time.
+  std::vector<Cover> avoided{};
+  bool examines_hangs = true;                               // otherwise they are only counted
   Clock::time_point last_start = Clock::time_point::max();  // when the last case may start
   Clock::time_point last_step = Clock::time_point::max();   // when shrinking must stop
 
@@ -63,12 +55,11 @@ struct Task {
   size_t phase = 0;
   uint64_t begin = 0;
   uint64_t end = 0;
-  bool again = false;      // rerun after a worker's death, even if the time is up
-  bool careful = false;    // a worker died on these very cases, so plugins run in plugin-host
-  std::string death{};     // how that worker died, as an answer's type; empty if it was stuck
-  uint64_t exploring = 0;  // how many cases that worker was exploring; zero if it was not
-  std::vector<Cause> new_causes{};  // since this worker's last task
-  std::vector<size_t> common{};
+  bool again = false;          // rerun after a worker's death, even if the time is up
+  bool careful = false;        // a worker died on these very cases, so plugins run in plugin-host
+  std::string death{};         // how that worker died, as an answer's type; empty if it was stuck
+  uint64_t exploring = 0;      // how many cases that worker was exploring; zero if it was not
+  std::vector<Cover> hangs{};  // the covers of those that this run has found
   bool examines_hangs = true;  // otherwise they are only counted
   Odds odds{};
 };
@@ -76,8 +67,7 @@ struct Task {
 struct TaskResult {
   Tally tally;
   std::vector<Form> forms;
-  std::map<size_t, uint64_t> repeats;  // hits for each seen cause
-  std::map<size_t, uint64_t> listed;   // hits for each entry
+  std::map<size_t, uint64_t> known;  // hits for each entry
   std::vector<Replayed> replayed;
   Seconds on_hangs{};
   Seconds exploring{};  // time spent running cases, not counting triage

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "harness/run/plan_entries.hpp"
+
 namespace harness {
 namespace {
 
@@ -10,22 +12,22 @@ constexpr uint64_t kMostListedQueries = 5000;
 
 }  // namespace
 
-Worker::Checker::Checker(const Plan& plan, const Workspace& workspace, const SeenCauses& seen)
+Worker::Checker::Checker(const Plan& plan, const Workspace& workspace)
     : pair(plan.suite.sides, workspace),
-      triage(pair.dialects(), pair.runner(), pair.batch_size(), seen,
-             [&plan] { return interrupted() || Clock::now() > plan.last_step; }),
-      fixed_triage(pair.dialects(), pair.runner(), pair.batch_size(), none, interrupted) {}
+      triage(pair.dialects(), pair.runner(), pair.batch_size(), plan.known,
+             [&plan] { return interrupted() || Clock::now() > plan.last_step; }) {}
 
 Worker::Checker& Worker::checker(bool careful) {
   std::unique_ptr<Checker>& chosen = careful ? careful_ : fast_;
   if (!chosen)
     chosen = std::make_unique<Checker>(
-        plan_, Workspace{plan_.workspace.scratch, careful ? nullptr : &state_.heartbeat}, seen_);
+        plan_, Workspace{plan_.workspace.scratch, careful ? nullptr : &state_.heartbeat});
   return *chosen;
 }
 
 TaskResult Worker::perform(const Task& task) {
-  for (const Cause& cause : task.new_causes) seen_.add(cause);
+  avoided_ = plan_.avoided;
+  avoided_.insert(avoided_.end(), task.hangs.begin(), task.hangs.end());
   const Phase& phase = plan_.phases[task.phase];
   const Pair& pair = checker(task.careful).pair;
   const auto failures = [&] { return task.death.empty() ? pair.hangs() : pair.crashes(); };
@@ -35,9 +37,7 @@ TaskResult Worker::perform(const Task& task) {
     for (uint64_t begin = task.begin, end = 0; begin < task.end && !interrupted(); begin = end) {
       if (phase.role == Phase::Role::kGenerated && !task.again && Clock::now() > plan_.last_start)
         break;
-      end = begin + std::min<uint64_t>(
-                        task.end - begin,
-                        batch * (begin < plan_.shared_cases ? 1 : plan_.options.shard.count));
+      end = begin + std::min<uint64_t>(task.end - begin, batch * plan_.options.shard.count);
       state_.begin.store(begin, std::memory_order_relaxed);
       state_.end.store(end, std::memory_order_relaxed);
       phase.role == Phase::Role::kLedger ? replay_ledger(task, begin, end)
@@ -91,9 +91,11 @@ void Worker::replay_ledger(const Task& task, uint64_t begin, uint64_t end) {
 }
 
 bool Worker::expects(Kind kind, const Query& query, const Text& text) const {
-  if (!seen_.has_any(kind) && !plan_.avoided.has_any(kind)) return false;
+  if (std::ranges::find(avoided_, kind, &Cover::family) == avoided_.end()) return false;
   const Features features = plan_.suite.dialects().features(query, text);
-  return !seen_.suspects(kind, features).empty() || !plan_.avoided.suspects(kind, features).empty();
+  return std::ranges::any_of(avoided_, [&](const Cover& cover) {
+    return cover.family == kind && cover.needs.met_by(features);
+  });
 }
 
 bool Worker::wanted(const Case& question) {
@@ -101,13 +103,9 @@ bool Worker::wanted(const Case& question) {
   if (!plan_.options.only.empty()) {
     Strings patterns;
     dialects.spell_for_engine(question.query, patterns);
-    if ((join(patterns, "\n") + question.query.native).find(plan_.options.only) ==
-        std::string::npos)
-      return false;
+    if (!is_selected(plan_.options, patterns, question.query.native)) return false;
   }
-  if ((!seen_.has_any(Kind::kHang) && !plan_.avoided.has_any(Kind::kHang)) ||
-      plan_.options.one_case || question.corpus != nullptr)
-    return true;
+  if (avoided_.empty() || plan_.options.one_case || question.corpus != nullptr) return true;
   // Each case that hangs costs a deadline, so a common hang would leave time for nothing else.
   Text all{"", question.own_texts.front().name};
   for (const Text& text : question.own_texts) all.content += text.content;
@@ -127,7 +125,7 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   cases_.clear();
   numbers_.clear();
   for (uint64_t number = begin; number < end; ++number) {
-    if (!plan_.options.shard.owns(number) && !(generated && number < plan_.shared_cases)) continue;
+    if (!plan_.options.shard.owns(number)) continue;
     Case question =
         generated ? plan_.suite.generator->at(plan_.seed, number) : phase.fixed->cases[number];
     if (!wanted(question) || is_filtered_out(task, number, question)) continue;
@@ -144,18 +142,18 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   if (generated && plan_.against_the_clock())
     note_slow_cases(task, comparisons, Clock::now() - started);
   // Triage reuses the pair, so the comparisons are all read first.
-  std::vector<std::pair<size_t, Differences>> differing;
+  std::vector<std::pair<size_t, Comparison>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
     result_.tally.count(cases_[i].query, comparisons[i]);
     if (cases_[i].corpus != nullptr) list_query(phase, numbers_[i], cases_[i], comparisons[i]);
-    if (!comparisons[i].differences.empty())
-      differing.emplace_back(i, std::move(comparisons[i].differences));
+    if (!comparisons[i].differences.empty() || comparisons[i].under_rule)
+      differing.emplace_back(i, comparisons[i]);
   }
   const auto hangs = [](const auto& item) {
-    return find_family(item.second, Kind::kHang) != nullptr;
+    return find_family(item.second.differences, Kind::kHang) != nullptr;
   };
   if (std::ranges::any_of(differing, hangs)) result_.on_hangs += Clock::now() - started;
-  for (const auto& [i, differences] : differing) examine(task, numbers_[i], cases_[i], differences);
+  for (const auto& [i, comparison] : differing) examine(task, numbers_[i], cases_[i], comparison);
 }
 
 bool Worker::is_filtered_out(const Task& task, uint64_t number, const Case& question) const {
@@ -187,12 +185,15 @@ void Worker::list_query(const Phase& phase, uint64_t number, const Case& questio
   if (phase.fixed == nullptr && number >= kMostListedQueries) return;
   Annotation annotation =
       phase.fixed != nullptr ? phase.fixed->annotations.at(number) : Annotation();
-  // A query's own `known` records no answers. So ignore it if the ledger lists the query, if
-  // --accept is about to list it, or if the base build differs too and so shows what is known.
+  // A query's own `known` records no answers. So ignore it if the ledger lists the query, or if
+  // --accept is about to. If the base build differs too, that shows which answers are known.
+  const auto lists = [&](const KnownBug& bug) {
+    return bug.lists_query(plan_.suite.dialects().store_query(question.query).query_key());
+  };
+  const bool regressed =
+      comparison.base_differs && !std::ranges::all_of(comparison.differences, &Difference::in_base);
   if (!annotation.known.empty() &&
-      (comparison.base_differs || !plan_.options.accept.empty() ||
-       plan_.listed_queries.contains(
-           plan_.suite.dialects().store_query(question.query).query_key())))
+      (regressed || !plan_.options.accept.empty() || std::ranges::any_of(plan_.known.all(), lists)))
     annotation.known.clear();
   QueryRow& row = result_.tally.queries[{phase.name, number}];
   row = row_for(plan_.suite.dialects(), question, comparison, annotation);

@@ -15,20 +15,16 @@ namespace harness {
 
 class Worker {
  public:
-  Worker(const Plan& plan, SeenCauses seen, WorkerState& state)
-      : plan_(plan), seen_(std::move(seen)), state_(state) {}
+  Worker(const Plan& plan, WorkerState& state) : plan_(plan), state_(state) {}
 
   TaskResult perform(const Task& task);
 
  private:
   // A pair, and the triage that uses it.
   struct Checker {
-    Checker(const Plan& plan, const Workspace& workspace, const SeenCauses& seen);
+    Checker(const Plan& plan, const Workspace& workspace);
     Pair pair;
     Triage triage;
-    // Covers do not apply to fixed cases, so those are shrunk with an empty set of seen causes.
-    SeenCauses none;
-    Triage fixed_triage;
   };
 
   Checker& checker(bool careful);
@@ -44,7 +40,7 @@ class Worker {
   void list_query(const Phase& phase, uint64_t number, const Case& question,
                   Comparison& comparison);
   void examine(const Task& task, uint64_t number, const Case& question,
-               const Differences& differences);
+               const Comparison& comparison);
   void examine_unlisted(const Task& task, uint64_t number, const Case& question,
                         const Alike& alike);
   void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);
@@ -52,12 +48,12 @@ class Worker {
                           const Alike& alike);
   void examine_fixed(const Task& task, uint64_t number, const Case& question, const Alike& alike);
   bool count_if_listed(const Task& task, const Evidence& evidence);
-  bool count_if_covered(const StoredCase& query, const Form& form);
+  [[nodiscard]] Inquiry inquiry_for(const Task& task, uint64_t number) const;
   void record(const Task& task, uint64_t number, std::vector<Resolution> resolutions,
               uint64_t hits);
 
   const Plan& plan_;
-  SeenCauses seen_;
+  std::vector<Cover> avoided_;  // the plan's, and the hangs that this run has found
   WorkerState& state_;
   std::unique_ptr<Checker> fast_;
   std::unique_ptr<Checker> careful_;

@@ -9,6 +9,8 @@ namespace harness {
 namespace {
 
 constexpr size_t kMostLinesShrunk = 3;
+// Of the differences that the base build shares, those of one case in this many are shrunk.
+constexpr uint64_t kSampleOdds = 16;
 
 // A hang fails every text of a request, though most often a costly, excused text caused it. So keep
 // only the texts that count, which saves a deadline at each step of isolating the text.
@@ -25,10 +27,15 @@ RawDifference raw_difference_of(const Case& question, const Alike& alike) {
 }  // namespace
 
 void Worker::examine(const Task& task, uint64_t number, const Case& question,
-                     const Differences& differences) {
+                     const Comparison& comparison) {
   const Phase& phase = plan_.phases[task.phase];
+  if (comparison.under_rule && question.corpus == nullptr) {
+    Triage& triage = checker(task.careful).triage;
+    if (const auto smaller = triage.escape_rules({question, *comparison.under_rule}))
+      record(task, number, triage.examine(*smaller, inquiry_for(task, number)), 1);
+  }
   const bool exact = phase.fixed != nullptr && phase.fixed->exact;
-  for (const auto& alike : group_alike(plan_.suite.dialects(), question, differences,
+  for (const auto& alike : group_alike(plan_.suite.dialects(), question, comparison.differences,
                                        exact || question.corpus != nullptr)) {
     if (alike.front()->engine.type() == kUnindexed) {
       examine_lost_files(task, number, question, alike);
@@ -43,6 +50,12 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
   }
 }
 
+Inquiry Worker::inquiry_for(const Task& task, uint64_t number) const {
+  const bool only_case = plan_.phases[task.phase].end - plan_.phases[task.phase].begin == 1;
+  return {.sampled = only_case || digest(std::to_string(number)) % kSampleOdds == 0,
+          .old_fails = plan_.options.fails_on_old()};
+}
+
 void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& question,
                               const Alike& alike) {
   const bool hang = family(alike.front()->kind) == Kind::kHang;
@@ -51,15 +64,19 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
         alike.size();
     return;
   }
-  // A search is far slower than a regex call, so scale the effort schedule to its fewer cases.
-  const uint64_t pace = plan_.suite.dialects().search() ? 16 : 1;
-  const bool given = plan_.options.one_case || plan_.phases[task.phase].fixed != nullptr;
-  const Effort effort = given ? Effort::kAudit : effort_for(number, pace);
   const auto started = Clock::now();
-  record(
-      task, number,
-      checker(task.careful).triage.examine(raw_difference_of(question, alike), effort, task.common),
-      alike.size());
+  // A wrong answer on one text proves nothing of the next. But once the case has given a finding,
+  // the rest are only counted, unless their forms are wanted for the ledger.
+  const bool by_text = is_wrong_answer(alike.front()->kind) && question.corpus == nullptr;
+  for (Alike rest = alike; !rest.empty();) {
+    std::vector<Resolution> resolutions =
+        checker(task.careful)
+            .triage.examine(raw_difference_of(question, rest), inquiry_for(task, number));
+    const bool found = std::holds_alternative<Form>(resolutions.front());
+    const size_t hits = !by_text || (found && plan_.options.accept.empty()) ? rest.size() : 1;
+    record(task, number, std::move(resolutions), hits);
+    rest.erase(rest.begin(), rest.begin() + static_cast<ptrdiff_t>(hits));
+  }
   if (hang) result_.on_hangs += Clock::now() - started;
 }
 
@@ -73,36 +90,45 @@ void Worker::examine_lost_files(const Task& task, uint64_t number, const Case& q
     lost.difference.text = 0;
     auto [known, fresh] = lost_files_.try_emplace(
         digest(lost.question.text().content, digest(lost.question.text().name)));
-    if (fresh) known->second = checker(task.careful).triage.examine(lost, Effort::kUsual);
+    if (fresh)
+      known->second =
+          checker(task.careful).triage.examine(lost, {.old_fails = plan_.options.fails_on_old()});
     record(task, number, known->second, 1);
   }
 }
 
 // The ledger lists a hand-written query with the lines on which it differs. A corpus changes, so an
-// unlisted line may still be covered, but only by an entry that lists this same query.
+// unlisted line may still be proved, but only by an entry that lists this same query.
 void Worker::examine_written(const Task& task, uint64_t number, const Case& question,
                              const Alike& alike) {
   const DialectPair& dialects = plan_.suite.dialects();
-  const StoredCase query = dialects.store_query(question.query);
-  Triage& triage = checker(task.careful).fixed_triage;
-  // Shrinks and records one difference. Returns whether a ledger entry covered it.
+  const std::string query = dialects.store_query(question.query).query_key();
+  Triage& triage = checker(task.careful).triage;
+  Inquiry inquiry = inquiry_for(task, number);
+  inquiry.provable = [&](const KnownBug& bug) { return bug.lists_query(query); };
+  // Shrinks and records one difference. Returns whether a ledger entry accounted for it.
   const auto shrink = [&](const RawDifference& raw, std::vector<Evidence> listing) {
-    std::vector<Resolution> resolutions = triage.examine(raw, Effort::kUsual);
+    std::vector<Resolution> resolutions = triage.examine(raw, inquiry);
     Form* form = std::get_if<Form>(&resolutions.front());
-    if (form != nullptr && count_if_covered(query, *form)) return true;
+    const bool known = std::holds_alternative<Known>(resolutions.front());
     if (listing.empty() && triage.isolated())
       listing = {evidence_of(dialects, triage.isolated()->single, triage.isolated()->difference)};
     if (form != nullptr) form->fixed = std::move(listing);
-    record(task, number, std::move(resolutions), alike.size());
-    return false;
+    record(task, number, std::move(resolutions), known ? 1 : alike.size());
+    return known;
   };
 
-  const QueryLines lines = lines_that_differ(checker(task.careful).pair, question, alike);
+  QueryLines lines = lines_that_differ(checker(task.careful).pair, question, alike);
+  const auto is_old = [](const DifferingCase& line) { return line.difference.in_base; };
+  // Lines that the base build gets right come first, and are never listed beside those it does not.
+  std::ranges::stable_sort(lines.alone, {}, is_old);
   std::vector<RawDifference> unlisted;
   std::vector<Evidence> listing;
   for (const auto& [single, difference] : lines.alone) {
     Evidence evidence = evidence_of(dialects, single, difference);
-    if (count_if_listed(task, evidence)) continue;
+    if (count_if_listed(task, evidence) ||
+        (!unlisted.empty() && unlisted.front().difference.in_base != difference.in_base))
+      continue;
     unlisted.push_back({single, difference});
     listing.push_back(std::move(evidence));
   }
@@ -110,15 +136,9 @@ void Worker::examine_written(const Task& task, uint64_t number, const Case& ques
     if (!shrink(unlisted[i], listing)) break;
   }
   if (lines.unexplained != nullptr) shrink({question, *lines.unexplained}, {});
-}
-
-bool Worker::count_if_covered(const StoredCase& query, const Form& form) {
-  const auto listed = plan_.listed_queries.find(query.query_key());
-  if (listed == plan_.listed_queries.end() || form.evidence.is_unshrinkable()) return false;
-  const auto cause = std::ranges::find_if(
-      listed->second, [&](const ListedCause& each) { return form.is_covered_by(each.cover); });
-  if (cause != listed->second.end()) ++result_.listed[cause->entry];
-  return cause != listed->second.end();
+  // The file has regressed, though none of the lines that were sampled from it has.
+  if (!alike.front()->in_base && !lines.alone.empty() && std::ranges::all_of(lines.alone, is_old))
+    shrink({question, *alike.front()}, {});
 }
 
 // Counts a hit and returns true if the ledger lists this case, since the entry's replay judges it.
@@ -127,12 +147,13 @@ bool Worker::count_if_listed(const Task& task, const Evidence& evidence) {
   const auto found = plan_.listed.find(evidence.stored.key());
   if (found == plan_.listed.end()) return false;
   if (found->second.engine_answer != evidence.engine_answer) {
+    if (evidence.in_base) return true;
     Pair& pair = checker(task.careful).pair;
     if (find_family(pair.run(pair.dialects().restore(evidence.stored), Patience::kLong).differences,
                     evidence.kind) == nullptr)
       return false;
   }
-  ++result_.listed[found->second.entry];
+  ++result_.known[found->second.entry];
   return true;
 }
 
@@ -154,8 +175,10 @@ void Worker::examine_fixed(const Task& task, uint64_t number, const Case& questi
     unlisted.push_back(std::move(evidence));
   }
   if (first == nullptr) return;
-  Triage& triage = checker(task.careful).fixed_triage;
-  std::vector<Resolution> resolutions = triage.examine({question, *first}, Effort::kUsual);
+  Triage& triage = checker(task.careful).triage;
+  Inquiry inquiry = inquiry_for(task, number);
+  inquiry.provable = [](const KnownBug& /*bug*/) { return false; };
+  std::vector<Resolution> resolutions = triage.examine({question, *first}, inquiry);
   const uint64_t hits = unlisted.size();
   if (Form* form = std::get_if<Form>(&resolutions.front()); form != nullptr && triage.isolated()) {
     if (!per_text)
@@ -168,8 +191,8 @@ void Worker::examine_fixed(const Task& task, uint64_t number, const Case& questi
 void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> resolutions,
                     uint64_t hits) {
   for (Resolution& resolution : resolutions) {
-    if (const auto* repeat = std::get_if<Repeat>(&resolution)) {
-      result_.repeats[repeat->cause] += hits;
+    if (const auto* known = std::get_if<Known>(&resolution)) {
+      result_.known[known->entry] += hits;
     } else if (const auto* dropped = std::get_if<Dropped>(&resolution)) {
       if (!dropped->reason.empty()) result_.tally.skips[dropped->reason] += hits;
     } else {
@@ -177,6 +200,7 @@ void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> r
       form.source = plan_.phases[task.phase].name;
       form.number = number;
       form.hits = hits;
+      if (plan_.phases[task.phase].role == Phase::Role::kGenerated) form.cases = {number};
       result_.forms.push_back(std::move(form));
     }
     hits = 1;  // later resolutions are other differences, met once while shrinking

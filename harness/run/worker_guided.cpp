@@ -7,9 +7,9 @@ namespace harness {
 void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
   Guide& guide = *plan_.suite.guide;
   Pair& pair = checker(task.careful).pair;
-  const auto triage = [&](uint64_t number, const Case& question, const Differences& differences) {
+  const auto triage = [&](uint64_t number, const Case& question, const Comparison& comparison) {
     const uint64_t exploring = state_.exploring.exchange(0);
-    examine(task, number, question, differences);
+    examine(task, number, question, comparison);
     state_.exploring = exploring;
   };
   if (task.careful) {
@@ -20,7 +20,7 @@ void Worker::follow(const Task& task, uint64_t begin, uint64_t end) {
     for (const Case& question : cases_) {
       const Comparison comparison = pair.run(question, Patience::kExploring);
       result_.tally.count(question.query, comparison);
-      triage(begin, question, comparison.differences);
+      triage(begin, question, comparison);
     }
     return;
   }

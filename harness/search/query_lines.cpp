@@ -76,7 +76,7 @@ QueryLines lines_that_differ(Pair& pair, const Case& question,
     if (const Difference* again = find_family(comparisons[i].differences, kind)) {
       found.alone.push_back({cases[i], *again});
     } else if (agreeing == nullptr && comparisons[i].checks > 0) {
-      agreeing = &line;  // it really agrees: no rule or base build excused it
+      agreeing = &line;  // it really agrees: no rule excused it
     }
     ++i;
   }

@@ -198,16 +198,16 @@ bool swap_greed(Node& node, const Site& site) {
 
 // The laws that change the least come first, since triage takes the first that avoids a cause.
 constexpr std::array kLaws{
-    Law{"complement-as-class", Keeps::kCaptures, complement_as_class, true},
-    Law{"class-as-branches", Keeps::kCaptures, class_as_branches, true},
-    Law{"negated-class-as-lookahead", Keeps::kCaptures, negated_class_as_lookahead, true},
-    Law{"boundary-as-negation", Keeps::kCaptures, boundary_as_negation, true},
-    Law{"assertion-as-lookahead", Keeps::kCaptures, assertion_as_lookahead, true},
-    Law{"double-negation", Keeps::kCaptures, double_negation, true},
-    Law{"possessive-as-atomic", Keeps::kCaptures, possessive_as_atomic, true},
-    Law{"exact-as-lazy", Keeps::kCaptures, exact_as_lazy, true},
-    Law{"drop-zero-count", Keeps::kCaptures, drop_zero_count, true},
-    Law{"empty-branch-as-optional", Keeps::kCaptures, empty_branch_as_optional, true},
+    Law{"complement-as-class", Keeps::kCaptures, complement_as_class},
+    Law{"class-as-branches", Keeps::kCaptures, class_as_branches},
+    Law{"negated-class-as-lookahead", Keeps::kCaptures, negated_class_as_lookahead},
+    Law{"boundary-as-negation", Keeps::kCaptures, boundary_as_negation},
+    Law{"assertion-as-lookahead", Keeps::kCaptures, assertion_as_lookahead},
+    Law{"double-negation", Keeps::kCaptures, double_negation},
+    Law{"possessive-as-atomic", Keeps::kCaptures, possessive_as_atomic},
+    Law{"exact-as-lazy", Keeps::kCaptures, exact_as_lazy},
+    Law{"drop-zero-count", Keeps::kCaptures, drop_zero_count},
+    Law{"empty-branch-as-optional", Keeps::kCaptures, empty_branch_as_optional},
     Law{"unroll", Keeps::kCaptures, unroll},
     Law{"optional-as-branch", Keeps::kCaptures, optional_as_branch},
     Law{"distribute", Keeps::kCaptures, distribute},
@@ -256,31 +256,6 @@ bool is_unsafe_to_rewrite(const Query& query, const Node& pattern, const Law& la
   });
 }
 
-bool apply_law(Query& query, std::string_view law, const DialectPair& dialects, bool checked) {
-  const Law& chosen = law_named(law);
-  if (query.flags.has("fixed") || (checked && query.flags.has("ungreedy")) || !query.native.empty())
-    return false;
-  // Under `across-lines`, a match's end decides which lines are reported, so a law must keep it.
-  if (chosen.keeps == Keeps::kStart && query.flags.has("across-lines")) return false;
-  for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
-    if (side->broken_laws.contains(std::string(law))) return false;
-  }
-  Query rewritten = query;
-  bool changed = false;
-  for (Node& pattern : rewritten.patterns) {
-    if (checked && is_unsafe_to_rewrite(query, pattern, chosen, dialects)) continue;
-    const bool folding = dialects.on(query, "ignore-case") ||
-                         any_node(pattern, [](const Node& node) { return node.sets_flags(); });
-    changed = apply_below(pattern, chosen, {&dialects, true, false, false, folding}) || changed;
-    tidy(pattern, dialects.wrapper);
-    if (any_node(pattern, [&](const Node& node) { return is_misread(node, dialects); }))
-      return false;
-  }
-  if (!changed || !dialects.admits(rewritten)) return false;
-  query = std::move(rewritten);
-  return true;
-}
-
 }  // namespace
 
 std::span<const Law> laws() { return kLaws; }
@@ -304,12 +279,28 @@ Keeps kept_by(std::string_view law, const DialectPair& dialects) {
 }
 
 bool rewrite(Query& query, std::string_view law, const DialectPair& dialects) {
-  return apply_law(query, law, dialects, true);
-}
-
-bool step_around(Query& query, std::string_view law, const DialectPair& dialects) {
-  query.reference_patterns.clear();
-  return apply_law(query, law, dialects, !law_named(law).aimed);
+  const Law& chosen = law_named(law);
+  if (query.flags.has("fixed") || query.flags.has("ungreedy") || !query.native.empty())
+    return false;
+  // Under `across-lines`, a match's end decides which lines are reported, so a law must keep it.
+  if (chosen.keeps == Keeps::kStart && query.flags.has("across-lines")) return false;
+  for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
+    if (side->broken_laws.contains(std::string(law))) return false;
+  }
+  Query rewritten = query;
+  bool changed = false;
+  for (Node& pattern : rewritten.patterns) {
+    if (is_unsafe_to_rewrite(query, pattern, chosen, dialects)) continue;
+    const bool folding = dialects.on(query, "ignore-case") ||
+                         any_node(pattern, [](const Node& node) { return node.sets_flags(); });
+    changed = apply_below(pattern, chosen, {&dialects, true, false, false, folding}) || changed;
+    tidy(pattern, dialects.wrapper);
+    if (any_node(pattern, [&](const Node& node) { return is_misread(node, dialects); }))
+      return false;
+  }
+  if (!changed || !dialects.admits(rewritten)) return false;
+  query = std::move(rewritten);
+  return true;
 }
 
 }  // namespace harness

@@ -23,8 +23,6 @@ struct Law {
   Keeps keeps;
   // Rewrites the node and returns true, if the law applies to it.
   bool (*apply)(Node& node, const Site& site);
-  // Whether it removes one construct, as `[^\d]` for `\D` does. Other laws reshape any pattern.
-  bool aimed = false;
 };
 
 std::span<const Law> laws();
@@ -36,8 +34,5 @@ Keeps kept_by(std::string_view law, const DialectPair& dialects);
 
 // Applies the law wherever it holds. False, with the query unchanged, if that is nowhere.
 bool rewrite(Query& query, std::string_view law, const DialectPair& dialects);
-// The same, for triage. An aimed law changes so little that it is trusted even beside recursion and
-// verbs, which is good enough to tell two causes apart, though not to accuse an engine.
-bool step_around(Query& query, std::string_view law, const DialectPair& dialects);
 
 }  // namespace harness

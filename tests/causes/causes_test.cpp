@@ -10,7 +10,9 @@ TEST(Causes, EachIsReportedOnceInItsSmallestForm) {
   EXPECT_EQ(gists(ran), (Strings{"refused (?:)? [] ", "miss (?:a|) [] ", "span a{0} [] a",
                                  R"(span (?>a??) [] a)", "span [^a]?? [] b"}))
       << ran;
-  EXPECT_TRUE(says(ran.out, "needs: lazy-repeat inside atomic"));
+  EXPECT_TRUE(says(ran.out,
+                   "The engine matches another span when the pattern has a lazy repeat inside an "
+                   "atomic group."));
   for (const Json& finding : ran.findings()) EXPECT_GT(finding.at("hits"), 5);
 }
 
@@ -28,23 +30,27 @@ TEST(Causes, AnAcceptedCauseStaysQuietOnFreshSeeds) {
 
 TEST(Causes, AnAcceptedCauseHidesNoOtherThatSharesAConstruct) {
   const std::vector<std::array<std::string, 3>> table{
-      {"lazy-in-atomic", "lazy-after-class", "span [^a]?? [] b"},
-      {"not-boundary-on-empty", "not-boundary-in-lookahead", R"(extra (?=\B) [] a)"},
-      {"boundary-at-underscore", "boundary-in-lookbehind", R"(extra (?<=\b) [] )"},
-      {"unset-backreference-matches", "backreference-keeps-case", R"(miss (a)\1 [ignore-case] aA)"},
-      {"zero-count-is-optional", "upper-bound-too-high", "span a{0,3} [] aaaa"},
-      {"lazy-in-atomic", "crash-on-keep-in-atomic", R"(crash (?>\K) [] )"},
+      {"lazy-in-atomic", "lazy-after-class", "[^a]?"},
+      {"not-boundary-on-empty", "not-boundary-in-lookahead", R"((?=\B))"},
+      {"boundary-at-underscore", "boundary-in-lookbehind", R"((?<=\b))"},
+      {"unset-backreference-matches", "backreference-keeps-case", R"((a)\1)"},
+      {"zero-count-is-optional", "upper-bound-too-high", "a{0,3}"},
+      {"lazy-in-atomic", "crash-on-keep-in-atomic", R"((?>\K))"},
   };
-  for (const auto& [accepted, other, form] : table) {
+  for (const auto& [accepted, other, pattern] : table) {
     const Folder folder;
     const Strings ledger{"--regressions", "ledger"};
-    ASSERT_EQ(
+    ASSERT_FALSE(
         folder.report(planted(accepted) + ledger + generated(5000) + Strings{"--accept", "planted"})
             .findings()
-            .empty(),
-        false);
+            .empty());
     const Ran ran = folder.report(planted(accepted + "," + other) + ledger + generated(25000, 4));
-    EXPECT_TRUE(has(gists(ran), form)) << accepted << " hides " << other << "\n" << ran;
+    Strings patterns;
+    for (const Json& finding : ran.findings("new")) {
+      for (const Json& form : finding.at("forms")) patterns.push_back(form.at("pattern"));
+    }
+    EXPECT_TRUE(says(join(patterns, " "), pattern)) << accepted << " hides " << other << "\n"
+                                                    << ran;
   }
 }
 
@@ -63,34 +69,13 @@ TEST(Causes, AMistakeThatForetellsTheAnswersCoversOtherShapes) {
   EXPECT_GT(later.findings("known").at(0).at("hits"), 50);
 }
 
-TEST(Causes, APersonCanNarrowOrWidenACover) {
-  const Folder folder;
-  const auto with_cover = [&](const std::string& cover) {
-    folder.write("ledger/a.toml", R"x([[entry]]
-engine = "planted"
-reference = "pcre2"
-pattern = "(?>a??)"
-subject = "a"
-known = "planted"
-covers = [)x" + cover + "]\n");
-    return gists(folder.report(planted("lazy-in-atomic,lazy-after-class,crash-on-keep-in-atomic") +
-                               Strings{"--regressions", "ledger"} + generated(30000)));
-  };
-  EXPECT_EQ(with_cover(R"({ needs = ["lazy-repeat inside atomic", "flag utf"] })").size(), 3);
-  // However wide, a cover for a wrong answer never takes in a crash.
-  EXPECT_EQ(with_cover(R"({ needs = [], allows = ["*"] })"), Strings{R"(crash (?>\K) [] )"});
-}
-
-TEST(Causes, ADifferenceThatTheBaseBuildHasTooDoesNotFail) {
-  const Folder folder;
-  const Strings base{"--base", "planted@lazy-in-atomic"};
-  const Ran innocent = folder.report(planted("lazy-in-atomic") + base + generated(30000));
-  EXPECT_EQ(innocent.status, 0) << innocent;
-  EXPECT_TRUE(says(innocent.out, "the base build differs in the same way"));
-  EXPECT_TRUE(says(innocent.out, "--base is the engine itself"));
-  EXPECT_EQ(
-      gists(folder.report(planted("lazy-in-atomic,lazy-after-class") + base + generated(30000))),
-      Strings{"span [^a]?? [] b"});
+TEST(Causes, ManyCopiesOfATokenAreShownWithACount) {
+  const Ran ran = Folder().report(
+      Strings{"shrink", "--pattern", "needle", "--subject", std::string(3000, 'x') + "needle"} +
+      planted("stops-at-1024-bytes"));
+  EXPECT_TRUE(says(ran.out, R"("b" 1024 times, then "a")"));
+  EXPECT_FALSE(says(ran.out, std::string(30, 'b')));
+  EXPECT_TRUE(says(ran.findings().at(0).at("toml"), std::string(1024, 'b')));
 }
 
 TEST(Causes, OtherEnginesSayWhichSideTheyTake) {

@@ -1,4 +1,5 @@
 // Runs that must fail, each beside the run that it could be mistaken for.
+#include "causes/verdict.hpp"
 #include "harness/ledger/ledger.hpp"
 #include "tests/helpers/planted.hpp"
 
@@ -89,8 +90,12 @@ TEST(FlakyEntry, IsMatchedByHowItFailsAndByWhatItNeeds) {
     const Form form = as_flaky({.evidence = seen,
                                 .features = {{Feature{"atomic"}}, {Feature{"atomic"}}},
                                 .source = source});
-    const std::string entry = entry_of("mine", "subject = 'a'\nknown = 'rare'\n" + keys);
-    return takes_in({parse_ledger(entry, "a.toml").at(0), {}}, form);
+    const Entry entry =
+        parse_ledger(entry_of("mine", "subject = 'a'\nknown = 'rare'\n" + keys), "a.toml").at(0);
+    const DialectPair dialects = dialects_of("pcre2", "pcre2");
+    KnownBugs known(dialects, {});
+    known.add({.cases = {entry.cases[0].evidence}, .covers = entry.covers});
+    return verdict_on_unshrinkable(form, known) != nullptr;
   };
   const Evidence miss{{}, Kind::kMiss, "nomatch", "(0,1)"};
   const Evidence segfault{{}, Kind::kCrash, "crash SIGSEGV", "(0,1)"};

@@ -1,7 +1,6 @@
 // Who is wrong, on real engines. One side is given a stance that it does not keep to.
 #include "oracles/blame.hpp"
 
-#include "causes/triage.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace harness::test {
@@ -79,18 +78,6 @@ TEST(Blame, ARuleSpeaksOnlyWhereTheSpecificationAbstainsAndNeverForAnError) {
   EXPECT_NE(reason({}, extra), "");
   EXPECT_EQ(reason({Standing::kWrong, Standing::kUnknown}, extra), "");
   EXPECT_EQ(reason({}, {0, Kind::kError, {Reason::kError}, {}}), "");
-}
-
-TEST(Blame, ACauseOfTheReferencesCoversNoFaultOfTheEngines) {
-  const DialectPair dialects = dialects_of("pcre2", "re2");
-  const Case single = dialects.restore({.patterns = {"$"}, .text = {"\n"}});
-  Form form = unshrunk_form(dialects, {single, {}});
-  Cover cover = form.cause.cover;
-  cover.of_reference = true;
-  form.evidence.wrong = Wrong::kReference;
-  EXPECT_TRUE(form.is_covered_by(cover));
-  form.evidence.wrong = Wrong::kEngine;
-  EXPECT_FALSE(form.is_covered_by(cover));
 }
 
 }  // namespace

@@ -226,8 +226,8 @@ TEST(Spec, IsTheReferenceOfAnEngineThatNamesNone) {
       project.report({"shrink", "--engine", "mine", "--pattern", "b*a$", "--subject", "ba\n"});
   ASSERT_EQ(run.status, 1) << run;
   EXPECT_EQ(run.suite().at("reference"), "spec");
-  EXPECT_EQ(run.findings().at(0).at("pattern"), "$");
-  EXPECT_EQ(run.findings().at(0).at("reference_answer"), "(0,0)");
+  EXPECT_EQ(run.findings().at(0).at("pattern"), "a$");
+  EXPECT_EQ(run.findings().at(0).at("reference_answer"), "(0,1)");
 }
 
 TEST(Spec, AgreesWithARealEngineAndSeldomAbstains) {

@@ -1,9 +1,9 @@
 #include "shrinkers/shrinker.hpp"
 
-#include "causes/cause.hpp"
 #include "generators/generator.hpp"
 #include "oracles/adapters/plugin/plugin_library.hpp"
 #include "shrinkers/order.hpp"
+#include "shrinkers/symptom.hpp"
 #include "tests/helpers/planted.hpp"
 #include "tests/helpers/property.hpp"
 
@@ -74,7 +74,7 @@ TEST(Shrinker, AShrunkCaseStillDiffersAndIsNeverLarger) {
   EXPECT_GT(shrinks, 20);
 }
 
-TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
+TEST(Shrinker, ReachesASmallFormThatIsWrongInTheSameWay) {
   struct Start {
     std::string fault, pattern;
     Strings flags;
@@ -85,8 +85,8 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
        R"(x(?<n>(?>\d+?|q))\w)",
        {"ignore-case", "utf"},
        "--x123",
-       R"((?>a??) [] a)"},
-      {"lazy-in-atomic", R"((?i)(?>(?:É|z){1,3}?))", {"utf"}, "éÉé", R"((?>a??) [] a)"},
+       R"((?>a+?)a [] aa)"},
+      {"lazy-in-atomic", R"((?i)(?>(?:É|z){1,3}?))", {"utf"}, "éÉé", R"((?>a+?) [] aa)"},
       {"backreference-keeps-case",
        R"(\b(\w+)\s+\1\b)",
        {"ignore-case"},
@@ -97,11 +97,11 @@ TEST(Shrinker, ReachesOneFormFromDifferentStarts) {
        {"ignore-case", "utf", "dotall"},
        "яЯ",
        R"((a)\1 [ignore-case] aA)"},
-      {"upper-bound-too-high", "(?U)x{1,3}?", {}, "xxxx", "a{0,3} [] aaaa"},
+      {"upper-bound-too-high", "(?U)x{1,3}?", {}, "xxxx", "a{1,3} [] aaaa"},
       {"upper-bound-too-high", ".{0,3}", {}, "😀", "a{0,3} [] aaaa"},
       {"upper-bound-too-high", "(x|$){0,3}", {}, "xxx", "a{0,3} [] aaaa"},
-      {"upper-bound-too-high", "a{1,3}", {"ignore-case"}, "AAAA", "a{0,3} [] aaaa"},
-      {"lazy-in-atomic", "(?xx)(?> [a ]+? )", {}, "aa", R"((?>a??) [] a)"},
+      {"upper-bound-too-high", "a{1,3}", {"ignore-case"}, "AAAA", "a{1,3} [] aaaa"},
+      {"lazy-in-atomic", "(?xx)(?> [a ]+? )", {}, "aa", R"((?>a+?) [] aa)"},
       {"count-wraps-at-256", "x[a-z]{257}", {}, "xy", "a{257} [] a"},
       {"kelvin-does-not-fold",
        "^make$",
@@ -153,36 +153,46 @@ TEST(Shrinker, CopiesInAVastPatternShrinkTogether) {
   EXPECT_EQ(dialects.store(result.best.single).patterns[0], join(Strings(100, "[a]"), ""));
 }
 
-TEST(Cause, OneOddFoldCoversAnotherOnlyIfThatFailsToo) {
+TEST(Shrinker, DoesNotSlideToASiblingThatHasABugOfItsOwn) {
   const DialectPair dialects = dialects_of("pcre2", "pcre2");
-  const auto folded = [&](const std::string& pattern, const std::string& subject) {
-    return dialects.restore(
-        {.patterns = {pattern}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
-  };
-  const Case long_s = folded("ſ", "s");
-  const auto covers_kelvin = [&](const Evaluate& evaluate) {
-    return find_cause({long_s, evaluate({&long_s, 1})[0].at(0)}, dialects, evaluate)
-        .cover.fits_exactly(Kind::kMiss, dialects.features(folded("k", "\u212a")));
-  };
-  EXPECT_FALSE(covers_kelvin(missing_when([&](const Case& single) { return single == long_s; })));
-  EXPECT_TRUE(covers_kelvin(missing_when([&](const Case& single) {
+  const Evaluate evaluate = missing_when([&](const Case& single) {
     const Features features = dialects.features(single);
-    return features.has_character("odd fold");
-  })));
+    return features.has({"end"}) || features.has({"last-line-end"}) || features.has({"empty text"});
+  });
+  const Case start = dialects.restore({.patterns = {"x*\\Z"}, .text = {"xx"}});
+  const StoredCase form = dialects.store(
+      shrink({start, evaluate({&start, 1})[0].at(0)}, dialects, evaluate, {}).best.single);
+  EXPECT_EQ(form.patterns[0] + " on " + form.text.content, "\\Z on a");
 }
 
-TEST(Cause, ALetterThatMissesItsCapitalDoesNotCoverOneThatMissesItself) {
-  const DialectPair dialects = dialects_of("pcre2", "pcre2");
-  const auto on = [&](const std::string& subject) {
-    return dialects.restore(
-        {.patterns = {"é"}, .flags = Flags({"ignore-case", "utf"}), .text = {subject}});
+TEST(Symptom, IsKeptOnlyTowardsTheMatchThatIsLostOrAdded) {
+  const auto wrong = [](Kind kind, std::vector<Span> engine, std::vector<Span> reference) {
+    return Difference{0, kind, {Groups{std::move(engine)}}, {Groups{std::move(reference)}}};
   };
-  const Case capital = on("É");
-  const Evaluate evaluate = missing_when([&](const Case& single) { return single == capital; });
-  const Cover cover =
-      find_cause({capital, evaluate({&capital, 1})[0].at(0)}, dialects, evaluate).cover;
-  EXPECT_TRUE(cover.fits_exactly(Kind::kMiss, dialects.features(capital)));
-  EXPECT_FALSE(cover.suspects(Kind::kMiss, dialects.features(on("é"))));
+  const Difference miss = wrong(Kind::kMiss, {}, {{0, 1}});
+  const Difference late = wrong(Kind::kSpan, {{1, 2}}, {{0, 1}});
+  const Difference early = wrong(Kind::kSpan, {{0, 1}}, {{1, 2}});
+  const Difference shorter = wrong(Kind::kSpan, {{0, 1}}, {{0, 2}});
+  const Difference longer = wrong(Kind::kSpan, {{0, 2}}, {{0, 1}});
+  EXPECT_TRUE(keeps_symptom(late, miss));
+  EXPECT_TRUE(keeps_symptom(shorter, miss));
+  EXPECT_FALSE(keeps_symptom(miss, shorter));
+  EXPECT_FALSE(keeps_symptom(early, miss));
+  EXPECT_FALSE(keeps_symptom(shorter, longer));
+
+  Difference old = miss;
+  old.in_base = true;
+  EXPECT_FALSE(keeps_symptom(miss, old));
+  Difference of_engine = miss;
+  of_engine.wrong = Wrong::kEngine;
+  EXPECT_TRUE(keeps_symptom(miss, of_engine));
+  EXPECT_FALSE(keeps_symptom(of_engine, miss));
+
+  const auto refused = [](const char* message) {
+    return Difference{0, Kind::kRefused, {Reason::kRefused, "", message}, {}};
+  };
+  EXPECT_TRUE(keeps_symptom(refused("bad escape \\q at 3"), refused("bad escape \\y at 0")));
+  EXPECT_FALSE(keeps_symptom(refused("bad escape \\q at 3"), refused("nothing to repeat at 0")));
 }
 
 TEST(Shrinker, KeepsABugOfAnotherFamilyThatItMeets) {

@@ -1,7 +1,8 @@
 // A plugin that is the bundled PCRE2 plugin with faults planted in it. Arguments: that plugin's
 // path, then the names of faults, separated by commas, or `all`. Besides those of
 // planted_faults.hpp there are misbehaviours, each set off by a pattern that holds `zz`, and
-// `leak`, which any pattern sets off.
+// `leak`, which any pattern sets off. A name `FROM:TO`, in hex, puts one token in the place of
+// another.
 #include <unistd.h>
 
 #include <csignal>
@@ -9,7 +10,9 @@
 #include <cstring>
 #include <ctime>
 #include <fstream>
+#include <map>
 #include <random>
+#include <sstream>
 
 #include "oracles/plugins/support.hpp"
 #include "tests/tools/planted_faults.hpp"
@@ -103,6 +106,13 @@ void leave_a_child() {
   std::ofstream(std::getenv("PLANTED_CHILDREN"), std::ios::app) << child << ' ';
 }
 
+std::string from_hex(const std::string& hex) {
+  std::string bytes;
+  for (size_t i = 0; i < hex.size(); i += 2)
+    bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+  return bytes;
+}
+
 class Planted {
  public:
   Planted(const char* const* arguments, harness_build& build)
@@ -110,6 +120,11 @@ class Planted {
         names_(std::string(",") + arguments[1] + ",") {
     for (const Fault& fault : kFaults) {
       if (on("all") || on(fault.name)) faults_.push_back(&fault);
+    }
+    std::istringstream names(arguments[1]);
+    for (std::string name; std::getline(names, name, ',');) {
+      if (const size_t colon = name.find(':'); colon != std::string::npos)
+        swaps_[from_hex(name.substr(0, colon))] = from_hex(name.substr(colon + 1));
     }
     const std::array<const char*, 2> mode{arguments[2] != nullptr ? arguments[2] : "interpreter",
                                           nullptr};
@@ -131,14 +146,14 @@ class Planted {
     if (triggered_ && on("decline")) return HARNESS_UNSUPPORTED;
     if (on("leak")) hoard_.emplace_back(size_t{4} << 20U, 'x');
     const int code = compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
-    if (code != HARNESS_COMPILED || faults_.empty()) return code;
+    if (code != HARNESS_COMPILED || (faults_.empty() && swaps_.empty())) return code;
     std::string wrong;
     for (const Token& token : scan(pattern, flags)) {
       Token changed = token;
       for (const Fault* fault : faults_) {
         if (fault->miscompile != nullptr && changed.text == token.text) fault->miscompile(changed);
       }
-      wrong += changed.text;
+      wrong += swaps_.contains(token.text) ? swaps_.at(token.text) : changed.text;
     }
     if (wrong == pattern) return code;
     const int second = compile_(real_.get(), wrong.data(), wrong.size(), flags, &error);
@@ -210,6 +225,7 @@ class Planted {
   decltype(&harness_match) match_ = find<decltype(harness_match)>("harness_match");
   std::unique_ptr<void, decltype(&harness_close)> real_{nullptr, nullptr};
   std::vector<const Fault*> faults_;
+  std::map<std::string, std::string> swaps_;
   std::string pattern_;
   uint64_t flags_ = 0;
   bool triggered_ = false;

@@ -1,4 +1,6 @@
-#include "causes/mistakes.hpp"
+#include "causes/proof.hpp"
+
+#include <fmt/core.h>
 
 #include "shrinkers/edits.hpp"
 
@@ -39,12 +41,38 @@ void mistake_below(Node& node, bool in_class, std::string_view from, std::string
 
 }  // namespace
 
+std::string form_key(const Case& single, const DialectPair& dialects) {
+  const Unicode& unicode = *dialects.unicode;
+  const std::u32string alphabet = alphabet_of(single, dialects);
+  const std::u32string in_pattern = alphabet_of({single.query, {Text()}}, dialects);
+  const auto place_of = [&](char32_t character) { return alphabet.find(character); };
+  std::string kinds;
+  Renaming renaming;
+  for (const char32_t character : alphabet) {
+    const bool literal_letter = category(character)[0] == 'L' && has(in_pattern, character);
+    if (is_stray(character) || (character < 0x80 && !literal_letter)) continue;
+    // A private-use character stands for it, and its kind says which others it folds with.
+    renaming[character] = static_cast<char32_t>(0xf0000 + place_of(character));
+    size_t folds_with = place_of(character);
+    for (const char32_t other : unicode.fold_group(character))
+      folds_with = std::min(folds_with, place_of(other));
+    kinds += fmt::format("{}{}{}{}{} ", category(character), encode({&character, 1}).size(),
+                         character_class(character, unicode), unicode.expansion(character).size(),
+                         folds_with);
+  }
+  Case general = renamed(single, dialects, renaming);
+  general.query.reference_patterns.clear();
+  return kinds + general.query.law + dialects.store(general).key();
+}
+
 Strings mistakes_in(const Query& query) {
   Strings mistakes;
   any_place(query, [&](const Place& place) {
     for (const auto& [word, other] : mistakings_of(place.node, place.in_class)) {
       std::string mistake = std::string(name(place.node.construct)).append(kAs).append(word);
-      const bool idle = word == kCaseSensitive && !query.flags.has("ignore-case");
+      // What an engine does with `a{1}?` says nothing of other lazy repeats.
+      const bool idle = place.node.is(Shape::kRepeat) ||
+                        (word == kCaseSensitive && !query.flags.has("ignore-case"));
       if (!idle && !has(mistakes, mistake)) mistakes.push_back(std::move(mistake));
     }
     return false;
@@ -61,19 +89,13 @@ bool is_mistake(std::string_view words) {
          (is_construct(parts[1]) || parts[1] == kNothing || parts[1] == kCaseSensitive);
 }
 
-bool imitate(Query& query, std::string_view mistake, const DialectPair& dialects) {
+Query mistaken(Query query, std::string_view mistake, const DialectPair& dialects) {
   const auto parts = split(mistake, kAs);
-  Query mistaken{query.patterns, query.flags};
-  for (Node& pattern : mistaken.patterns) {
+  for (Node& pattern : query.patterns) {
     mistake_below(pattern, false, parts[0], parts[1]);
     tidy(pattern, dialects.wrapper);
   }
-  if (mistaken.patterns == query.patterns || !query.native.empty() || !dialects.admits(mistaken))
-    return false;
-  Strings for_engine;
-  dialects.spell_for_engine(mistaken, for_engine);
-  dialects.spell_for_reference(mistaken, for_engine, query.reference_patterns);
-  return true;
+  return query;
 }
 
 }  // namespace harness
