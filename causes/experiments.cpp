@@ -67,10 +67,12 @@ Condition loosened(const Condition& exact) {
   Condition loose;
   for (Need need : exact.needs()) {
     const Feature first = need[0];
+    if (first.absent) continue;
     // A construct that fails on several kinds of character needs no one of them.
     const bool any_kind = construct && (need.size() > 1 || first.name == "beyond Latin-1");
     if (first.is_about_characters() ? any_kind || is_common(first)
-                                    : first.name == "empty text" || (uncommon && is_common(first)))
+                                    : first.name == "empty text" || first == Feature{"group"} ||
+                                          (uncommon && is_common(first)))
       continue;
     for (const Feature& feature : Need(need)) {
       if (const Feature opposite = with_opposite_looks(feature); !has(need, opposite))
@@ -82,17 +84,16 @@ Condition loosened(const Condition& exact) {
 }
 
 // Whether the mistake gives the engine's answer on each text of the case.
-bool predicts(const std::string& mistake, const Case& around, const DialectPair& dialects,
-              const Evaluate& evaluate, const Specify& specify) {
+bool predicts(const std::string& mistake, const Case& around, const Differences& differences,
+              const DialectPair& dialects, const Specify& specify) {
   const Query misread = mistaken(around.query, mistake, dialects);
-  const Differences differences = std::move(evaluate({&around, 1}).front());
   for (size_t i = 0; i < around.own_texts.size(); ++i) {
     const Text& text = around.own_texts[i];
     const auto differs = std::ranges::find(differences, i, &Difference::text);
     const Answer given =
         differs == differences.end() ? specify(around.query, text) : differs->engine;
     const Answer predicted = specify(misread, text);
-    if (predicted != given && !predicted.is(Reason::kUnsupported)) return false;
+    if (predicted != given && predicted.decided() && given.decided()) return false;
   }
   return true;
 }
@@ -104,15 +105,18 @@ void find_mistake(const DifferingCase& form, const DialectPair& dialects, const 
   const auto& [single, difference] = form;
   Case around{single.query, texts_around(single, dialects)};
   name_files_apart(around);
+  const auto holds_on = [&](const std::string& mistake, const Case& texts) {
+    return predicts(mistake, texts, evaluate({&texts, 1}).front(), dialects, specify);
+  };
   for (const std::string& mistake : mistakes_in(single.query)) {
     if (specify(mistaken(single.query, mistake, dialects), single.text()) != difference.engine ||
-        !predicts(mistake, around, dialects, evaluate, specify))
+        !holds_on(mistake, around))
       continue;
     cover.acts_as = mistake;
     for (const std::string& flag : dialects.flags) {
       Case flagged = around;
       dialects.add_flag(flagged.query, flag);
-      if (!predicts(mistake, flagged, dialects, evaluate, specify))
+      if (!holds_on(mistake, flagged))
         cover.needs.add({{.name = flag, .sort = Feature::Sort::kSomewhere, .absent = true}});
     }
     return;
@@ -136,6 +140,17 @@ Cover find_cover(const DifferingCase& form, const DialectPair& dialects, const E
   // The needs of a mistake say where it counts as proof, and those of a crash which cases to avoid.
   if (cover.acts_as.empty() && cover.family != Kind::kCrash) cover.needs = loosened(cover.needs);
   return cover;
+}
+
+void check_mistake(Cover& cover, std::span<const Case> cases, std::span<const Differences> outcomes,
+                   const DialectPair& dialects, const Specify& specify) {
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (!outcomes[i].empty() || !mistake_applies(cover, dialects.features(cases[i].only(0))))
+      continue;
+    if (predicts(cover.acts_as, cases[i], {}, dialects, specify)) continue;
+    cover.acts_as.clear();
+    cover.needs = loosened(cover.needs);
+  }
 }
 
 }  // namespace harness

@@ -44,12 +44,8 @@ const KnownBug* KnownBugs::predicting(const DifferingCase& found, const Provable
     for (const Cover& cover : bug.covers) {
       if (cover.acts_as.empty() || (bug.in_base && !difference.in_base)) continue;
       if (!features) features = dialects_.features(single);
-      // A mistake holds on any text, but only where the pattern and flags are as the cover needs.
-      const auto holds = [&](const Need& need) {
-        return is_about_text(need[0]) || is_met(need, *features);
-      };
       if (is_wrong_answer(difference.kind) && blames_engine(difference.wrong) &&
-          std::ranges::all_of(cover.needs.needs(), holds) && provable(bug) &&
+          mistake_applies(cover, *features) && provable(bug) &&
           specify_(mistaken(single.query, cover.acts_as, dialects_), single.text()) ==
               difference.engine)
         return &bug;

@@ -89,6 +89,12 @@ bool is_mistake(std::string_view words) {
          (is_construct(parts[1]) || parts[1] == kNothing || parts[1] == kCaseSensitive);
 }
 
+bool mistake_applies(const Cover& cover, const Features& features) {
+  return !cover.acts_as.empty() && std::ranges::all_of(cover.needs.needs(), [&](const Need& need) {
+    return is_about_text(need[0]) || is_met(need, features);
+  });
+}
+
 Query mistaken(Query query, std::string_view mistake, const DialectPair& dialects) {
   const auto parts = split(mistake, kAs);
   for (Node& pattern : query.patterns) {

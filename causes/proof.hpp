@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "causes/resemblance.hpp"
 #include "shrinkers/passes.hpp"
 
 namespace harness {
@@ -21,6 +22,9 @@ Strings mistakes_in(const Query& query);
 
 // Whether the words have the form "CONSTRUCT as CONSTRUCT|nothing|case-sensitive".
 bool is_mistake(std::string_view words);
+
+// A cover's mistake holds on any text, but only where the pattern and flags meet its needs.
+bool mistake_applies(const Cover& cover, const Features& features);
 
 // The query as an engine with this mistake reads it.
 Query mistaken(Query query, std::string_view mistake, const DialectPair& dialects);

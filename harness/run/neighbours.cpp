@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "causes/experiments.hpp"
 #include "causes/grouping.hpp"
 #include "causes/variants.hpp"
 #include "generators/mutator.hpp"
@@ -41,16 +42,21 @@ void add_cases_around(std::span<const Form> forms, size_t newest, size_t share,
   }
 }
 
-std::vector<Form> forms_among(std::vector<Case> cases, const Plan& plan, const RunResults& done) {
+std::vector<Form> forms_among(std::vector<Case> cases, const Plan& plan, const RunResults& done,
+                              std::vector<Evidence> found) {
   const FixedSource source{"neighbours", std::move(cases), false};
   const Options options{.jobs = plan.options.jobs, .accept = plan.options.accept};
   Plan search{plan.suite, options, plan.workspace, plan.seed, plan.known};
   search.phases = {{Phase::Role::kFixed, source.name, 0, source.cases.size(), &source}};
   search.avoided = plan.avoided;
   search.examines_hangs = false;
+  // A shrink can stop at a form that has been found, as if an entry listed it.
+  RunResults start{.entries = done.entries};
+  search.known.add({.entry = start.entries.size(), .cases = std::move(found)});
+  start.entries.emplace_back();
   std::vector<Form> forms;
   for (auto& [key, form] :
-       Supervisor(search, {.entries = done.entries}, [](const RunResults&) {}).run().forms)
+       Supervisor(search, std::move(start), [](const RunResults&) {}).run().forms)
     forms.push_back(std::move(form));
   std::ranges::stable_sort(forms, {}, &Form::size);
   return forms;
@@ -76,6 +82,21 @@ void add_agreeing(Pair& pair, Finding& finding) {
   }
 }
 
+// A mistake was tried on one pattern when it was found. Here it is tried on many.
+void check_mistakes(Pair& pair, const Specify& specify, const Mutator& mutator, Finding& finding) {
+  const auto has_mistake = [](const Form& form) { return !form.cover.acts_as.empty(); };
+  if (std::ranges::none_of(finding.forms, has_mistake)) return;
+  const DialectPair& dialects = pair.dialects();
+  std::vector<Case> cases;
+  add_cases_around(finding.forms, 0, kCasesEach / (dialects.search() ? kSearchDivisor : 1),
+                   dialects, mutator, cases);
+  std::vector<Differences> outcomes;
+  for (const Case& question : cases) outcomes.push_back(pair.run(question).differences);
+  for (Form& form : finding.forms) {
+    if (has_mistake(form)) check_mistake(form.cover, cases, outcomes, dialects, specify);
+  }
+}
+
 }  // namespace
 
 void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Finding>& findings) {
@@ -98,12 +119,14 @@ void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Findin
     const size_t share =
         std::min(kCasesEach, kMostCases / growing) / (dialects.search() ? kSearchDivisor : 1) + 1;
     std::vector<Case> cases;
+    std::vector<Evidence> found;
     for (auto& [finding, count] : searched) {
       if (const size_t newest = finding->forms.size() - count; newest > 0)
         add_cases_around(finding->forms, newest, share, dialects, mutator, cases);
       count = finding->forms.size();
+      std::ranges::transform(finding->forms, std::back_inserter(found), &Form::evidence);
     }
-    std::vector<Form> forms = forms_among(std::move(cases), plan, done);
+    std::vector<Form> forms = forms_among(std::move(cases), plan, done, std::move(found));
     std::erase_if(forms, [&](const Form& form) { return !known.insert(form.key()).second; });
     confirm(plan.suite, plan.workspace, forms);
     for (Form& form : forms) {
@@ -115,7 +138,10 @@ void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Findin
   }
   if (searched.empty()) return;
   Pair pair(plan.suite.sides, plan.workspace);
-  for (const auto& [finding, count] : searched) add_agreeing(pair, *finding);
+  for (const auto& [finding, count] : searched) {
+    add_agreeing(pair, *finding);
+    check_mistakes(pair, plan.known.specify(), mutator, *finding);
+  }
 }
 
 }  // namespace harness

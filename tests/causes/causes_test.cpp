@@ -96,17 +96,18 @@ TEST(Causes, FixedCasesAreOneEntryYetEachStaysExact) {
   EXPECT_EQ(folder.report(planted("dot-misses-astral") + characters).status, 0);
 
   const std::string recorded = folder.read("ledger/planted-vs-pcre2.toml");
-  const auto with_last_case = [&](const std::string& from, const std::string& to) {
+  const auto with_one_case = [&](const std::string& from, const std::string& to) {
     folder.write("ledger/planted-vs-pcre2.toml",
-                 std::string(recorded).replace(recorded.rfind(from), from.size(), to));
+                 std::string(recorded).replace(recorded.find(from, recorded.find("also = [")),
+                                               from.size(), to));
     return folder.report(planted("dot-misses-astral") + characters);
   };
-  EXPECT_EQ(with_last_case(R"(engine_answer = "nomatch")", R"x(engine_answer = "(0,1)")x")
+  EXPECT_EQ(with_one_case(R"(engine_answer = "nomatch")", R"x(engine_answer = "(0,1)")x")
                 .findings("changed")
                 .size(),
             1);
   // That case now agrees, and the one that it stood for is no longer listed.
-  const Ran moved = with_last_case(R"(pattern = ".")", R"(pattern = "[^a]")");
+  const Ran moved = with_one_case(R"(pattern = ".")", R"(pattern = "[^a]")");
   EXPECT_EQ(moved.findings("gone").size(), 1) << moved;
   EXPECT_EQ(moved.findings("new").size(), 1);
 }
