@@ -9,14 +9,27 @@ using enum Construct;
 constexpr const char* kSplitFold =
     "the manual does not say whether one character can match across several terms";
 
-// Adjacent literals are folded as one string, so `ss` matches `ß`, and `ßs` matches `sß`.
+// Adjacent literals are folded as one string, so `ss` matches `ß`.
 Matcher::Exit Matcher::folded_literals(std::span<const Term> literals, size_t at,
                                        const Scope& scope, Next next) {
   if (scope.backwards) abstain("full case folding is not modelled from right to left");
+  const Characters& characters = subject_.characters();
   std::u32string wanted;
-  for (const Term& literal : literals) wanted += subject_.characters().folded(literal.value);
+  std::set<size_t> boundaries;
+  for (const Term& literal : literals)
+    boundaries.insert((wanted += characters.folded(literal.value)).size());
   const auto [text, end] = subject_.folded_from(at, wanted.size());
-  if (text == wanted) return next(end);
+  if (text == wanted) {
+    // `ßs` and `sß` fold alike, though no character of one equals any part of the other.
+    for (size_t size = 0; at < end; ++at) {
+      const size_t part = characters.folded(subject_[at]).size();
+      if (part > 1 &&
+          (!boundaries.contains(size + part) || (size > 0 && !boundaries.contains(size))))
+        abstain(kSplitFold);
+      size += part;
+    }
+    return next(end);
+  }
   // The literals end inside a character. The rest of the pattern may go on there, as in `s(?:s)`.
   const bool alone =
       &pattern_.root == literals.data() ||

@@ -27,6 +27,8 @@ Captures Matcher::search(size_t from, bool not_empty_at_start) {
         doubts_.either("what a verb does depends on which starts an optimiser skips", nullptr,
                        start))
       continue;
+    if (exit.kind == Exit::kCommit && !subject_.is_valid())
+      abstain("the manual does not say whether (*COMMIT) reaches past invalid UTF-8");
     if (exit.kind == Exit::kCommit) break;
     if (setting_.first_line)
       abstain("the manual does not say whether (*SKIP) can leave the first line");
@@ -312,16 +314,14 @@ Matcher::Exit Matcher::own_group(const Term& term, size_t at, const Scope& scope
   // An absent group takes the longest text that holds no match of its body, and then less.
   const auto irregular = [](const Term& part) {
     return part.is(Shape::kAssertion) || part.is(Shape::kLook) || part.is(Shape::kReference) ||
-           part.is(Shape::kCondition) || part.is(kAtomic) || part.is(kOwnGroup) ||
-           part.is(kGrapheme);
+           part.is(Shape::kCondition) || part.is(kAtomic) || part.is(kCapture) ||
+           part.is(kOwnGroup) || part.is(kGrapheme);
   };
   if (find_term(term.body(), irregular) != nullptr)
-    abstain("the manual defines an absent group only for a regular language");
+    abstain("the manual defines an absent group only for a regular language, with no captures");
   size_t too_far = subject_.size() + 1;
-  const Captures before = captures_;
   for (size_t start = at; start < too_far; ++start) {
     const auto found = [&](size_t end) {
-      if (captures_ != before) abstain("the manual does not say what an absent group captures");
       too_far = std::min(too_far, stances_.absent_groups == "stop-before" ? start + 1 : end);
       return Exit{};
     };

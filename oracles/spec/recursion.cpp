@@ -55,7 +55,12 @@ void check_recursion(const Term& call, const Pattern& pattern) {
     return recurses(call, Path::kLeftmost, surely, pattern, open) ||
            recurses(call, Path::kEvery, surely, pattern, open);
   };
-  if (endless(true)) refuse("a recursion cannot end");
+  const auto drops_call = [&](const Term& term) {
+    return term.is(Shape::kRepeat) && term.limit == 0 &&
+           find_term(term, [&](const Term& part) { return &part == &call; }) != nullptr;
+  };
+  if (endless(true) && find_term(pattern.root, drops_call) == nullptr)
+    refuse("a recursion cannot end");
   if (endless(false)) abstain("the manual does not say whether this recursion counts as endless");
 }
 

@@ -122,6 +122,10 @@ size_t Subject::line_break_at(size_t at) const {
   return characters_.in_declared("line-break", text_[at]) ? 1 : 0;
 }
 
+static bool is_flag_letter(char32_t character) {
+  return character >= 0x1f1e6 && character <= 0x1f1ff;
+}
+
 size_t Subject::grapheme_at(size_t at) const {
   if (at >= size() || stray_at(at)) return 0;
   utf8proc_int32_t state = 0;
@@ -139,6 +143,10 @@ size_t Subject::grapheme_at(size_t at) const {
     if ((pictograph(after) && pictograph(static_cast<utf8proc_int32_t>(text_[at]))) ||
         (utf8proc_get_property(before)->combining_class == 9 && category(text_[end]) == "Lo"))
       abstain("releases of Unicode differ on where this grapheme ends");
+    // A search may start in the middle of a flag or an emoji, and some engines then look back.
+    if (at > 0 && ((is_flag_letter(text_[at - 1]) && is_flag_letter(text_[end])) ||
+                   (before == 0x200d && pictograph(after))))
+      abstain("manuals differ on a grapheme that starts inside another");
     if (utf8proc_grapheme_break_stateful(before, after, &state)) break;
   }
   return end - at;

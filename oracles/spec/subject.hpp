@@ -15,6 +15,7 @@ class Subject {
 
   [[nodiscard]] size_t size() const { return text_.size(); }
   [[nodiscard]] char32_t operator[](size_t at) const { return text_[at]; }
+  [[nodiscard]] bool is_valid() const { return std::ranges::none_of(text_, is_stray); }
   [[nodiscard]] int64_t byte_offset(size_t at) const;
   // The position at this byte, unless that is inside a character or past the end.
   [[nodiscard]] std::optional<size_t> position_of(uint64_t byte) const;

@@ -120,7 +120,8 @@ TEST(Spec, FoldsOneCharacterToSeveral) {
   const Strings fold{"ignore-case"};
   expect_answers("perl", {{"ß", "SS", "(0,2)", fold},
                           {"ss", "ẞ", "(0,3)", fold},
-                          {"ßs", "sß", "(0,3)", fold},
+                          {"ßs", "sSs", "(0,3)", fold},
+                          {"ßs", "sß", "abstains", fold},
                           {"ß+", "ssßs", "(0,4)", fold},
                           {"s", "ß", "nomatch", fold},
                           {"[aß]", "ss", "(0,2)", fold},
@@ -152,6 +153,7 @@ TEST(Spec, KnowsOwnConstructsByTheirNames) {
   expect_answers("ruby", {{"(?~ab)", "ccab", "(0,3)"},
                           {"(?~)", "a", "nomatch"},
                           {"(?~a$)", "a", "abstains"},
+                          {"(?~(a))", "a", "abstains"},
                           {"\\h+\\H", "xfFg", "(1,4)"}});
   expect_answers(
       "oniguruma",
@@ -163,6 +165,7 @@ TEST(Spec, FollowsEachManualOnCallsAndReferences) {
                           {"(a\\g<1>)", "", "refused"},
                           {"a(a\\g<1>|\\g<0>)", "", "refused"},
                           {"(a|b\\g<1>c)", "bac", "(0,3)(0,3)"},
+                          {"(\\g<1>){0}", "", "abstains"},
                           {"(?<!(a))", "", "refused"},
                           {"(a*)*", "a", "(0,1)(1,1)"}});
   expect_answers("pcre2", {{"(\\w)\\w+(?<=\\1)", "abab", "(0,3)(0,1)"}});
@@ -197,6 +200,9 @@ TEST(Spec, AbstainsOnlyWhereAnOpenQuestionMatters) {
                           {"(?<=(?=a)a*)", "a", "refused"},
                           {"\\k<n>(?<n>a)(?<=a*)", "a", "refused"},
                           {"a\v", "a", "abstains", {"extended"}}});
+  expect_answers("pcre2-unoptimized", {{"(*COMMIT)a", "b\x80z", "abstains", {"utf", "invalid-utf"}},
+                                       {"\\Xa", "🇩🇩🇩a", "abstains", {"utf"}},
+                                       {"\\X", "🇩🇩🇩", "(0,8)", {"utf"}}});
   expect_answers("std-regex", {{"[a-\\x80]", "a", "abstains"}, {"\\1(a)", "a", "abstains"}});
   expect_answers("tre", {{"a|(a)", "a", "abstains"}, {"(a)?\\1b", "b", "abstains"}});
   expect_answers("pcre2", {{"(a", "a", "abstains"},
