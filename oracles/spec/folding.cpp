@@ -39,7 +39,8 @@ std::u32string Characters::cases_of(char32_t character) const {
   return cases;
 }
 
-// For two characters that `cases_of` joins. Only some ways of folding join `ς` with `σ`.
+// For a character of the pattern and one of the subject that `cases_of` joins. Only some ways of
+// folding join `ς` with `σ`.
 bool Characters::settle_fold(char32_t one, char32_t other) const {
   const Unicode& unicode = *language_.unicode;
   if (one == other || std::max(one, other) < 0x80) return true;
@@ -106,7 +107,7 @@ bool Characters::in_member(const Node& set, char32_t character, bool ignore_case
   const std::u32string cases = cases_of(character);
   const auto some_case_is = [&](bool inside) {
     return plain == inside || std::ranges::any_of(cases, [&](char32_t other) {
-             return in_plain(set, other) == inside && settle_fold(character, other);
+             return in_plain(set, other) == inside && settle_fold(other, character);
            });
   };
   const bool cased = has(std::array{"Lu", "Ll", "Lt", "upper", "lower"}, set.text);
@@ -127,7 +128,7 @@ bool Characters::in_member(const Node& set, char32_t character, bool ignore_case
       const bool gains = cased && !plain && (kind == kPosix || in_class) &&
                          std::ranges::any_of(cases, [&](char32_t other) {
                            return (other < 0x80) == (character < 0x80) && in_plain(set, other) &&
-                                  settle_fold(character, other);
+                                  settle_fold(other, character);
                          });
       if ((plain || gains) && !negated_first) return !negated;
       // A class of one case may also gain letters that have no other case.

@@ -180,6 +180,9 @@ Matcher::Exit Matcher::capture(const Term& term, size_t at, const Scope& scope, 
 }
 
 Matcher::Exit Matcher::atomic(const Term& term, size_t at, const Scope& scope, Next next) {
+  if (stances_.start_optimisation == "undocumented" &&
+      find_term(term, [](const Term& part) { return part.is(kVerb); }) != nullptr)
+    abstain("the manual does not say exactly what a verb does");
   Exit rest;
   const auto once = [&](size_t end) {
     rest = next(end);
@@ -298,9 +301,17 @@ Matcher::Exit Matcher::call(const Term& term, size_t at, const Scope& scope, Nex
   const auto back = [&](size_t end) {
     return stances_.call_captures == "kept" ? next(end) : with_captures(before, end, next);
   };
-  const Scope inner{back, &inner, &inner, &call, scope.backwards};
+  const auto accept = [&](size_t end) {
+    const Exit exit = back(end);
+    const bool last =
+        exit.failed() &&
+        doubts_.either(
+            "the manual does not say whether a call can be entered again after (*ACCEPT)");
+    return last ? Exit{Exit::kCut, &call} : exit;
+  };
+  const Scope inner{accept, &call, &call, &call, scope.backwards};
   const bool sets_group = term.groups[0] == 0 || stances_.call_captures == "kept";
-  return match(sets_group ? group : group.body(), at, inner, back).caught_by(&inner);
+  return match(sets_group ? group : group.body(), at, inner, back).caught_by(&call);
 }
 
 Matcher::Exit Matcher::own_group(const Term& term, size_t at, const Scope& scope, Next next) {

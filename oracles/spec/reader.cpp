@@ -407,23 +407,23 @@ class Reader {
     // In `a *` under extended mode, the quantifier goes to the `a`.
     if (skipped && (terms.empty() || !terms.back().is_single()))
       abstain("a quantifier follows a blank or a comment");
-    if (!terms.back().is_single()) check_operand(node);
+    if (!terms.back().is_single()) check_operand(node, terms.back());
     check_count(node);
     Term& term = terms.back();
+    // On a lookaround, `{3,}` means `{3,4}`.
+    const bool capped = stances_.empty_loops.empty() && node.limit == kUnbounded &&
+                        (term.is(Shape::kLook) || term.is_own("non-atomic-lookahead"));
+    const uint32_t most = capped ? node.value + 1 : node.limit;
     const bool stacks = stances_.counted_suffix == "stacks" && node.is_counted();
-    if (stacks && node.is(kPossessiveRepeat)) {
-      term = repeated(repeated(std::move(term), node, false, node.value, node.limit), node, false,
-                      1, kUnbounded);
-    } else if (stacks && node.is(kLazyRepeat) && node.spelling == kShortCount &&
-               node.value == node.limit) {
-      term = repeated(repeated(std::move(term), node, false, node.value, node.limit), node, false,
-                      0, 1);
-    } else if (node.is(kPossessiveRepeat)) {
-      term = term_around(kAtomic, repeated(std::move(term), node, false, node.value, node.limit));
-    } else {
-      term = repeated(std::move(term), node, node.is(kLazyRepeat) != modes.ungreedy, node.value,
-                      node.limit);
-    }
+    const bool possessive = node.is(kPossessiveRepeat);
+    const bool optional =
+        stacks && node.is(kLazyRepeat) && node.spelling == kShortCount && node.value == most;
+    const bool lazy = !possessive && !optional && node.is(kLazyRepeat) != modes.ungreedy;
+    term = repeated(std::move(term), node, lazy, node.value, most);
+    if (optional) term = repeated(std::move(term), node, false, 0, 1);
+    if (possessive)
+      term = stacks ? repeated(std::move(term), node, false, 1, kUnbounded)
+                    : term_around(kAtomic, std::move(term));
   }
 
   static Term repeated(Term body, const Node& node, bool lazy, uint32_t least, uint32_t most) {
@@ -446,14 +446,21 @@ class Reader {
                             optional ? 1 : kUnbounded);
   }
 
-  void check_operand(const Node& repeat) const {
+  // Whether the term, or one of its branches, is nothing but an assertion.
+  static bool is_bare_assertion(const Term& term) {
+    if (term.is(kGroup) || term.is(kAlternation))
+      return std::ranges::any_of(term.children, is_bare_assertion);
+    return term.is(Shape::kAssertion) || term.is(Shape::kLook) || term.is(kKeep) || term.is(kFail);
+  }
+
+  void check_operand(const Node& repeat, const Term& body) const {
     const Node& operand = repeat.body();
     const std::string_view stance = stances_.repeated_anchors;
     if (operand.is(Shape::kDirective) && !operand.is(kComment) && !operand.is(kAccept))
       abstain("a quantifier follows a directive");
     if (operand.is(Shape::kLook) && stances_.repeated_lookarounds == "refused")
       refuse("a lookaround is repeated");
-    if (stance == "not-even-grouped" && has_quirk(repeat, "assertion as operand"))
+    if (stance == "not-even-grouped" && is_bare_assertion(body))
       abstain("the manual does not say which assertions can be repeated");
     if (!operand.is(Shape::kAssertion) || (stance == "allowed" && stances_.preference.empty()))
       return;

@@ -168,7 +168,9 @@ TEST(Spec, FollowsEachManualOnCallsAndReferences) {
                           {"(\\g<1>){0}", "", "abstains"},
                           {"(?<!(a))", "", "refused"},
                           {"(a*)*", "a", "(0,1)(1,1)"}});
-  expect_answers("pcre2", {{"(\\w)\\w+(?<=\\1)", "abab", "(0,3)(0,1)"}});
+  expect_answers("pcre2", {{"(\\w)\\w+(?<=\\1)", "abab", "(0,3)(0,1)"},
+                           {"(?=(?(1)a)())+", "a", "(0,0)(1,1)"},
+                           {"^(a(?1)|(*ACCEPT)|b)a", "aba", "abstains"}});
   expect_answers("python", {{"(?(1)a|b)(c)", "bc", "(0,2)(1,2)"}});
 }
 
@@ -203,6 +205,10 @@ TEST(Spec, AbstainsOnlyWhereAnOpenQuestionMatters) {
   expect_answers("pcre2-unoptimized", {{"(*COMMIT)a", "b\x80z", "abstains", {"utf", "invalid-utf"}},
                                        {"\\Xa", "🇩🇩🇩a", "abstains", {"utf"}},
                                        {"\\X", "🇩🇩🇩", "(0,8)", {"utf"}}});
+  expect_answers("oniguruma",
+                 {{"(?: ^)?", "", "abstains", {"extended"}}, {"(?:\\h)+", "a", "(0,1)"}});
+  expect_answers("perl", {{"(?>(*COMMIT))a", "ba", "abstains"}});
+  expect_answers("tre", {{"[^Ε]ϵ", "ϵΕ", "abstains", {"ignore-case", "utf"}}});
   expect_answers("std-regex", {{"[a-\\x80]", "a", "abstains"}, {"\\1(a)", "a", "abstains"}});
   expect_answers("tre", {{"a|(a)", "a", "abstains"}, {"(a)?\\1b", "b", "abstains"}});
   expect_answers("pcre2", {{"(a", "a", "abstains"},
