@@ -67,10 +67,13 @@ Condition loosened(const Condition& exact) {
   Condition loose;
   for (Need need : exact.needs()) {
     const Feature first = need[0];
-    if (first.absent) continue;
     // A construct that fails on several kinds of character needs no one of them.
     const bool any_kind = construct && (need.size() > 1 || first.name == "beyond Latin-1");
-    if (first.is_about_characters() ? any_kind || is_common(first)
+    // "`k` in pattern" comes with the Kelvin sign, and "`L` in pattern" with a broken `\p{L}`.
+    const bool letter = exact.needs().size() > 2 && first.name.size() == 3 &&
+                        isalpha(static_cast<unsigned char>(first.name[1])) != 0 &&
+                        first.name[0] == '`';
+    if (first.is_about_characters() ? any_kind || letter || is_common(first)
                                     : first.name == "empty text" || first == Feature{"group"} ||
                                           (uncommon && is_common(first)))
       continue;
@@ -133,12 +136,12 @@ Cover find_cover(const DifferingCase& form, const DialectPair& dialects, const E
   // For a hang, each experiment would wait out a deadline.
   if (cover.family == Kind::kHang) return cover;
   cover.needs = find_needs(form, dialects, evaluate);
+  // The needs of a crash say which cases a fuzzer avoids, so they stay exact.
+  if (cover.family != Kind::kCrash) cover.needs = loosened(cover.needs);
   // A bug that needs a long text shows on none of the short ones around it.
   if (is_wrong_answer(difference.kind) && blames_engine(difference.wrong) && !dialects.self &&
       form.single.text().content.size() < kLongText * 3 / 4)
     find_mistake(form, dialects, evaluate, specify, cover);
-  // The needs of a mistake say where it counts as proof, and those of a crash which cases to avoid.
-  if (cover.acts_as.empty() && cover.family != Kind::kCrash) cover.needs = loosened(cover.needs);
   return cover;
 }
 
@@ -147,9 +150,7 @@ void check_mistake(Cover& cover, std::span<const Case> cases, std::span<const Di
   for (size_t i = 0; i < cases.size(); ++i) {
     if (!outcomes[i].empty() || !mistake_applies(cover, dialects.features(cases[i].only(0))))
       continue;
-    if (predicts(cover.acts_as, cases[i], {}, dialects, specify)) continue;
-    cover.acts_as.clear();
-    cover.needs = loosened(cover.needs);
+    if (!predicts(cover.acts_as, cases[i], {}, dialects, specify)) return drop_mistake(cover);
   }
 }
 

@@ -91,7 +91,8 @@ struct Finding {
   std::string note{};
   std::vector<Opinion> opinions{};
   std::string replay{};
-  bool tolerated = false;            // it is old, and the run fails only on regressions
+  bool tolerated = false;  // it is old, and the run fails only on regressions
+  bool searched = false;   // --accept has searched around it, and tried its mistakes there
   std::vector<Evidence> agreeing{};  // cases just beside its forms, on which the sides agree
 
   [[nodiscard]] const Form& form() const { return forms.front(); }

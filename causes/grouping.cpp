@@ -105,15 +105,10 @@ std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view en
   return findings;
 }
 
-// A bug in one construct may show as a refusal here and as a wrong answer there. A crash or a hang
-// is always reported by itself.
 bool is_form_of(const Cover& cover, const Form& form) {
   if (cover.of_reference != form.cover.of_reference) return false;
   if (!cover.acts_as.empty() && cover.acts_as == form.cover.acts_as) return true;
-  const bool comparable = cover.family == form.cover.family ||
-                          (is_selective(cover.needs) && !is_breakdown(cover.family) &&
-                           !is_breakdown(form.cover.family));
-  return comparable && resembles(cover, form.features);
+  return may_show_as(cover, form.evidence.kind) && resembles(cover, form.features);
 }
 
 bool belongs_to(const Finding& finding, const Form& form) {
@@ -135,7 +130,8 @@ std::vector<Cover> covers_of(const Finding& finding) {
     if (is_selective(shared)) covers.push_back({family(first.kind), shared, {"*"}});
     return covers;
   }
-  for (const Form& form : finding.forms) {
+  for (Form form : finding.forms) {
+    if (!finding.searched) drop_mistake(form.cover);
     const auto stands_for_it = [&](const Cover& cover) {
       return cover.family == form.cover.family && resembles(cover, form.features) &&
              (form.cover.acts_as.empty() || form.cover.acts_as == cover.acts_as);

@@ -74,11 +74,15 @@ const KnownBug* KnownBugs::most_particular(const std::function<bool(const Cover&
 const KnownBug* KnownBugs::resembled_by(const DifferingCase& found) const {
   if (bugs_.empty()) return nullptr;
   const Features features = dialects_.features(found.single);
-  return most_particular([&](const Cover& cover) {
-    return cover.family == family(found.difference.kind) &&
-           !(cover.of_reference && blames_engine(found.difference.wrong)) &&
-           resembles(cover, features);
-  });
+  const auto by = [&](const auto& relation) {
+    return most_particular([&](const Cover& cover) {
+      return may_show_as(cover, found.difference.kind) &&
+             !(cover.of_reference && blames_engine(found.difference.wrong)) &&
+             relation(cover, features);
+    });
+  };
+  const KnownBug* bug = by(resembles);
+  return bug != nullptr ? bug : by(half_resembles);
 }
 
 const KnownBug* KnownBugs::nearest(const Form& form) const {

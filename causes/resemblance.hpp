@@ -26,6 +26,9 @@ struct Cover {
 // The cover that needs just these features.
 Cover plain_cover(Kind kind, const Features& features);
 
+// Takes out the mistake, and the needs that only said where it holds.
+void drop_mistake(Cover& cover);
+
 // Whether the needs rule out most cases. "repeat" and "no atomic" do not, and "lookbehind" does.
 bool is_selective(const Condition& needs);
 
@@ -34,5 +37,13 @@ bool is_about_text(const Feature& feature);
 // Whether the case meets the needs. Where those are one common feature or none, it must
 // have nothing uncommon besides.
 bool resembles(const Cover& cover, const Features& features);
+
+// Looser still: it meets half of the needs, and two at least. That is enough to leave an old
+// difference unreported, where the full needs would bring up each new shape of a known bug.
+bool half_resembles(const Cover& cover, const Features& features);
+
+// A bug in one construct may show as a refusal here and as a wrong answer there. A crash or a hang
+// goes only with its like.
+bool may_show_as(const Cover& cover, Kind kind);
 
 }  // namespace harness

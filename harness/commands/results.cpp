@@ -103,7 +103,9 @@ bool Results::write_ledger() {
       }
       Entry entry = entry_for(report_, suite, finding, options_.pin_versions);
       entry.known = options_.accept;
-      if (!entry.known.empty()) entry.commit = suite.commit;
+      // The commit becomes the base, which a run of a few chosen cases has not vouched for.
+      const bool chosen = !options_.only.empty() || options_.one_case || !options_.patterns.empty();
+      if (!entry.known.empty() && !chosen) entry.commit = suite.commit;
       const bool added =
           adding && finding.entry.empty() &&
           ((!options_.save && writer.extend(finding.form().like, entry)) || writer.add(entry));

@@ -141,6 +141,7 @@ void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Findin
   for (const auto& [finding, count] : searched) {
     add_agreeing(pair, *finding);
     check_mistakes(pair, plan.known.specify(), mutator, *finding);
+    finding->searched = true;
   }
 }
 
