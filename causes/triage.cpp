@@ -47,6 +47,10 @@ std::vector<Resolution> Triage::examine(const RawDifference& raw, Inquiry inquir
   inquiry_ = std::move(inquiry);
   met_.clear();
   std::vector<Resolution> resolutions{resolve(raw)};
+  // After Ctrl-C nobody wants to read a half-shrunk case that is most likely a known bug.
+  if (const Form* form = std::get_if<Form>(&resolutions.front());
+      interrupted() && form != nullptr && !form->shrunk && known_.nearest(*form) != nullptr)
+    return {Dropped{"interrupted before it was examined"}};
   std::optional<DifferingCase> own = isolated_;
   inquiry_.provable = Inquiry().provable;
   // Resolving a difference may append to `met_`, which holds at most one of each family.

@@ -12,16 +12,18 @@ constexpr uint64_t kMostListedQueries = 5000;
 
 }  // namespace
 
-Worker::Checker::Checker(const Plan& plan, const Workspace& workspace)
+Worker::Checker::Checker(const Plan& plan, const Workspace& workspace,
+                         std::function<bool()> out_of_time)
     : pair(plan.suite.sides, workspace),
       triage(pair.dialects(), pair.runner(), pair.batch_size(), plan.known,
-             [&plan] { return interrupted() || Clock::now() > plan.last_step; }) {}
+             std::move(out_of_time)) {}
 
 Worker::Checker& Worker::checker(bool careful) {
   std::unique_ptr<Checker>& chosen = careful ? careful_ : fast_;
   if (!chosen)
     chosen = std::make_unique<Checker>(
-        plan_, Workspace{plan_.workspace.scratch, careful ? nullptr : &state_.heartbeat});
+        plan_, Workspace{plan_.workspace.scratch, careful ? nullptr : &state_.heartbeat},
+        [this] { return interrupted() || (timed_ && Clock::now() > plan_.last_step); });
   return *chosen;
 }
 
@@ -29,6 +31,7 @@ TaskResult Worker::perform(const Task& task) {
   avoided_ = plan_.avoided;
   avoided_.insert(avoided_.end(), task.hangs.begin(), task.hangs.end());
   const Phase& phase = plan_.phases[task.phase];
+  timed_ = phase.role == Phase::Role::kGenerated;
   const Pair& pair = checker(task.careful).pair;
   const auto failures = [&] { return task.death.empty() ? pair.hangs() : pair.crashes(); };
   const uint64_t failures_before = failures();

@@ -22,7 +22,7 @@ class Worker {
  private:
   // A pair, and the triage that uses it.
   struct Checker {
-    Checker(const Plan& plan, const Workspace& workspace);
+    Checker(const Plan& plan, const Workspace& workspace, std::function<bool()> out_of_time);
     Pair pair;
     Triage triage;
   };
@@ -58,6 +58,7 @@ class Worker {
   std::unique_ptr<Checker> fast_;
   std::unique_ptr<Checker> careful_;
   TaskResult result_;
+  bool timed_ = false;  // the task is of generated cases, the only ones that --time cuts short
   std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
