@@ -117,6 +117,8 @@ bool belongs_to(const Finding& finding, const Form& form) {
   if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
     return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
            fail_alike(first, form.evidence);
+  // A case that was given to `harness shrink` must not vanish under a bug that was met on the way.
+  if (form.source == "given" && family(first.kind) != family(form.evidence.kind)) return false;
   return !form.like.empty() || std::ranges::any_of(finding.forms, [&](const Form& member) {
     return is_form_of(member.cover, form) || are_refused_alike(member, form);
   });

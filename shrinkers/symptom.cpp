@@ -3,16 +3,28 @@
 namespace harness {
 namespace {
 
-enum class Way : uint8_t { kLosesMatch, kAddsMatch, kEndsEarly, kEndsLate, kGroups };
+// From the plainest way to those that may follow from another.
+enum class Way : uint8_t {
+  kLosesMatch,
+  kAddsMatch,
+  kEndsEarly,
+  kEndsLate,
+  kLosesGroup,
+  kAddsGroup,
+  kMovesGroup
+};
 
 // An engine whose match starts later than the reference's has lost the earlier one.
 Way way_of(const Difference& difference) {
-  if (difference.kind == Kind::kCapture) return Way::kGroups;
-  if (difference.kind != Kind::kSpan)
-    return difference.kind == Kind::kMiss ? Way::kLosesMatch : Way::kAddsMatch;
+  if (difference.kind == Kind::kMiss) return Way::kLosesMatch;
+  if (difference.kind == Kind::kExtra) return Way::kAddsMatch;
   const auto engine = difference.engine.spans();
   const auto reference = difference.reference.spans();
   const auto [ours, theirs] = std::ranges::mismatch(engine, reference);
+  if (difference.kind == Kind::kCapture) {
+    if (ours == engine.end() || *ours == Span()) return Way::kLosesGroup;
+    return theirs == reference.end() || *theirs == Span() ? Way::kAddsGroup : Way::kMovesGroup;
+  }
   if (ours == engine.end()) return Way::kLosesMatch;
   if (theirs == reference.end() || ours->start < theirs->start) return Way::kAddsMatch;
   if (ours->start > theirs->start) return Way::kLosesMatch;
@@ -22,7 +34,7 @@ Way way_of(const Difference& difference) {
 // A wrong end or group is often a lost or added match of one part: if `X` is lost, `(X)|` ends
 // early. So a step may go from the one to the other, and never back.
 bool keeps_way(Way before, Way after) {
-  return before == after || before == Way::kGroups ||
+  return before == after || (before > Way::kEndsLate && after <= Way::kEndsLate) ||
          (before > Way::kAddsMatch && after <= Way::kAddsMatch);
 }
 

@@ -1,6 +1,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
 #include "model/pattern/laws.hpp"
+#include "shrinkers/shrinker.hpp"
 
 namespace harness {
 namespace {
@@ -42,6 +43,15 @@ std::string explain_no_finding(const Suite& suite, const Workspace& workspace,
   return fmt::format("the difference is excused: {}. {}", grounds, answers);
 }
 
+// The other findings are of other families, and were met on the way.
+void put_own_first(const Suite& suite, const Workspace& workspace, std::vector<Finding>& findings) {
+  Pair pair(suite.sides, workspace);
+  const Differences& own = pair.run(suite.fixed.back().cases.front()).differences;
+  std::ranges::stable_partition(findings, [&](const Finding& finding) {
+    return find_family(own, finding.form().evidence.kind) != nullptr;
+  });
+}
+
 }  // namespace
 
 int shrink_command(const Options& options) {
@@ -73,6 +83,8 @@ int shrink_command(const Options& options) {
   SuiteRun run = run_suite(project, suite, {}, 0);
   if (run.report.findings.empty())
     results.note(explain_no_finding(suite, project.workspace(), run.report));
+  if (run.report.findings.size() > 1)
+    put_own_first(suite, project.workspace(), run.report.findings);
   results.add(std::move(run));
   return results.finish();
 }

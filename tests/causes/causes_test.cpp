@@ -69,6 +69,14 @@ TEST(Causes, AMistakeThatForetellsTheAnswersCoversOtherShapes) {
   EXPECT_GT(later.findings("known").at(0).at("hits"), 50);
 }
 
+TEST(Causes, AGivenCaseComesBeforeABugThatIsMetOnTheWay) {
+  const Ran ran =
+      Folder().report(Strings{"shrink", "--pattern", "(?:x)?+x", "--subject", "x"} +
+                      planted("possessive-group-gives-back,empty-group-takes-no-count"));
+  ASSERT_EQ(ran.findings().size(), 2) << ran;
+  EXPECT_EQ(gists(ran)[0], "extra (?:a)?+a [] a");
+}
+
 TEST(Causes, ManyCopiesOfATokenAreShownWithACount) {
   const Ran ran = Folder().report(
       Strings{"shrink", "--pattern", "needle", "--subject", std::string(3000, 'x') + "needle"} +

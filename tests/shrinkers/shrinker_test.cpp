@@ -179,6 +179,8 @@ TEST(Symptom, IsKeptOnlyTowardsTheMatchThatIsLostOrAdded) {
   EXPECT_FALSE(keeps_symptom(miss, shorter));
   EXPECT_FALSE(keeps_symptom(early, miss));
   EXPECT_FALSE(keeps_symptom(shorter, longer));
+  EXPECT_FALSE(keeps_symptom(wrong(Kind::kCapture, {{0, 2}, {0, 1}}, {{0, 2}, {1, 2}}),
+                             wrong(Kind::kCapture, {{0, 0}, {}}, {{0, 0}, {0, 0}})));
 
   Difference old = miss;
   old.in_base = true;
