@@ -40,4 +40,4 @@ def new(suite: Suite) -> list[Finding]:
 def form(finding: Finding) -> str:
     subject = finding["subject"]
     shown = repr(subject) if len(subject) < 20 else f"{len(subject)} characters"
-    return f"{finding['pattern']!r} {','.join(finding['flags'])} on {shown}"
+    return f"{finding['pattern']!r:.60} {','.join(finding['flags'])} on {shown}"
