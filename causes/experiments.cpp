@@ -53,6 +53,11 @@ Feature with_opposite_looks(Feature feature) {
   return feature;
 }
 
+bool is_one_letter(const Feature& feature) {
+  const std::string& name = feature.name;
+  return name.size() == 3 && name[0] == '`' && isalpha(static_cast<unsigned char>(name[1])) != 0;
+}
+
 // The needs without what the bug's other forms are likely to lack. `(?=a)|` and `(?!a)?b` both have
 // a lookaround, and differ in the rest.
 Condition loosened(const Condition& exact) {
@@ -70,9 +75,7 @@ Condition loosened(const Condition& exact) {
     // A construct that fails on several kinds of character needs no one of them.
     const bool any_kind = construct && (need.size() > 1 || first.name == "beyond Latin-1");
     // "`k` in pattern" comes with the Kelvin sign, and "`L` in pattern" with a broken `\p{L}`.
-    const bool letter = exact.needs().size() > 2 && first.name.size() == 3 &&
-                        isalpha(static_cast<unsigned char>(first.name[1])) != 0 &&
-                        first.name[0] == '`';
+    const bool letter = exact.needs().size() > 2 && is_one_letter(first);
     if (first.is_about_characters() ? any_kind || letter || is_common(first)
                                     : first.name == "empty text" || first == Feature{"group"} ||
                                           (uncommon && is_common(first)))

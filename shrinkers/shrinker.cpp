@@ -87,10 +87,10 @@ class Shrinker {
            (options_.out_of_time && options_.out_of_time());
   }
 
-  // Whether the case has a feature that the best so far lacks, and that another bug could need.
-  // With
-  // `$` for `\Z`, a new bug in `\Z` would be taken for an old one in `$`.
+  // Whether the step may not bring in a feature, and the case has one that the best so far lacks.
+  // With `$` for `\Z`, a new bug in `\Z` would be taken for an old one in `$`.
   bool brings_in_feature(const Case& single) {
+    if (may_ == May::kRespell) return false;
     if (!features_) features_ = dialects_.features(result_.best.single);
     const Features after = dialects_.features(single);
     // Engines treat empty things specially. But where a side gave no answer, its signal or message
@@ -153,6 +153,8 @@ class Shrinker {
           (offset > 0 && dialects_.wide(candidate.query) && is_continuation(text.content[offset])))
         return true;
       if (query_size[0] == size_[0] && !(size_of(candidate.query, text) < size_)) return true;
+      // A search takes far longer than finding that its result would be turned down.
+      if (dialects_.search() && brings_in_feature({candidate.query, {text}})) return true;
       const uint64_t key = digest(text.content, digest(text.name, query_digest));
       if (!tried_.insert(key).second) return true;
       unanswered_.emplace_back(pending_.size(), key);
@@ -209,7 +211,7 @@ class Shrinker {
     std::ranges::sort(smaller);
     for (auto& [size, difference] : smaller) {
       Case single = candidate.only(difference->text);
-      if (may_ != May::kRespell && brings_in_feature(single)) continue;
+      if (brings_in_feature(single)) continue;
       size_ = std::move(size);
       features_.reset();
       result_.best = {std::move(single), *difference};
