@@ -23,6 +23,7 @@ Condition find_needs(const DifferingCase& form, const DialectPair& dialects,
                      const Evaluate& evaluate) {
   const std::vector<Feature> own = dialects.features(form.single).telling;
   std::vector<Need> needs;
+  needs.reserve(own.size());
   for (const Feature& feature : own) needs.push_back({feature});
   const std::vector<Case> variants = variants_of(form.single, dialects);
   const std::vector<Differences> outcomes = evaluate(variants);

@@ -267,7 +267,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   try {
     // A server that is already running can be asked only about its corpus.
     if (!options.accept.empty() && suite.sides.engine.served == nullptr)
-      add_neighbours(plan, gathered, report.findings);
+      add_neighbours(plan, gathered, Seconds(report.seconds), report.findings);
     if (!options.no_opinions && !interrupted()) gather_opinions(project, suite, report.findings);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted before every other engine was asked");

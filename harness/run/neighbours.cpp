@@ -13,6 +13,8 @@ namespace harness {
 namespace {
 
 constexpr int kMostRounds = 4;
+// A round may take its share of the time that the run took, or this if it is more.
+constexpr Seconds kLeastRoundTime{5};
 constexpr size_t kGuardedForms = 4;
 // The cases of one round: this many around each finding, up to a limit for all of them.
 constexpr size_t kCasesEach = 256;
@@ -43,11 +45,16 @@ void add_cases_around(std::span<const Form> forms, size_t newest, size_t share,
 }
 
 std::vector<Form> forms_among(std::vector<Case> cases, const Plan& plan, const RunResults& done,
-                              std::vector<Evidence> found) {
+                              std::vector<Evidence> found, Seconds limit) {
+  // Mix the cases, so that each finding gets its share if the time runs out.
+  Dice dice{rc::Random(plan.seed)};
+  for (size_t i = cases.size(); i > 1; --i) std::swap(cases[i - 1], cases[dice.below(i)]);
   const FixedSource source{"neighbours", std::move(cases), false};
   const Options options{.jobs = plan.options.jobs, .accept = plan.options.accept};
   Plan search{plan.suite, options, plan.workspace, plan.seed, plan.known};
-  search.phases = {{Phase::Role::kFixed, source.name, 0, source.cases.size(), &source}};
+  search.phases = {{Phase::Role::kFixed, source.name, 0, source.cases.size(), &source, true}};
+  search.last_start = after(limit);
+  search.last_step = after(limit + Seconds(1));
   search.avoided = plan.avoided;
   search.examines_hangs = false;
   // A shrink can stop at a form that has been found, as if an entry listed it.
@@ -91,6 +98,7 @@ void check_mistakes(Pair& pair, const Specify& specify, const Mutator& mutator, 
   add_cases_around(finding.forms, 0, kCasesEach / (dialects.search() ? kSearchDivisor : 1),
                    dialects, mutator, cases);
   std::vector<Differences> outcomes;
+  outcomes.reserve(cases.size());
   for (const Case& question : cases) outcomes.push_back(pair.run(question).differences);
   for (Form& form : finding.forms) {
     if (has_mistake(form)) check_mistake(form.cover, cases, outcomes, dialects, specify);
@@ -99,7 +107,9 @@ void check_mistakes(Pair& pair, const Specify& specify, const Mutator& mutator, 
 
 }  // namespace
 
-void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Finding>& findings) {
+void add_neighbours(const Plan& plan, const RunResults& done, Seconds taken,
+                    std::vector<Finding>& findings) {
+  const Seconds limit = std::max(taken / kMostRounds, kLeastRoundTime);
   const DialectPair& dialects = plan.suite.dialects();
   const Generator generator(dialects, {Origin::kGrammar}, {}, {});
   const Mutator mutator(dialects, generator);
@@ -126,14 +136,15 @@ void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Findin
       count = finding->forms.size();
       std::ranges::transform(finding->forms, std::back_inserter(found), &Form::evidence);
     }
-    std::vector<Form> forms = forms_among(std::move(cases), plan, done, std::move(found));
-    std::erase_if(forms, [&](const Form& form) { return !known.insert(form.key()).second; });
+    std::vector<Form> forms = forms_among(std::move(cases), plan, done, std::move(found), limit);
+    std::erase_if(
+        forms, [&](const Form& form) { return !form.shrunk || !known.insert(form.key()).second; });
     confirm(plan.suite, plan.workspace, forms);
     for (Form& form : forms) {
       const auto home = std::ranges::find_if(
           searched, [&](const auto& item) { return belongs_to(*item.first, form); });
       form.hits = 0;
-      if (home != searched.end() && form.shrunk) home->first->forms.push_back(std::move(form));
+      if (home != searched.end()) home->first->forms.push_back(std::move(form));
     }
   }
   if (searched.empty()) return;

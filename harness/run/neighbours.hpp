@@ -7,7 +7,8 @@
 namespace harness {
 
 // Adds to each finding that is about to be accepted the further forms that are found near its own,
-// and the cases beside them that agree. `done` is what the run gathered.
-void add_neighbours(const Plan& plan, const RunResults& done, std::vector<Finding>& findings);
+// and the cases beside them that agree. `done` is what the run gathered, in the time `taken`.
+void add_neighbours(const Plan& plan, const RunResults& done, Seconds taken,
+                    std::vector<Finding>& findings);
 
 }  // namespace harness

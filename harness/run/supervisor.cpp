@@ -59,7 +59,8 @@ void Supervisor::run_phase(size_t phase) {
   const bool again = plan_.phases[phase].role == Phase::Role::kLedger;
   const auto open = [&] {
     if (!again && done.holds(begin)) begin = done.next_change(begin);
-    return begin < end && !interrupted() && (!generated || Clock::now() < plan_.last_start);
+    return begin < end && !interrupted() &&
+           (!plan_.phases[phase].timed || Clock::now() < plan_.last_start);
   };
   while (open() || pool_.busy() || (!again_.empty() && !interrupted())) {
     for (auto worker = pool_.idle(); worker && !interrupted() && (!again_.empty() || open());

@@ -24,6 +24,7 @@ struct Phase {
   uint64_t begin = 0;
   uint64_t end = 0;
   const FixedSource* fixed = nullptr;
+  bool timed = role == Role::kGenerated;  // it ends when the plan's time is up
 };
 
 struct ListedCase {

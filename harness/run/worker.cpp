@@ -31,15 +31,14 @@ TaskResult Worker::perform(const Task& task) {
   avoided_ = plan_.avoided;
   avoided_.insert(avoided_.end(), task.hangs.begin(), task.hangs.end());
   const Phase& phase = plan_.phases[task.phase];
-  timed_ = phase.role == Phase::Role::kGenerated;
+  timed_ = phase.timed;
   const Pair& pair = checker(task.careful).pair;
   const auto failures = [&] { return task.death.empty() ? pair.hangs() : pair.crashes(); };
   const uint64_t failures_before = failures();
   try {
     const size_t batch = pair.batch_size();
     for (uint64_t begin = task.begin, end = 0; begin < task.end && !interrupted(); begin = end) {
-      if (phase.role == Phase::Role::kGenerated && !task.again && Clock::now() > plan_.last_start)
-        break;
+      if (phase.timed && !task.again && Clock::now() > plan_.last_start) break;
       end = begin + std::min<uint64_t>(task.end - begin, batch * plan_.options.shard.count);
       state_.begin.store(begin, std::memory_order_relaxed);
       state_.end.store(end, std::memory_order_relaxed);

@@ -58,7 +58,7 @@ class Worker {
   std::unique_ptr<Checker> fast_;
   std::unique_ptr<Checker> careful_;
   TaskResult result_;
-  bool timed_ = false;  // the task is of generated cases, the only ones that --time cuts short
+  bool timed_ = false;                                      // as the task's phase is
   std::map<uint64_t, std::vector<Resolution>> lost_files_;  // by a digest of name and content
   std::vector<Case> cases_;
   std::vector<uint64_t> numbers_;
