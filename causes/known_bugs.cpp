@@ -23,7 +23,7 @@ const KnownBug* KnownBugs::listing(const DifferingCase& found, const Provable& p
   for (; match != end; ++match) {
     const KnownBug& bug = bugs_[match->second.bug];
     const Evidence& listed = bug.cases[match->second.number];
-    // An entry without answers stands for any difference, but only on its own case.
+    // A case that is written without answers stands for any difference of its family.
     const bool alike =
         listed.engine_answer.empty()
             ? family(listed.kind) == family(difference.kind)

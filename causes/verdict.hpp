@@ -13,8 +13,8 @@ struct Verdict {
   const KnownBug* bug = nullptr;  // that it is proved to be, or resembles
 };
 
-// For a difference on which the two sides do not both answer as their specifications do. Only a
-// proof is final before the case is shrunk.
+// For a difference on which the two sides do not both answer as their specifications do, since
+// Pair skips those. Any verdict but a proof or a resemblance is final only once the case is shrunk.
 Verdict verdict_on(const DifferingCase& found, Stage stage, const KnownBugs& known,
                    const Provable& provable);
 
