@@ -77,7 +77,7 @@ void write_file(const Path& path, std::string_view content) {
 }
 
 void replace_file(const Path& path, std::string_view content) {
-  struct stat old {};
+  struct stat old{};
   const bool existed = ::stat(path.c_str(), &old) == 0;
   // Renaming over /dev/stdout or a pipe would replace it, not write to it.
   if (existed && !S_ISREG(old.st_mode)) return write_file(path, content);
@@ -128,7 +128,7 @@ FolderListing list_folder(const Path& folder) {
   std::set<Path> waiting{folder};
   while (!waiting.empty()) {
     const Path path = waiting.extract(waiting.begin()).value();
-    struct stat facts {};
+    struct stat facts{};
     std::error_code failure;
     if (::stat(path.c_str(), &facts) != 0) {
       const int cause = errno;

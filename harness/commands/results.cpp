@@ -13,7 +13,7 @@ namespace {
 
 // Each format is recognised by words that only harness puts at the start of a file.
 struct Format {
-  std::string Options::*path;
+  std::string Options::* path;
   std::string (*write)(const Report&);
   std::string_view opening;
   std::string_view mark;  // somewhere after the opening

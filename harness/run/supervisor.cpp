@@ -98,9 +98,11 @@ void Supervisor::assign(size_t worker, Task task) {
 bool Supervisor::has_time_for_hangs() const {
   return !plan_.against_the_clock() ||
          8 * on_hangs_ < (Clock::now() - started_) * assignments_.size() ||
-         std::ranges::none_of(gathered_.forms, [](const auto& item) {
-           return is_hang(item.second) && !item.second.evidence.in_base;
-         });
+         std::ranges::none_of(
+             gathered_.forms,
+             [](const auto& item) {
+               return is_hang(item.second) && !item.second.evidence.in_base;
+             });
 }
 
 void Supervisor::redo(const Pool::Event& event) {

@@ -5,7 +5,7 @@ namespace {
 
 struct Topic {
   std::string_view name;
-  std::string_view Stances::*field;
+  std::string_view Stances::* field;
   std::string_view known;  // the stances, with a space between them
 };
 

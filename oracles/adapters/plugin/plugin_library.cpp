@@ -125,8 +125,7 @@ void PluginLibrary::fail(int code, Reason error, Answer& answer) {
                         : code == HARNESS_UNSUPPORTED ? Reason::kUnsupported
                                                       : error;
   std::string type(reason == error ? text_in(error_.type) : "");
-  std::ranges::replace_if(
-      type, [](char letter) { return letter <= ' '; }, '-');
+  std::ranges::replace_if(type, [](char letter) { return letter <= ' '; }, '-');
   answer.fail(reason, type, text_in(error_.message));
 }
 
