@@ -32,10 +32,16 @@ jobs:
           fetch-depth: 0
       # In a container the checkout belongs to another user, and git would refuse to read it.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/cache@v5
+      - id: installed
+        uses: actions/cache@v5
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      # Building harness takes GCC 16 and CMake 4.4, which Debian 12 lacks and micromamba installs.
+      - if: steps.installed.outputs.cache-hit != 'true'
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - run: |
           .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
           echo /opt/harness/bin >>"$GITHUB_PATH"
@@ -59,10 +65,16 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache/restore@v5
+      - id: installed
+        uses: actions/cache/restore@v5
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      # Building harness takes GCC 16 and CMake 4.4, which Debian 12 lacks and micromamba installs.
+      - if: steps.installed.outputs.cache-hit != 'true'
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - run: |
           .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness
           echo /opt/harness/bin >>"$GITHUB_PATH"

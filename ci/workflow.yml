@@ -43,6 +43,11 @@ jobs:
         with:
           path: /opt/harness
           key: harness-${{ env.HARNESS_REVISION }}-debian-12
+      # Building harness takes GCC 16 and CMake 4.4, which Debian 12 lacks and micromamba installs.
+      - if: steps.installed.outputs.cache-hit != 'true'
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - name: Install harness
         run: |
           .github/harness/install "$HARNESS_ORIGIN" "$HARNESS_REVISION" /opt/harness

@@ -97,7 +97,8 @@ bool Feature::is_known() const {
 }
 
 std::vector<Feature> Feature::parts() const {
-  return is(Sort::kNested) && !absent ? std::vector<Feature>{{name}, {outer}} : std::vector{*this};
+  if (!is(Sort::kNested) || absent) return {*this};
+  return {Feature{name}, Feature{outer}};
 }
 
 bool is_common(const Feature& feature) {

@@ -7,8 +7,6 @@ script, POSIX classes, shape of case folding and UTF-8 width. It takes the lowes
 moves when a release adds characters.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

@@ -22,6 +22,10 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      # With micromamba, the scripts install GCC 16 and CMake 4.4, which Debian 12 lacks.
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - name: Install harness
         run: |
           git config --global --add safe.directory '*'

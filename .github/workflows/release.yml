@@ -18,6 +18,17 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      # With micromamba, the scripts install GCC 16 and CMake 4.4, which Debian 12 lacks.
+      - id: python
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+          environment-name: python
+          create-args: python=3.15
+      # Only the interpreter, since the folder's other programs would hide Debian's.
+      - run: ln -s "$PYTHON/bin/python3" "$PYTHON/bin/python3.15" /usr/local/bin
+        env:
+          PYTHON: ${{ steps.python.outputs.environment-path }}
       - run: scripts/test
       - run: scripts/package dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v7

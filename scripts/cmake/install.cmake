@@ -13,6 +13,7 @@ get_property(plugins GLOBAL PROPERTY HARNESS_PLUGINS)
 install(TARGETS harness EXPORT harness DESTINATION ${home})
 install(TARGETS plugin-host DESTINATION ${home})
 install(TARGETS ${plugins} DESTINATION ${home}/plugins)
+include(${CMAKE_CURRENT_LIST_DIR}/runtime.cmake)
 install(DIRECTORY oracles/engines oracles/include oracles/probes seeds ci DESTINATION ${home} USE_SOURCE_PERMISSIONS
   REGEX "/oracles/probes/(.*/)?(__pycache__|target)$" EXCLUDE)
 install(FILES oracles/suites.toml DESTINATION ${home})

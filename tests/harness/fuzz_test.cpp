@@ -108,10 +108,10 @@ TEST(Fuzz, ReadsCoverageAndAttachesASanitizersReport) {
   folder.write("harness.toml",
                "[engine.mine]\nadapter = 'plugin'\ncommand = ['./mine.so']\nreference = 'pcre2'\n");
   const Ran ran = folder.shell(
-      "clang-14 -g -shared -fPIC -fsanitize=address,fuzzer-no-link -shared-libasan -I "
+      "clang-22 -g -shared -fPIC -fsanitize=address,fuzzer-no-link -shared-libasan -I "
       "'" HARNESS_SOURCE_DIR "/oracles/include' '" HARNESS_SOURCE_DIR
       "/tests/data/buggy_plugin.c' -o mine.so && ASAN_OPTIONS=detect_leaks=0:symbolize=0 "
-      "LD_PRELOAD=$(clang-14 -print-file-name=libclang_rt.asan-$(uname -m).so) "
+      "LD_PRELOAD=$(clang-22 -print-file-name=libclang_rt.asan-$(uname -m).so) "
       "harness fuzz --engine mine --seed 1 --generate 2000 --jobs 1 --no-opinions");
   EXPECT_EQ(ran.status, 1) << ran;
   EXPECT_TRUE(says(ran.out, "guided by coverage"));
