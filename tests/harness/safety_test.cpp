@@ -266,7 +266,8 @@ TEST(RegexTestExport, KeepsUnicodeOnForUnicodeClasses) {
 TEST(Workflows, PinNoActionThatRunsOnNode20) {
   const std::map<std::string, uint64_t> first_on_node_24{
       {"checkout", 5},   {"cache", 5},           {"cache/restore", 5},
-      {"cache/save", 5}, {"upload-artifact", 6}, {"download-artifact", 7}};
+      {"cache/save", 5}, {"upload-artifact", 6}, {"download-artifact", 7},
+      {"setup-go", 6},   {"setup-node", 5}};
   const Ran uses =
       Folder().shell("cd '" HARNESS_SOURCE_DIR "' && grep -rhoP 'uses: actions/\\K.*' ci .github");
   ASSERT_EQ(uses.status, 0) << uses;
