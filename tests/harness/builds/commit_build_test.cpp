@@ -174,11 +174,12 @@ TEST(CommitBuild, BuildsAPluginAgainstTheCommitsOwnLibrary) {
   project.write("plugin.c",
                 "int letter(void);\n" + read_file(HARNESS_SOURCE_DIR "/tests/data/buggy_plugin.c"));
   project.edit("plugin.c", "subject, 'b'", "subject, letter()");
+  // LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH, and linkers differ in which they write.
   project.write(
       "harness.toml",
       "[engine.tiny]\nadapter = 'plugin'\ncommand = ['./plugin.so']\nbuild = ['sh', '-c', "
       "'cc -shared -fPIC letter.c -o libletter.so && cc -shared -fPIC -I{home}/include "
-      "plugin.c -L. -lletter -Wl,-rpath,$PWD -o plugin.so']\n");
+      "plugin.c -L. -lletter -Wl,--enable-new-dtags,-rpath,$PWD -o plugin.so']\n");
   const std::string ask = "harness ask --pattern b --subject abc --engine tiny";
   EXPECT_TRUE(says(project.sh(ask).out, "(2,3)"));
   const Ran old = project.sh(ask + "@git:HEAD");
