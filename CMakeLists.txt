@@ -20,7 +20,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Most of a fresh build goes on reading the same headers again, so files are compiled in batches.
 # When editing, -DCMAKE_UNITY_BUILD=OFF rebuilds less.
 option(CMAKE_UNITY_BUILD "Compile files in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in a batch, or 0 for a whole folder")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(HARNESS_SANITIZE)

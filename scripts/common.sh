@@ -83,10 +83,12 @@ need_toolchain() {
 gcc_for_clang() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
 
 # build_target TARGET [CMAKE OPTION...]. Configuring every time picks up newly installed engines.
+# HARNESS_BATCH sets how many files are compiled together, and the build folder remembers it.
 build_target() {
   local target=$1
   shift
   need_toolchain
-  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "$@" >/dev/null
+  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \
+    ${HARNESS_BATCH:+"-DCMAKE_UNITY_BUILD_BATCH_SIZE=$HARNESS_BATCH"} "$@" >/dev/null
   cmake --build "$build" --target "$target" | sed -u '/^ninja: no work\|Re-checking globbed/d' >&2
 }
