@@ -69,7 +69,7 @@ Cleanup::Cleanup() : started_(start_time("/proc/self")) {
   mark_ = fmt::format("HARNESS_RUN_{:08X}{:08X}", random(), random());
   try {
     ::setenv("TMPDIR", folder_.emplace().path().c_str(), 1);
-  } catch (const std::runtime_error&) {
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
     // --help needs no folder, and a command that does will say what is wrong.
   }
   const pid_t parent = ::getpid();

@@ -57,7 +57,7 @@ Strings environment_of(const Command& command) {
 }
 
 // Uses vfork: posix_spawn cannot set a parent-death signal, and fork slows as our memory grows.
-// NOLINTBEGIN(*-vfork, *.Vfork)
+// NOLINTBEGIN(*-vfork, *.Vfork, bugprone-unsafe-functions)
 [[gnu::noinline]] pid_t spawn(char** arguments, char** environment, const char* folder,
                               const std::array<int, 3>& streams, volatile int& failure) {
   const pid_t pid = ::vfork();
@@ -74,7 +74,7 @@ Strings environment_of(const Command& command) {
   failure = errno;
   ::_exit(127);
 }
-// NOLINTEND(*-vfork, *.Vfork)
+// NOLINTEND(*-vfork, *.Vfork, bugprone-unsafe-functions)
 
 }  // namespace
 

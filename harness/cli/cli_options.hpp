@@ -17,7 +17,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, 
     if (!number || *number < least || *number > most)
       throw Error("{} takes a whole number from {} to {}, not {}", flag, least, most,
                   in_quotes(text));
-    target = *number;
+    target = *number;  // NOLINT(bugprone-optional-value-conversion): only some targets are optional
   };
   return app.add_option_function<std::string>(flag, read, help)->type_name("N");
 }

@@ -158,6 +158,7 @@ TEST(Laws, EachHoldsOnIndependentEngines) {
   Live fourth("oniguruma", "self");
   const Generator generator(first.sides.dialects, {Origin::kGrammar}, {}, {});
   std::vector<Case> cases;
+  cases.reserve(3000);
   for (uint64_t number = 0; number < 3000; ++number) cases.push_back(generator.at(1, number));
   for (const auto& [pattern, law] : {std::pair("(?x)a b", "drop-blanks"),
                                      {"(?xx)[a b]", "drop-class-blanks"},
