@@ -16,6 +16,10 @@ target_include_directories(planted_plugin PRIVATE ${PROJECT_SOURCE_DIR})
 set_target_properties(planted_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(harness_tests planted_plugin)
 
+# The rest is for benchmarks, which mean nothing under the sanitizers.
+if(HARNESS_SANITIZE)
+  return()
+endif()
 add_executable(bare_loop tools/bare_loop.cpp)
 target_link_libraries(bare_loop PRIVATE harness_layer)
 # Beside the program, where the engines' descriptions are.

@@ -1,6 +1,6 @@
 if(HARNESS_FUZZ_PARSERS)
   add_subdirectory(tests/fuzz)
-elseif(HARNESS_TESTS)
+elseif(HARNESS_TESTS AND NOT HARNESS_SANITIZE)
   # Only compiled, so that a change to a parser's interface shows at once.
   add_library(parser_targets OBJECT tests/fuzz/parsers.cpp)
   target_link_libraries(parser_targets PRIVATE oracles_layer)
