@@ -25,8 +25,11 @@ struct Evidence {
   std::string spec_answer{};  // empty if the specification abstains
   bool in_base = false;       // the base build gives the same answer
 
-  // An unshrinkable case is stored as it was seen, and no experiments are run to find its cause.
-  [[nodiscard]] bool is_unshrinkable() const { return flaky || is_paging_fault(kind); }
+  // An unshrinkable case is stored as it was seen, or with the earlier calls that it needs. No
+  // experiments are run to find its cause.
+  [[nodiscard]] bool is_unshrinkable() const {
+    return flaky || is_paging_fault(kind) || !stored.earlier.empty();
+  }
   [[nodiscard]] const std::string& right_answer() const {
     return spec_answer.empty() ? reference_answer : spec_answer;
   }

@@ -13,22 +13,28 @@
 namespace harness {
 
 Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
-                     std::vector<Node> seeds, std::vector<const Corpus*> corpora)
+                     std::vector<Node> seeds, std::vector<const Corpus*> corpora,
+                     const Operations& operations)
     : dialects_(dialects),
+      operations_(operations.empty() ? dialects.operations : operations),
       weighted_(weighted_constructs(dialects)),
       seeds_(std::move(seeds)),
       corpora_(std::move(corpora)),
       selector_(corpora_),
-      free_outlines_(outlines(dialects, Style::kFree)),
-      bulky_cases_(filled(outlines(dialects, Style::kBulk))) {
+      free_outlines_(outlines(dialects, operations_, Style::kFree)),
+      bulky_cases_(filled(outlines(dialects, operations_, Style::kBulk))) {
   std::erase_if(seeds_, [&](const Node& seed) { return !dialects.admits(seed); });
   distinct_ = {Construct::kLiteral};
   std::ranges::unique_copy(weighted_, std::back_inserter(distinct_));
   for (const Origin origin : {Origin::kGrammar, Origin::kSeeds, Origin::kCorpus}) {
-    by_origin_.push_back(filled(outlines(dialects, origin)));
+    by_origin_.push_back(filled(outlines(dialects, operations_, origin)));
     const bool dry = (origin == Origin::kSeeds && seeds_.empty()) ||
                      (origin == Origin::kCorpus && corpora_.empty());
     if (has(origins, origin) && !dry) origins_.push_back(origin);
+  }
+  if (has(origins, Origin::kHistory) && !dialects.search()) {
+    history_period_ = origins_.empty() ? 2 : 32;
+    if (origins_.empty()) origins_ = {Origin::kGrammar};
   }
   const auto source = [&](Origin origin, size_t share) {
     return std::pair(has(origins_, origin) ? share : 0, cases(origin));
@@ -50,8 +56,8 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
     query.offset = 0;
     query.reference_patterns.clear();
     if (dice.one_in(6)) {
+      query.ask(*outline.query.operation);
       query.flags = outline.query.flags;
-      query.operation = outline.query.operation;
     }
     Case changed = mutated(dice, std::move(query), dice.skewed(4));
     if (!dialects_.admits(changed.query) || !choose_law(dice, changed.query))
@@ -64,6 +70,10 @@ Case Generator::at(uint64_t seed, uint64_t number) const {
   const rc::Random random(rc::Random::Key{seed, number, 0, 0});
   const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
   const bool grammar = has(origins_, Origin::kGrammar);
+  if (history_period_ > 0 && number % history_period_ == 1) {
+    if (auto again = asked_again(at(seed, number - 1).query, free_outlines_(random, size).value()))
+      return std::move(*again);
+  }
   // Small patterns are few, so one early case in four goes through them all, from a place that the
   // seed chooses. The other cases grow as the run goes on.
   if (const uint64_t turn = number / 4;
@@ -76,6 +86,21 @@ Case Generator::at(uint64_t seed, uint64_t number) const {
   // Bulky patterns are costly and vary little, so they get rarer later in a run.
   const uint64_t period = number >= 32768 ? 1024 : dialects_.search() ? 96 : 32;
   return (number % period == 17 && grammar ? bulky_cases_ : *all_cases_)(random, size).value();
+}
+
+// The same pattern under the outline's flags and operation, which meets what an engine has kept of
+// the call before. The bytes must stay the same, so no operation adds a group.
+std::optional<Case> Generator::asked_again(Query query, Outline outline) const {
+  const bool wide = dialects_.wide(query);
+  outline.query.patterns = query.patterns;
+  if (wide != dialects_.wide(outline.query))
+    wide ? outline.query.flags.add("utf") : outline.query.flags.remove("utf");
+  const Alphabet alphabet =
+      draw_alphabet(outline.dice, dialects_, outline.query, characters_of(query, wide));
+  Case again = complete(outline.dice, std::move(outline.query), alphabet);
+  again.query.patterns = std::move(query.patterns);
+  if (!dialects_.admits(again.query) || !choose_law(outline.dice, again.query)) return std::nullopt;
+  return again;
 }
 
 // Our own shrinker does the shrinking, so a case has no shrinks here.
@@ -95,12 +120,14 @@ Case Generator::first_admitted(const rc::Gen<Outline>& outlines, rc::Random rand
   for (int tries = 0; tries < 64; ++tries) {
     Outline outline = outlines(random.split(), size).value();
     Case drawn = fill(outline);
-    if (!drawn.query.patterns.empty() && (anything_goes || dialects_.admits(drawn.query)) &&
+    if (!drawn.query.patterns.empty() &&
+        (anything_goes ? dialects_.admits_operation(drawn.query) : dialects_.admits(drawn.query)) &&
         choose_law(outline.dice, drawn.query))
       return drawn;
   }
   Dice dice(random);
   Query query{{literal('a')}, dialects_.forced};
+  query.operation = operations_.front();
   const Alphabet alphabet = draw_alphabet(dice, dialects_, query, U"a");
   return complete(dice, std::move(query), alphabet);
 }
@@ -190,13 +217,14 @@ Case Generator::from_corpus(Dice& dice, Query query, Style style) const {
   const bool safe = !may_explode(query.patterns[0]);
   if (dialects_.search() && safe) return {std::move(query), {}, &corpus};
   Case drawn = complete(dice, std::move(query), alphabet);
-  if (safe) drawn.own_texts.back().content = encode(line);
+  if (safe && drawn.query.operation != &kReplace) drawn.own_texts.back().content = encode(line);
   return drawn;
 }
 
 Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) const {
   std::vector<Text> texts = make_texts(dice, dialects_, query, alphabet);
-  if (dialects_.offsets && dice.one_in(24)) {
+  if (dialects_.offsets && query.operation->takes_offset &&
+      dice.one_in(query.operation == &kRegionMatch ? 2 : 24)) {
     // One prefix on every subject keeps the offset inside each, and between characters.
     std::string prefix;
     for (uint32_t left = dice.between(1, 2); left > 0; --left)
@@ -208,7 +236,11 @@ Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) cons
     };
     if (!alphabet.wide || std::ranges::none_of(texts, joins)) query.offset = prefix.size();
   }
-  return {std::move(query), std::move(texts)};
+  Case drawn{std::move(query), std::move(texts)};
+  // An operation knows nothing of RapidCheck, so it is handed a function that draws.
+  if (const auto generate = drawn.query.operation->generate)
+    generate(drawn, dialects_, [&](uint32_t bound) { return dice.below(bound); });
+  return drawn;
 }
 
 bool Generator::choose_law(Dice& dice, Query& query) const {

@@ -16,14 +16,16 @@ namespace harness {
 
 // Increase this whenever a seed starts to give different cases, so that an older report can be
 // flagged as one that will not replay.
-constexpr int kGeneratorVersion = 3;
+constexpr int kGeneratorVersion = 4;
 
 // The dialects and corpora must outlive a Generator, and it must outlive each rc::Gen it returns.
 class Generator {
  public:
   // Seeds that the dialects do not admit are dropped, and so is an origin with nothing to draw on.
+  // With no operations named, it asks all that both dialects have.
   Generator(const DialectPair& dialects, const std::vector<Origin>& origins,
-            std::vector<Node> seeds, std::vector<const Corpus*> corpora);
+            std::vector<Node> seeds, std::vector<const Corpus*> corpora,
+            const Operations& operations = {});
 
   [[nodiscard]] bool empty() const { return origins_.empty(); }
   // RapidCheck's size bounds the number of nodes.
@@ -34,6 +36,7 @@ class Generator {
 
  private:
   [[nodiscard]] rc::Gen<Case> filled(rc::Gen<Outline> outlines) const;
+  [[nodiscard]] std::optional<Case> asked_again(Query query, Outline outline) const;
   [[nodiscard]] Case first_admitted(const rc::Gen<Outline>& outlines, rc::Random random,
                                     int size) const;
   // These two move the query out of the outline, and advance its random stream.
@@ -47,12 +50,14 @@ class Generator {
   bool choose_law(Dice& dice, Query& query) const;
 
   const DialectPair& dialects_;
+  Operations operations_;
   std::vector<Construct> weighted_;
   std::vector<Construct> distinct_;
   std::vector<Node> seeds_;
   std::vector<const Corpus*> corpora_;
   Selector selector_;
   std::vector<Origin> origins_;  // that were asked for, and have something to draw on
+  uint64_t history_period_ = 0;  // one case in this many asks again for the pattern before it
   rc::Gen<Outline> free_outlines_;
   rc::Gen<Case> bulky_cases_;
   std::vector<rc::Gen<Case>> by_origin_;

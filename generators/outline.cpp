@@ -32,18 +32,18 @@ constexpr auto kTermFlagOdds = std::to_array<FlagOdds>({{"ignore-case", 3, 2}, {
 // The size of a bulky pattern: far more nodes than any other has.
 constexpr int kBulkSize = 258;
 
-// An operation knows nothing of RapidCheck, so it is handed a function that draws.
-rc::Gen<Query> operations(const DialectPair& dialects, Style style) {
-  std::vector<const Operation*> shared;
-  std::ranges::copy_if(kOperations, std::back_inserter(shared), [&](const Operation* operation) {
-    return operation == &kFirstMatch ||
-           (style != Style::kTerm && has(dialects.flags, operation->name));
-  });
-  return [shared](rc::Random random, int /*size*/) {
-    const Draw draw = [&](uint32_t bound) { return static_cast<uint32_t>(random.next() % bound); };
+// An operation by its weight, with each of its options half of the time.
+rc::Gen<Query> queries(const DialectPair& dialects, const Operations& operations) {
+  const auto weighted = std::make_shared<Operations>();
+  for (const Operation* operation : operations)
+    weighted->insert(weighted->end(), operation->weight, operation);
+  return [&dialects, weighted](rc::Random random, int /*size*/) {
     Query query;
-    query.operation = *std::ranges::find_if(
-        shared, [&](const Operation* operation) { return operation->generate(query, draw); });
+    query.operation = (*weighted)[random.next() % weighted->size()];
+    for (const std::string_view option : query.operation->options) {
+      if (!option.empty() && random.next() % 2 == 0 && has(dialects.flags, option))
+        query.flags.add(option);
+    }
     return rc::shrinkable::just(std::move(query));
   };
 }
@@ -77,7 +77,7 @@ rc::Gen<Flags> common_flags(const DialectPair& dialects, Style style) {
 rc::Gen<Strings> own_options(const DialectPair& dialects, Style style) {
   Strings options = dialects.flags;
   std::erase_if(options, [](const std::string& flag) {
-    return operation_named(flag) != nullptr ||
+    return belongs_to_an_operation(flag) ||
            std::ranges::find(kFlagOdds, flag, &FlagOdds::flag) != kFlagOdds.end();
   });
   if (options.empty() || style == Style::kTerm) return gen::just(Strings());
@@ -117,28 +117,33 @@ rc::Gen<Dice> fresh_dice() {
 
 }  // namespace
 
-rc::Gen<Outline> outlines(const DialectPair& dialects, Style style) {
+rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operations, Style style) {
   return gen::apply(
       [&dialects, style](Query query, Flags flags, const Strings& options, Sizes sizes, Dice dice) {
-        query.flags = std::move(flags);
+        std::swap(query.flags, flags);
+        for (const std::string& option : flags.names()) query.flags.add(option);
+        for (uint32_t left = query.operation == &kPatternSet && !sizes.empty() ? dice.below(4) : 0;
+             left > 0; --left)
+          sizes.push_back(dice.between(1, 6));
         for (const std::string& option : options) dialects.add_flag(query, option);
         return Outline{std::move(query), style, std::move(sizes), dice};
       },
-      operations(dialects, style), common_flags(dialects, style), own_options(dialects, style),
+      queries(dialects, operations), common_flags(dialects, style), own_options(dialects, style),
       pattern_sizes(dialects, style), fresh_dice());
 }
 
-rc::Gen<Outline> outlines(const DialectPair& dialects, Origin origin) {
-  if (origin == Origin::kSeeds) return outlines(dialects, Style::kMutant);
+rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operations,
+                          Origin origin) {
+  if (origin == Origin::kSeeds) return outlines(dialects, operations, Style::kMutant);
   if (origin == Origin::kCorpus) {
-    return gen::weightedOneOf<Outline>(
-        {{dialects.search() && !dialects.self ? 5 : 0, outlines(dialects, Style::kTerm)},
-         {1, outlines(dialects, Style::kGeneralised)}});
+    return gen::weightedOneOf<Outline>({{dialects.search() && !dialects.self ? 5 : 0,
+                                         outlines(dialects, operations, Style::kTerm)},
+                                        {1, outlines(dialects, operations, Style::kGeneralised)}});
   }
   // Between dialects only valid spellings can be compared, so there is less to try.
   return gen::weightedOneOf<Outline>(
-      {{dialects.same_dialect ? 9 : 23, outlines(dialects, Style::kFree)},
-       {1, outlines(dialects, Style::kSpelling)}});
+      {{dialects.same_dialect ? 9 : 23, outlines(dialects, operations, Style::kFree)},
+       {1, outlines(dialects, operations, Style::kSpelling)}});
 }
 
 }  // namespace harness

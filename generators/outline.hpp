@@ -13,7 +13,7 @@
 
 namespace harness {
 
-enum class Origin : uint8_t { kGrammar, kSeeds, kCorpus };
+enum class Origin : uint8_t { kGrammar, kSeeds, kCorpus, kHistory };
 
 enum class Style : uint8_t {
   kFree,         // any constructs of the grammar
@@ -32,8 +32,8 @@ struct Outline {
 };
 
 // RapidCheck's size bounds the number of nodes. The dialects must outlive the generators.
-rc::Gen<Outline> outlines(const DialectPair& dialects, Style style);
+rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operations, Style style);
 // Outlines in the mix of styles that suits the origin.
-rc::Gen<Outline> outlines(const DialectPair& dialects, Origin origin);
+rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operations, Origin origin);
 
 }  // namespace harness

@@ -35,6 +35,7 @@ struct Options {
   Strings corpora;
   Strings query_files;
   Strings sources;
+  Strings operations;
   std::string only;
 
   std::optional<uint64_t> generate;
@@ -96,6 +97,9 @@ struct Options {
   // Options of `shrink`.
   Strings patterns;
   Strings flags;
+  std::optional<std::string> replacement;
+  uint64_t limit = 0;
+  uint64_t offset = 0;
   std::optional<std::string> subject;
   std::string subject_file;
 };

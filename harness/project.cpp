@@ -5,6 +5,7 @@
 #include "harness/builds/engine_files.hpp"
 #include "harness/corpus.hpp"
 #include "harness/ledger/ledger.hpp"
+#include "harness/operations.hpp"
 #include "harness/suite.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
 
@@ -54,6 +55,9 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
       throw fields.error("sources", fmt::format("there is no source `{}`; {}", source,
                                                 suggest(source, source_names())));
   }
+  fields.read("operations", spec.operations);
+  if (const std::string fault = fault_in_operations(spec.operations); !fault.empty())
+    throw fields.error("operations", fault);
   read_paths(fields, "corpus", spec.corpora);
   read_paths(fields, "seeds", spec.seed_files);
   read_paths(fields, "queries", spec.query_files);
@@ -89,6 +93,8 @@ Project::Project(const Options& options) : options_(options), catalog_(program_h
         "for one of that name)",
         ledger_named_by_);
   }
+  if (const std::string fault = fault_in_operations(options.operations); !fault.empty())
+    throw Error("--operation: {}", fault);
   for (const std::string& source : options.sources) {
     if (!has(source_names(), source))
       throw Error("--source: there is no source `{}`; {}", source, suggest(source, source_names()));
@@ -160,6 +166,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (!options_.corpora.empty()) spec.corpora = options_.corpora;
   if (!options_.query_files.empty()) spec.query_files = options_.query_files;
   if (!options_.sources.empty()) spec.sources = options_.sources;
+  if (!options_.operations.empty()) spec.operations = options_.operations;
   if (spec.base != kNoBase && name_in(spec.base) != name_in(spec.engine)) spec.base.clear();
   if (const std::string base = given_base(spec.engine); !base.empty()) spec.base = base;
   if (options_.generate || options_.time) {

@@ -23,8 +23,9 @@ struct SuiteSpec {
   std::string name;
   std::string engine;
   std::string reference;
-  std::string base;  // as it was named: a label, `none`, or empty for the default
-  Strings sources;   // empty for every source that applies
+  std::string base;    // as it was named: a label, `none`, or empty for the default
+  Strings sources;     // empty for every source that applies
+  Strings operations;  // empty for all that both sides have
   Strings corpora;
   Strings seed_files;
   Strings query_files;  // in place of the bundled set

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "generators/axes.hpp"
+#include "harness/operations.hpp"
 #include "harness/search/query_set.hpp"
 #include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
@@ -152,7 +153,7 @@ void host_corpora(const Project& project, Suite& suite) {
 
 const Strings& source_names() {
   static const Strings kNames{"regressions", "axes",   "characters", "grammar",
-                              "seeds",       "corpus", "queries"};
+                              "seeds",       "corpus", "queries",    "history"};
   return kNames;
 }
 
@@ -186,11 +187,14 @@ void Suite::load_base(Project& project, const std::vector<Entry>& entries) {
 }
 
 void Suite::load_sources(Project& project) {
-  load_fixed(*this);
+  const Operations operations = chosen_operations(spec.operations, sides);
+  if (has(operations, &kFirstMatch)) load_fixed(*this);
+  if (spec.operations.empty()) notes.append_range(notes_on_operations(sides));
   std::vector<Origin> origins;
   if (uses("grammar")) origins.push_back(Origin::kGrammar);
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
   if (uses("corpus")) origins.push_back(Origin::kCorpus);
+  if (uses("history")) origins.push_back(Origin::kHistory);
   const bool queries = uses("queries") && dialects().search() && !dialects().self;
   if (uses("corpus") || queries) corpora = corpora_of(project, spec);
   for (const Corpus* corpus : corpora) {
@@ -205,7 +209,8 @@ void Suite::load_sources(Project& project) {
   }
   host_corpora(project, *this);
   generator.emplace(dialects(), origins,
-                    uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora);
+                    uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora,
+                    operations);
   if (generator->empty()) generator.reset();
 }
 

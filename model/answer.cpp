@@ -1,6 +1,8 @@
 #include "model/answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <ranges>
 
 #include "support/text.hpp"
 
@@ -16,7 +18,33 @@ std::string show_spans(std::span<const Span> spans) {
 
 std::string show_shape(const YesOrNo& /*matched*/) { return "match"; }
 std::string show_shape(const Groups& groups) { return show_spans(groups.items); }
-std::string show_shape(const Matches& matches) { return show_spans(matches.items); }
+std::string show_shape(const Partial& /*partial*/) { return "partial"; }
+
+std::string show_shape(const Matches& matches) {
+  Strings each;
+  for (const auto spans : matches.items | std::views::chunk(matches.stride))
+    each.push_back(show_spans(spans));
+  return join(each, matches.stride > 1 ? " " : "");
+}
+
+// A long text is abridged, so a digest tells it from another.
+std::string show_text(const std::string& text) {
+  const std::string shown = in_quotes(text);
+  return shown.ends_with('"') ? shown : fmt::format("{} {:x}", shown, digest(text));
+}
+
+std::string show_shape(const Replaced& replaced) { return show_text(replaced.text); }
+
+std::string show_shape(const Pieces& pieces) {
+  Strings each;
+  for (const auto& piece : pieces.items) each.push_back(piece ? show_text(*piece) : "-");
+  return "[" + join(each, ", ") + "]";
+}
+
+std::string show_shape(const Numbers& numbers) {
+  return fmt::format("{}{} {}", numbers.noun == Numbers::kEnds ? "end" : "pattern",
+                     numbers.items.size() == 1 ? "" : "s", fmt::join(numbers.items, ", "));
+}
 
 std::string show_shape(const Failed& failed) {
   const std::string type = failed.type.empty() ? "" : " " + failed.type;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,10 +36,35 @@ struct Groups {
   bool operator==(const Groups&) const = default;
 };
 
-// Every match, without groups.
+// Every match, and after each its groups if they were asked for.
 struct Matches {
   std::vector<Span> items;
+  size_t stride = 1;  // the spans of one match
   bool operator==(const Matches&) const = default;
+};
+
+// There is no certain match yet, but more text could give one.
+struct Partial {
+  bool operator==(const Partial&) const = default;
+};
+
+// A subject after a replace.
+struct Replaced {
+  std::string text;
+  bool operator==(const Replaced&) const = default;
+};
+
+// The pieces of a split. An unset group is nothing.
+struct Pieces {
+  std::vector<std::optional<std::string>> items;
+  bool operator==(const Pieces&) const = default;
+};
+
+// The patterns of a set that match, counting from 1, or the places where matches end. In order.
+struct Numbers {
+  std::vector<int64_t> items;
+  enum Noun : uint8_t { kPatterns, kEnds } noun = kPatterns;
+  bool operator==(const Numbers&) const = default;
 };
 
 constexpr int64_t kWholeFile = INT64_MAX;
@@ -71,7 +97,8 @@ struct Failed {
 constexpr std::string_view kUnindexed = "unindexed";
 
 struct Answer {
-  using Value = std::variant<YesOrNo, Groups, Matches, Lines, Failed>;
+  using Value =
+      std::variant<YesOrNo, Groups, Matches, Partial, Replaced, Pieces, Numbers, Lines, Failed>;
 
   Answer(Value shape = {}) : value(std::move(shape)) {}  // NOLINT(google-explicit-constructor)
   Answer(Reason reason, std::string_view type = {},
@@ -114,8 +141,19 @@ struct Answer {
 
   // Whether the engine ran to the end and said what matches.
   [[nodiscard]] bool decided() const { return as<Failed>() == nullptr; }
+  // A replace or a split always counts, since its result does not show whether anything matched.
   [[nodiscard]] bool matched() const {
-    return !spans().empty() || !lines().empty() || is_bare_match();
+    return std::visit(
+        []<typename Shape>(const Shape& shape) {
+          if constexpr (std::same_as<Shape, YesOrNo>) {
+            return shape.matched;
+          } else if constexpr (!std::same_as<Shape, Pieces> && requires { shape.items; }) {
+            return !shape.items.empty();
+          } else {
+            return !std::same_as<Shape, Failed>;
+          }
+        },
+        value);
   }
   [[nodiscard]] bool is_bare_match() const {
     return as<YesOrNo>() != nullptr && as<YesOrNo>()->matched;

@@ -2,24 +2,49 @@
 
 namespace harness {
 
-const Operation* operation_named(std::string_view name) {
-  const auto* found = std::ranges::find(kOperations, name, &Operation::name);
-  return found == kOperations.end() ? nullptr : *found;
-}
-
 Flags Query::options() const {
   Flags named = flags;
   if (operation != &kFirstMatch) named.add(operation->name);
   return named;
 }
 
+void Query::ask(const Operation& other) {
+  for (const std::string_view option : operation->options) flags.remove(option);
+  replacement.clear();
+  limit = 0;
+  operation = &other;
+}
+
 void Query::turn_on(std::string_view option) {
   const Operation* named = operation_named(option);
-  named != nullptr ? void(operation = named) : flags.add(option);
+  if (named == nullptr || has(operation->options, option)) return flags.add(option);
+  if (named == operation) return;
+  const std::string_view before = operation->name;
+  if (operation != &kFirstMatch) ask(*named);
+  operation = named;
+  if (has(named->options, before)) flags.add(before);
 }
 
 void Query::turn_off(std::string_view option) {
-  option == operation->name ? void(operation = &kFirstMatch) : flags.remove(option);
+  option == operation->name ? ask(kFirstMatch) : flags.remove(option);
+}
+
+Strings names_of(const Query& query) {
+  Strings names;
+  walk(query.patterns.front(), [&](const Node& node) {
+    if (node.is(Construct::kNamedCapture) && !has(names, node.text)) names.push_back(node.text);
+  });
+  return names;
+}
+
+std::optional<size_t> region_end(std::string_view subject, const Query& query, bool wide) {
+  size_t end = subject.size();
+  for (uint64_t left = query.operation == &kRegionMatch ? query.limit : 0; left > 0; --left) {
+    if (end <= query.offset) return std::nullopt;
+    do --end;
+    while (wide && end > query.offset && is_continuation(subject[end]));
+  }
+  return end;
 }
 
 Query query_with(const Strings& options) {
@@ -29,7 +54,9 @@ Query query_with(const Strings& options) {
 }
 
 std::string StoredCase::query_key() const {
-  return StoredCase{patterns, reference_patterns, flags, offset, law, native, globs}.key();
+  StoredCase query = *this;
+  query.text = {};
+  return query.key();
 }
 
 std::string StoredCase::key() const {
@@ -42,6 +69,8 @@ std::string StoredCase::key() const {
     std::ranges::for_each(*list, add);
   }
   for (const std::string* part : {&native, &text.name, &text.content}) add(*part);
+  if (!replacement.empty() || limit > 0) add(std::to_string(limit) + " " + replacement);
+  for (const StoredCase& step : earlier) add(step.key());
   return key;
 }
 

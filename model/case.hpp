@@ -10,6 +10,7 @@
 
 #include "model/operations/operation.hpp"
 #include "model/pattern/pattern.hpp"
+#include "model/replacement.hpp"
 #include "support/files.hpp"
 
 namespace harness {
@@ -40,9 +41,6 @@ struct Text {
   bool operator==(const Text&) const = default;
 };
 
-// Null if there is no such operation.
-const Operation* operation_named(std::string_view name);
-
 // What a file is called unless its name matters.
 constexpr std::string_view kPlainFileName = "a.txt";
 
@@ -54,7 +52,7 @@ struct Corpus {
 };
 
 struct Query {
-  std::vector<Node> patterns;  // several match where any one does
+  std::vector<Node> patterns;  // several match where any one does, or are a set
   Flags flags{};
   uint64_t offset = 0;           // where the search starts, in bytes
   std::string law{};             // the reference gets the patterns rewritten by this law
@@ -63,6 +61,11 @@ struct Query {
   Strings globs{};               // the files that the query is limited to; `!` excludes
 
   const Operation* operation = &kFirstMatch;
+  Replacement replacement{};
+  uint64_t limit = 0;  // each operation that has one says what it counts
+
+  // Changes the operation, and drops what belonged to the old one.
+  void ask(const Operation& other);
 
   // A query's options are the names of its flags and, unless it is `match`, of its operation.
   [[nodiscard]] Flags options() const;
@@ -75,12 +78,19 @@ struct Query {
 // A query with these options, and no pattern yet.
 Query query_with(const Strings& options);
 
+// The names of its groups, in order and once each.
+Strings names_of(const Query& query);
+// Where a search stops, in bytes. Nothing if that would be before its start.
+std::optional<size_t> region_end(std::string_view subject, const Query& query, bool wide);
+
 struct Case {
   Query query;
   std::vector<Text> own_texts{};
   const Corpus* corpus = nullptr;  // if set, searched instead of `own_texts`
   bool checks_all_pages = false;   // check all pages, whatever the run asks for
   bool must_answer = false;        // the engine may not give up on it, however costly it is
+  // If there are any, the case is asked after these, in a fresh process.
+  std::vector<Case> earlier{};
 
   bool operator==(const Case&) const = default;
   [[nodiscard]] std::span<const Text> texts() const {
@@ -105,6 +115,11 @@ struct StoredCase {
   Text text{};
   // The name of the corpus's folder, for a paging fault, which no one text shows. Not in the key.
   std::string corpus{};
+  std::string replacement{};
+  // Empty if it is the same. It follows from the dialects, so it is not in the key.
+  std::string reference_replacement{};
+  uint64_t limit = 0;
+  std::vector<StoredCase> earlier{};
 
   bool operator==(const StoredCase&) const = default;
   // A key that identifies the case: its query and its text.

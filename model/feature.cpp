@@ -24,7 +24,7 @@ constexpr auto kTraits = std::to_array<std::string_view>({
     "missing group", "duplicate name", "several patterns", "start offset", "long pattern",
       "empty text", "final newline", "unended line", "other case",
     "lone carriage return", "file name", "lazy exact count", "counted possessive",
-    "range crosses case", "flag turned off", "blank as operand", "globs"});
+    "range crosses case", "flag turned off", "blank as operand", "globs", "limit"});
 // clang-format on
 
 // What stands before and after the name, or the size, of each sort of feature.
@@ -53,6 +53,9 @@ bool is_quoted(std::string_view name) {
 }
 
 bool is_known_name(std::string_view name) {
+  constexpr std::string_view kTemplate = "template ";
+  if (name.starts_with(kTemplate))
+    return has(ReplacementToken::kNames, name.substr(kTemplate.size()));
   return is_quoted(name) || has(kTraits, name) ||
          std::ranges::find(quirks(), name, &Quirk::name) != quirks().end() ||
          std::ranges::find(kConstructs, name, &ConstructInfo::name) != kConstructs.end();
@@ -113,9 +116,10 @@ bool is_common(const Feature& feature) {
   if (feature.is_about_characters())
     return has(Names{"capital", "digit", "blank", "punctuation"}, feature.name);
   if (feature.is(Feature::Sort::kFlag))
-    return operation_named(feature.name) != nullptr ||
+    return (operation_named(feature.name) != nullptr &&
+            operation_named(feature.name)->complexity < 2) ||
            has(Names{"anchored", "end-anchored", "not-empty", "not-empty-at-start", "ungreedy",
-                     "invert"},
+                     "invert", kWithGroups},
                feature.name);
   return common(feature.name) && (feature.is(Feature::Sort::kNamed) || common(feature.outer));
 }

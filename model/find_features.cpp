@@ -45,6 +45,10 @@ class Collector {
     flags(query.options());
     tell("several patterns", query.patterns.size() > 1);
     tell("start offset", query.offset > 0);
+    tell("limit", query.limit > 0);
+    for (const ReplacementToken& token : query.replacement)
+      tell("template " + std::string(ReplacementToken::kNames[token.type]),
+           token.type != ReplacementToken::kText);
     tell("globs", !query.globs.empty());
     if (!query.native.empty()) tell("`" + visible(query.native) + "`");
     tell("several repeats", repeats_ > 1);

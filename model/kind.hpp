@@ -14,6 +14,7 @@ enum class Kind : uint8_t {
   kExtra,
   kSpan,
   kCapture,
+  kOutput,  // of a replace or a split
   kRefused,
   kAccepted,
   kError,
@@ -30,9 +31,9 @@ enum class Kind : uint8_t {
   kTotal,
 };
 
-inline constexpr std::array<std::string_view, 17> kKindNames{
-    "miss", "extra", "span", "capture", "refused",  "accepted", "error", "invalid", "crash",
-    "hang", "limit", "slow", "flaky",   "unstable", "repeated", "gap",   "total"};
+inline constexpr std::array<std::string_view, 18> kKindNames{
+    "miss",  "extra", "span",  "capture", "output", "refused",  "accepted", "error", "invalid",
+    "crash", "hang",  "limit", "slow",    "flaky",  "unstable", "repeated", "gap",   "total"};
 
 constexpr std::string_view name(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 constexpr std::optional<Kind> kind_named(std::string_view kind_name) {
@@ -43,7 +44,7 @@ constexpr std::optional<Kind> kind_named(std::string_view kind_name) {
 
 constexpr bool is_wrong_answer(Kind kind) {
   return kind == Kind::kMiss || kind == Kind::kExtra || kind == Kind::kSpan ||
-         kind == Kind::kCapture;
+         kind == Kind::kCapture || kind == Kind::kOutput;
 }
 // One side compiles the pattern, and the other does not.
 constexpr bool is_refusal(Kind kind) { return kind == Kind::kRefused || kind == Kind::kAccepted; }

@@ -38,12 +38,13 @@ Standing standing_of(const Engine& side, const Query& query, const Text& text, c
   const Strictness strictness{side.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan, false,
                               query.operation};
   const auto agrees = [&](const spec::Result& right) {
-    const Answer expected = as_answer(right, query, side.dialect);
+    const Answer expected = as_answer(right);
     return only_compiles ? expected.is(Reason::kRefused) == answer.is(Reason::kRefused)
                          : !compare(answer, expected, strictness);
   };
   const auto* abstention = std::get_if<spec::Abstention>(&result);
   if (abstention == nullptr) return standing_if(agrees(result));
+  if (abstention->any && answer.decided()) return Standing::kRight;
   // An answer that no reading of the manual gives is wrong, whichever reading is meant.
   return abstention->allowed.empty() || std::ranges::any_of(abstention->allowed, agrees)
              ? Standing::kUnknown
@@ -56,9 +57,9 @@ Standing standing_on_line(const Engine& side, const Query& query, std::string_vi
   const int64_t place = number > 1 && line.starts_with(kByteOrderMark) ? 2 : 1;
   const spec::Result result =
       side.specification->answer(query, Text{(place == 2 ? "\n" : "") + std::string(line)});
-  const auto* lines = std::get_if<spec::Places>(&result);
+  const auto* lines = std::get_if<Answer>(&result);
   if (lines == nullptr) return Standing::kUnknown;
-  return standing_if(has(*lines, place) ==
+  return standing_if(has(lines->lines(), place) ==
                      std::ranges::binary_search(answer.lines(), static_cast<int64_t>(number)));
 }
 
@@ -100,7 +101,7 @@ std::string_view why_by_design(const Standings& standings, const DialectPair& di
 }
 
 Answer specification_answer(const Engine& engine, const Query& query, const Text& text) {
-  Answer answer = as_answer(engine.specification->answer(query, text), query, engine.dialect);
+  Answer answer = as_answer(engine.specification->answer(query, text));
   if (auto* groups = std::get_if<Groups>(&answer.value);
       groups != nullptr && answer.matched() && !engine.build.gives_captures())
     groups->items.resize(1);
@@ -108,7 +109,7 @@ Answer specification_answer(const Engine& engine, const Query& query, const Text
 }
 
 std::string specified_answer(const Engine& engine, const Query& query, const Text& text) {
-  const Answer answer = as_answer(engine.specification->answer(query, text), query, engine.dialect);
+  const Answer answer = as_answer(engine.specification->answer(query, text));
   return answer.is(Reason::kUnsupported) ? "" : show(answer);
 }
 

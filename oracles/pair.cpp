@@ -109,12 +109,44 @@ const Reply& Side::ask(const Case& question, Strings patterns, Patience patience
   return reply(0);
 }
 
+const Reply& Side::redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
+                                   Patience patience) {
+  const Case& question = *requests_[number].question;
+  // Steps with one query share a request, and so a compiled pattern.
+  std::vector<Case> calls;
+  const auto add = [&](const Case& step) {
+    if (calls.empty() || calls.back().query != step.query) calls.push_back({step.query});
+    calls.back().own_texts.append_range(step.own_texts);
+  };
+  std::ranges::for_each(question.earlier, add);
+  add(question);
+  Side fresh(engine_, {scratch_});
+  for (Request& request : fresh.prepare(calls)) request.patterns = spell(request.question->query);
+  fresh.start();
+  fresh.finish(patience);
+  replies_[number].assign_range(
+      std::span(fresh.reply(calls.size() - 1)).last(question.own_texts.size()));
+  return replies_[number];
+}
+
 Pair::Pair(const Sides& sides, const Workspace& workspace)
     : sides_(sides), engine_(sides.engine, workspace), reference_(sides.reference, workspace) {
   if (sides.base) base_.emplace(*sides.base, workspace);
   const bool captures =
       sides.engine.build.gives_captures() && sides.reference.build.gives_captures();
   promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.dialects.same_dialect};
+}
+
+Strings Pair::for_engine(const Query& query) const {
+  Strings patterns;
+  dialects().spell_for_engine(query, patterns);
+  return patterns;
+}
+
+Strings Pair::for_reference(const Query& query) const {
+  Strings patterns;
+  dialects().spell_for_reference(query, for_engine(query), patterns);
+  return patterns;
 }
 
 Strictness Pair::strictness(const Query& query) const {
@@ -141,6 +173,10 @@ std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) 
   reference_.finish(patience);
   comparisons_.resize(std::max(comparisons_.size(), cases.size()));
   for (size_t i = 0; i < cases.size(); ++i) {
+    if (!cases[i].earlier.empty()) {
+      engine_.redo_with_steps(i, std::bind_front(&Pair::for_engine, this), patience);
+      reference_.redo_with_steps(i, std::bind_front(&Pair::for_reference, this), patience);
+    }
     judge(cases[i], i, comparisons_[i]);
     if (theirs[i].packed && !comparisons_[i].differences.empty()) {
       theirs[i].packed = false;
@@ -343,6 +379,8 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
 void Pair::ask_base(const Case& question, size_t number, const Strings& patterns,
                     Comparison& comparison) {
   const Reply& old = base_->ask(question, patterns, patience_);
+  if (!question.earlier.empty())
+    base_->redo_with_steps(0, std::bind_front(&Pair::for_engine, this), patience_);
   const Reply& theirs = reference_.reply(number);
   for (size_t text = 0; text < old.size(); ++text)
     comparison.base_differs |= comparable(old[text], theirs[text]) &&

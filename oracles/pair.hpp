@@ -31,7 +31,7 @@ Case trivial_case(const DialectPair& dialects);
 class Side {
  public:
   Side(const Engine& engine, const Workspace& workspace)
-      : adapter_(open_adapter(engine, workspace)) {}
+      : engine_(engine), scratch_(workspace.scratch), adapter_(open_adapter(engine, workspace)) {}
 
   [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
   // Gives the requests, for their patterns to be filled in.
@@ -52,8 +52,13 @@ class Side {
   }
   // Prepares, starts and finishes one case.
   const Reply& ask(const Case& question, Strings patterns, Patience patience);
+  // Answers one request of the batch again, in a fresh process and after its earlier calls.
+  const Reply& redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
+                               Patience patience);
 
  private:
+  const Engine& engine_;
+  Path scratch_;
   std::unique_ptr<Adapter> adapter_;
   std::vector<Request> requests_;
   std::vector<Reply> replies_;
@@ -96,6 +101,8 @@ class Pair {
   }
 
  private:
+  [[nodiscard]] Strings for_engine(const Query& query) const;
+  [[nodiscard]] Strings for_reference(const Query& query) const;
   [[nodiscard]] Strictness strictness(const Query& query) const;
   void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                  Comparison& comparison) const;

@@ -12,7 +12,7 @@ void add_word(const std::string& word, const List& known, Size& size) {
   for (const char32_t character : decode(word)) size.push_back(rank_of(character));
 }
 
-// These flags weigh double, as does an operation, so that `^a` is preferred to `a` with `anchored`.
+// These flags weigh double, so that `^a` is preferred to `a` with `anchored`.
 constexpr std::array<std::string_view, 5> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
                                                            "word", "line"};
 
@@ -86,7 +86,12 @@ Size size_of(const Query& query, const Text& text) {
   if (size[1] == 1 && std::ranges::any_of(query.patterns, has_wide_character)) size[1] = 2;
   size.push_back(0);
   for (const std::string& flag : options.names())
-    size[0] += has(kFlagsWithSyntax, flag) || flag == query.operation->name ? kNode : 0;
+    size[0] += has(kFlagsWithSyntax, flag) ? kNode : 0;
+  // A complex operation outweighs a plainer one with an option.
+  size[0] += kNode * query.operation->complexity * query.operation->complexity +
+             (query.limit > 0 ? kNode : 0);
+  for (const ReplacementToken& token : query.replacement)
+    size[0] += token.type == ReplacementToken::kText ? kNode - 1 : kNode;
   for (const Node& pattern : query.patterns) {
     size[0] += weight_of(pattern);
     size[2] += nesting_of(pattern, 0);
@@ -98,6 +103,10 @@ Size size_of(const Query& query, const Text& text) {
   size.push_back(static_cast<uint32_t>(query.offset));
   size.push_back(query.law.empty() ? 0
                                    : static_cast<uint32_t>(&law_named(query.law) - laws().data()));
+  for (const ReplacementToken& token : query.replacement)
+    size.insert(size.end(), {token.type, token.spelling,
+                             token.is_character() ? rank_of(token.value) : token.value});
+  if (query.limit > 0) size.push_back(static_cast<uint32_t>(query.limit));
   return size;
 }
 

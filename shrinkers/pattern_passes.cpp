@@ -108,7 +108,7 @@ bool drop_options(const DifferingCase& current, const DialectPair& dialects, con
     kept.add("utf");
   if (offer_edit([&](Query& copy) {
         copy.flags = kept;
-        copy.operation = &kFirstMatch;
+        copy.ask(kFirstMatch);
       }))
     return true;
   const Flags options = query.options();
@@ -126,7 +126,7 @@ bool drop_options(const DifferingCase& current, const DialectPair& dialects, con
     if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))
       return true;
   }
-  if (query.patterns.size() > 1 && offer_edit([](Query& copy) {
+  if (query.patterns.size() > 1 && query.operation != &kPatternSet && offer_edit([](Query& copy) {
         copy.patterns = {Node{.construct = kAlternation, .children = copy.patterns}};
       }))
     return true;

@@ -171,7 +171,8 @@ bool spell_out_flags(const DifferingCase& current, const DialectPair& /*dialects
 
 bool simplify_operation(const DifferingCase& current, const DialectPair& /*dialects*/,
                         const Offer& offer) {
-  return current.single.query.operation->shrink(current.single, offer);
+  const auto shrink = current.single.query.operation->shrink;
+  return shrink != nullptr && shrink(current.single, offer);
 }
 
 // If the bug stays with a construct moved out of its group, the nesting was no part of it.

@@ -274,6 +274,7 @@ void name_files_apart(Case& candidate) {
 
 bool make_runnable(Query& query, const DialectPair& dialects) {
   query.reference_patterns.clear();
+  follow_groups(query.replacement, query.patterns.front());
   for (Node& pattern : query.patterns) {
     tidy(pattern, dialects.wrapper);
     // Next to raw text, a node may no longer be read as what it was.
@@ -284,7 +285,11 @@ bool make_runnable(Query& query, const DialectPair& dialects) {
       return false;  // the edit took it past a limit
     }
   }
-  return dialects.admits(query);
+  if (!dialects.admits(query)) return false;
+  // After an edit, two tokens of a template may be read as one.
+  query.replacement =
+      parse(dialects.engine.replacement_of(query), dialects.engine.replacement_for(query.flags));
+  return true;
 }
 
 std::optional<DifferingCase> isolate(const RawDifference& raw, const Evaluate& evaluate) {

@@ -11,13 +11,15 @@ enum class Way : uint8_t {
   kEndsLate,
   kLosesGroup,
   kAddsGroup,
-  kMovesGroup
+  kMovesGroup,
+  kOtherOutput
 };
 
 // An engine whose match starts later than the reference's has lost the earlier one.
 Way way_of(const Difference& difference) {
   if (difference.kind == Kind::kMiss) return Way::kLosesMatch;
   if (difference.kind == Kind::kExtra) return Way::kAddsMatch;
+  if (difference.kind == Kind::kOutput) return Way::kOtherOutput;
   const auto engine = difference.engine.spans();
   const auto reference = difference.reference.spans();
   const auto [ours, theirs] = std::ranges::mismatch(engine, reference);
@@ -34,7 +36,8 @@ Way way_of(const Difference& difference) {
 // A wrong end or group is often a lost or added match of one part: if `X` is lost, `(X)|` ends
 // early. So a step may go from the one to the other, and never back.
 bool keeps_way(Way before, Way after) {
-  return before == after || (before > Way::kEndsLate && after <= Way::kEndsLate) ||
+  return before == after || before == Way::kOtherOutput ||
+         (before > Way::kEndsLate && after <= Way::kEndsLate) ||
          (before > Way::kAddsMatch && after <= Way::kAddsMatch);
 }
 

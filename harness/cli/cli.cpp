@@ -110,6 +110,16 @@ class Definitions {
     sub.add_option("--flags,--flag", options_.flags, "Such as ignore-case,utf")
         ->delimiter(',')
         ->type_name("LIST");
+    sub.add_option("--operation", options_.operations, "What is asked; `match` by default")
+        ->expected(1)
+        ->type_name("NAME");
+    sub.add_option_function<std::string>(
+        "--replacement", [this](const std::string& text) { options_.replacement = text; },
+        "The template of a replace, spelt as the pattern is");
+    add_number(sub, "--limit", options_.limit, 0, UINT32_MAX,
+               "The pieces of a split, or the characters that a region leaves out");
+    add_number(sub, "--offset", options_.offset, 0, UINT32_MAX,
+               "Where the search starts, in bytes");
     auto* subject = sub.add_option_function<std::string>(
         "--subject", [this](const std::string& text) { options_.subject = text; },
         "The subject, or a file's content");
@@ -132,7 +142,7 @@ class Definitions {
     CLI::App& sub =
         command("shrink", "Minimise a difference that you already have", shrink_command);
     add_list(sub, "--pattern", options_.patterns,
-             "In the engine's spelling; repeatable for a search tool")
+             "In the engine's spelling; repeatable for a search tool or a set")
         ->required();
     add_flags_and_subject(sub);
     add_sides(sub, options_);

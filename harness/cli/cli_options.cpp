@@ -1,5 +1,6 @@
 #include "harness/cli/cli_options.hpp"
 
+#include "harness/operations.hpp"
 #include "harness/suite.hpp"
 
 namespace harness {
@@ -66,6 +67,10 @@ void add_exploration(CLI::App& app, Options& options) {
   add_number(app, "--seed", options.seed, 0, UINT64_MAX,
              "Any 64-bit number; a fresh one by default");
   app.add_option("--source", options.sources, "Only these of: " + join(source_names(), ", "))
+      ->delimiter(',')
+      ->type_name("LIST");
+  app.add_option("--operation", options.operations,
+                 "Only these of: " + join(operation_names(), ", "))
       ->delimiter(',')
       ->type_name("LIST");
   add_list(app, "--corpus", options.corpora, "Real files to take queries from; repeatable")

@@ -1,6 +1,7 @@
 // `harness ask`: one case, put to every installed regex engine and to the specification of each.
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "harness/operations.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
 #include "support/interrupt.hpp"
 
@@ -12,7 +13,10 @@ using AskedRow = std::array<std::string, 5>;
 // Why the query cannot be put to the engine; empty if it can.
 std::string obstacle_to(const Query& query, const DialectPair& dialects) {
   if (const std::string_view flag = dialects.missing_flag(query); !flag.empty())
-    return fmt::format("it has no flag `{}`", flag);
+    return fmt::format("it has no {} `{}`", flag == query.operation->name ? "operation" : "flag",
+                       flag);
+  if (!print(query.replacement, dialects.engine.replacement_for(query.flags)))
+    return "it cannot write this template";
   std::string missing;
   walk(query.patterns.front(), [&](const Node& node) {
     if (!node.is(Construct::kRaw) && !dialects.engine.syntax.can_write(node, false))
@@ -59,14 +63,19 @@ std::string aligned(std::vector<AskedRow> rows) {
 }  // namespace
 
 int ask_command(const Options& options) {
-  if (!options.subject && options.subject_file.empty())
-    throw Error("ask needs --subject or --subject-file");
-  if (options.patterns.size() != 1) throw Error("ask takes one --pattern");
+  const StoredCase typed = typed_case(options, "ask");
+  if (typed.patterns.size() != 1 && !typed.flags.has(kPatternSet.name))
+    throw Error("ask takes one --pattern, or several with --operation set");
   Project project(options);
   const Catalog& catalog = project.catalog();
-  Case single{query_with(options.flags),
-              {{options.subject ? *options.subject : read_input(options.subject_file)}}};
-  single.query.patterns = {parse(options.patterns.front(), catalog.notation())};
+  Case single{query_with(typed.flags.names()), {typed.text}};
+  Query& query = single.query;
+  for (const std::string& pattern : typed.patterns)
+    query.patterns.push_back(parse(pattern, catalog.notation()));
+  query.replacement =
+      parse(typed.replacement, catalog.dialect("pcre2").replacement_for(query.flags));
+  query.limit = typed.limit;
+  query.offset = typed.offset;
 
   std::vector<AskedRow> rows{{"ENGINE", "PATTERN", "ANSWER", "SPECIFICATION", ""}};
   const bool named = !options.engine.empty();

@@ -28,7 +28,11 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
     if (again == run.report.findings.end()) {
       if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees, &Replayed::state) >
           0) {
-        run.report.notes.push_back(finding.id + " no longer differs");
+        finding.form().evidence.flaky&& finding.fails()
+            ? run.report.problems.push_back(
+                  finding.id +
+                  " did not repeat, but it is flaky, so this cannot tell whether it is fixed")
+            : run.report.notes.push_back(finding.id + " no longer differs");
       }
     } else if (again->status == Status::kNew || again->status == Status::kOld) {
       const Evidence evidence = again->form().evidence;

@@ -1,5 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "harness/operations.hpp"
 #include "model/pattern/laws.hpp"
 #include "shrinkers/shrinker.hpp"
 
@@ -55,18 +56,15 @@ void put_own_first(const Suite& suite, const Workspace& workspace, std::vector<F
 }  // namespace
 
 int shrink_command(const Options& options) {
-  if (!options.subject && options.subject_file.empty())
-    throw Error("shrink needs --subject or --subject-file");
+  const StoredCase typed = typed_case(options, "shrink");
   Project project(options);
   const std::vector<SuiteSpec> specs = project.selected_suites();
   if (specs.size() != 1)
     throw Error("shrink needs one pair: name it with --engine and --reference, or with --suite");
   Suite suite(project, specs.front());
   const DialectPair& dialects = suite.dialects();
-  Case given = dialects.restore(
-      {.patterns = options.patterns,
-       .flags = Flags(options.flags),
-       .text = {options.subject ? *options.subject : read_input(options.subject_file)}});
+  Case given = dialects.restore(typed);
+  chosen_operations(options.operations, suite.sides);
   if (const std::string_view flag = dialects.missing_flag(given.query); !flag.empty()) {
     throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, dialects.flags));
   }

@@ -45,9 +45,7 @@ bool is_coherent(const Node& pattern, bool wide) {
 }
 
 bool can_ask(const Query& query, const DialectPair& dialects) {
-  if (!dialects.missing_flag(query).empty() || (query.offset > 0 && !dialects.offsets) ||
-      (query.patterns.size() > 1 && !dialects.several_patterns))
-    return false;
+  if (!dialects.missing_flag(query).empty() || !dialects.admits_operation(query)) return false;
   if (!dialects.self && dialects.same_dialect && dialects.same_spelling && !dialects.search())
     return query.law.empty();
   const auto coherent = [&](const Node& pattern) {
@@ -68,7 +66,12 @@ std::string serialise(const Case& question, const DialectPair& dialects) {
   std::string bytes;
   bytes.reserve(256);
   put_field(bytes, join(query.options().names(), ","));
-  put_field(bytes, std::to_string(query.offset));
+  // Only the operations that have them add a limit and a template to this field.
+  const bool more = query.limit > 0 || !query.replacement.empty();
+  put_field(bytes, std::to_string(query.offset) +
+                       (more ? fmt::format(" {} {}", query.limit,
+                                           to_hex(dialects.engine.replacement_of(query)))
+                             : ""));
   put_field(bytes, query.law);
   put_field(bytes, std::to_string(patterns.size()));
   for (const std::string& pattern : patterns) put_field(bytes, pattern);
@@ -80,11 +83,15 @@ std::optional<Case> deserialise(std::string_view bytes, const DialectPair& diale
   const auto fields = fields_in(bytes);
   if (fields.size() <= kHeadFields) return std::nullopt;
   const auto rest = std::span(fields).subspan(kHeadFields);
-  const auto offset = to_number(fields[1]);
+  auto arguments = split(fields[1], " ");
+  arguments.resize(3);
+  const auto offset = to_number(arguments[0]);
   const uint64_t patterns = to_number(fields[3]).value_or(0);
   if (!offset || patterns == 0 || patterns >= rest.size() || rest.size() - patterns > kMostTexts)
     return std::nullopt;
   StoredCase stored{.offset = *offset, .law = std::string(fields[2])};
+  stored.limit = to_number(arguments[1]).value_or(0);
+  stored.replacement = from_hex(arguments[2]).value_or("");
   for (const std::string_view pattern : rest.first(patterns)) stored.patterns.emplace_back(pattern);
   for (const std::string_view flag : split(fields[0], ",")) {
     if (!flag.empty()) stored.flags.add(flag);

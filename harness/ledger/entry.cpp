@@ -1,6 +1,7 @@
 #include "harness/ledger/entry.hpp"
 
 #include "causes/proof.hpp"
+#include "harness/operations.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/descriptions/catalog.hpp"
 
@@ -9,10 +10,8 @@ namespace {
 
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
-EntryCase read_case(Fields& fields) {
-  EntryCase read;
-  Evidence& evidence = read.evidence;
-  StoredCase& stored = evidence.stored;
+StoredCase read_step(Fields& fields) {
+  StoredCase stored;
   const bool has_pattern =
       fields.read_bytes("pattern", stored.patterns) && !stored.patterns.empty();
   const bool on_corpus = fields.read("corpus", stored.corpus);
@@ -23,7 +22,12 @@ EntryCase read_case(Fields& fields) {
   fields.read_bytes("reference_pattern", stored.reference_patterns);
   Strings flags;
   fields.read("flags", flags);
+  if (std::string operation; fields.read_choice("operation", operation_names(), operation))
+    add_operation(operation, flags);
   stored.flags = Flags(flags);
+  fields.read_bytes("replacement", stored.replacement);
+  fields.read_bytes("reference_replacement", stored.reference_replacement);
+  fields.read("limit", stored.limit);
   fields.read("offset", stored.offset);
   if (stored.offset > stored.text.content.size())
     throw fields.error("offset", "`offset` lies past the end of the subject");
@@ -31,6 +35,16 @@ EntryCase read_case(Fields& fields) {
   fields.read("native", stored.native);
   fields.read("globs", stored.globs);
   fields.read_bytes("file", stored.text.name);
+  return stored;
+}
+
+EntryCase read_case(Fields& fields) {
+  EntryCase read{{read_step(fields)}};
+  Evidence& evidence = read.evidence;
+  for (Fields& step : fields.tables("earlier")) {
+    evidence.stored.earlier.push_back(read_step(step));
+    step.finish();
+  }
   if (std::string kind; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, kind))
     evidence.kind = kind_named(kind).value_or(Kind::kMiss);
   fields.read("flaky", evidence.flaky);
@@ -98,19 +112,37 @@ void add_text(const std::string& key, const std::string& value, Pairs& pairs) {
   if (!value.empty()) pairs.emplace_back(key, toml_string(lossy(value)));
 }
 
+std::string inline_table(const Pairs& pairs) {
+  Strings parts;
+  for (const auto& [key, value] : pairs) parts.push_back(key + " = " + value);
+  return "{ " + join(parts, ", ") + " }";
+}
+
+std::string one_a_line(const Strings& items) { return "[\n  " + join(items, ",\n  ") + ",\n]"; }
+
 Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   const Evidence& evidence = entry_case.evidence;
   const StoredCase& stored = evidence.stored;
   Pairs pairs;
-  if (whole) add_text("kind", std::string(name(evidence.kind)), pairs);
-  if (whole && evidence.flaky && evidence.kind != Kind::kFlaky) pairs.emplace_back("flaky", "true");
+  if (whole || evidence.flaky) add_text("kind", std::string(name(evidence.kind)), pairs);
+  if (evidence.flaky && evidence.kind != Kind::kFlaky) pairs.emplace_back("flaky", "true");
+  Strings earlier;
+  for (const StoredCase& step : stored.earlier)
+    earlier.push_back(inline_table(pairs_of({{step}}, false)));
+  if (!earlier.empty())
+    pairs.emplace_back("earlier", whole ? one_a_line(earlier) : "[" + join(earlier, ", ") + "]");
   add_bytes("pattern", stored.patterns, pairs);
   if (!stored.reference_patterns.empty())
     add_bytes("reference_pattern", stored.reference_patterns, pairs);
   add_text("law", stored.law, pairs);
   add_text("native", stored.native, pairs);
-  if (whole || !stored.flags.names().empty())
-    pairs.emplace_back("flags", toml_strings(stored.flags.names()));
+  const auto [operation, flags] = written_options(stored);
+  if (!is_implied(operation)) add_text("operation", operation, pairs);
+  if (whole || !flags.empty()) pairs.emplace_back("flags", toml_strings(flags));
+  if (operation == kReplace.name) add_bytes("replacement", {stored.replacement}, pairs);
+  if (!stored.reference_replacement.empty())
+    add_bytes("reference_replacement", {stored.reference_replacement}, pairs);
+  if (stored.limit > 0) pairs.emplace_back("limit", std::to_string(stored.limit));
   if (!stored.globs.empty()) pairs.emplace_back("globs", toml_strings(stored.globs));
   if (stored.offset > 0) pairs.emplace_back("offset", std::to_string(stored.offset));
   add_text("corpus", stored.corpus, pairs);
@@ -127,14 +159,6 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   if (entry_case.agrees) pairs.emplace_back("agrees", "true");
   return pairs;
 }
-
-std::string inline_table(const Pairs& pairs) {
-  Strings parts;
-  for (const auto& [key, value] : pairs) parts.push_back(key + " = " + value);
-  return "{ " + join(parts, ", ") + " }";
-}
-
-std::string one_a_line(const Strings& items) { return "[\n  " + join(items, ",\n  ") + ",\n]"; }
 
 }  // namespace
 

@@ -137,6 +137,7 @@ std::string_view what_it_does(Kind kind, bool of_reference) {
                                                       : "accepts the pattern";
     case Kind::kSpan: return "matches another span";
     case Kind::kCapture: return "captures another span";
+    case Kind::kOutput: return "gives another result";
     case Kind::kError: return "raises another error";
     case Kind::kInvalid: return "gives an impossible answer";
     case Kind::kCrash: return "crashes";
@@ -160,6 +161,9 @@ std::string describe_mistake(const std::string& mistake) {
 std::string describe_cause(const Finding& finding) {
   const Evidence& evidence = finding.form().evidence;
   if (evidence.flaky) return "It was seen, and did not repeat.";
+  if (!evidence.stored.earlier.empty())
+    return fmt::format("It shows only after {} in the same process.",
+                       counted(evidence.stored.earlier.size(), "earlier call"));
   if (evidence.is_unshrinkable()) return "It shows only in the pages of a query on the corpus.";
   const Cover& cover = finding.form().cover;
   const bool of_reference = evidence.wrong == Wrong::kReference;

@@ -1,5 +1,7 @@
 #include "harness/reports/exports.hpp"
 
+#include <ranges>
+
 #include "harness/reports/markdown.hpp"
 #include "harness/reports/report.hpp"
 #include "oracles/adapters/command/command.hpp"
@@ -67,6 +69,8 @@ std::string page_row(const Entry& entry) {
        stored.native.empty() ? stored.patterns : Strings{stored.native})
     patterns.push_back(pattern.empty() ? "(empty)" : markdown_code(pattern));
   Strings settings = stored.flags.names();
+  if (stored.flags.has(kReplace.name)) settings.push_back("by " + in_quotes(stored.replacement));
+  if (stored.limit > 0) settings.push_back(fmt::format("limit {}", stored.limit));
   if (stored.offset > 0) settings.push_back(fmt::format("from offset {}", stored.offset));
   settings.insert(settings.end(), stored.globs.begin(), stored.globs.end());
   return fmt::format("| {} | {} | {} | {} | {} | {} |\n", join(patterns, " or "),
@@ -96,15 +100,26 @@ std::string reproducer(const Catalog& catalog, const Entry& entry, const Engine&
       if (description.adapter != "probe") throw;
     }
   }
-  const Case single{{.flags = stored.flags,
-                     .offset = stored.offset,
-                     .native = is_reference ? "" : stored.native,
-                     .globs = stored.globs},
-                    {stored.text}};
+  Case single{query_with(stored.flags.names()), {stored.text}};
+  Query& query = single.query;
+  for (const std::string& pattern : patterns)
+    query.patterns.push_back(parse(pattern, side.dialect.syntax));
+  query.offset = stored.offset;
+  query.limit = stored.limit;
+  query.native = is_reference ? "" : stored.native;
+  query.globs = stored.globs;
+  const bool respelt = is_reference && !stored.reference_replacement.empty();
+  query.replacement = parse(respelt ? stored.reference_replacement : stored.replacement,
+                            side.dialect.replacement_for(query.flags));
+  // The engine is not started, so it has not said what it offers.
+  Engine asked = side;
+  asked.dialect.flags.append_range(
+      stored.flags.names() |
+      std::views::filter([&](const std::string& flag) { return !has(side.dialect.always, flag); }));
   const Request request{&single, patterns};
   if (description.adapter == "command") return search_commands(side, request);
   if (description.adapter == "probe")
-    return probe_commands(side, (is_reference ? entry.reference : entry.engine).build, request);
+    return probe_commands(asked, (is_reference ? entry.reference : entry.engine).build, request);
   throw Inexpressible("the description of `{}` has no `reproducer`", side.name);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/operations.hpp"
+
 namespace harness {
 namespace {
 
@@ -50,21 +52,52 @@ void put_text(Json& json, const char* key, const std::string& value) {
   if (!value.empty()) json[key] = value;
 }
 
-void to_json(Json& json, const Evidence& evidence) {
-  const StoredCase& stored = evidence.stored;
-  json = {{"kind", name(evidence.kind)}};
+static Json step_json(const StoredCase& stored) {
+  Json json;
   put_bytes(json, "pattern", stored.patterns);
-  json["flags"] = stored.flags.names();
+  const auto [operation, flags] = written_options(stored);
+  json["operation"] = operation;
+  json["flags"] = flags;
+  if (operation == kReplace.name) put_bytes(json, "replacement", {stored.replacement});
+  if (!stored.reference_replacement.empty())
+    put_bytes(json, "reference_replacement", {stored.reference_replacement});
+  if (stored.limit > 0) json["limit"] = stored.limit;
   put_bytes(json, "subject", {stored.text.content});
   if (!stored.reference_patterns.empty())
     put_bytes(json, "reference_pattern", stored.reference_patterns);
   if (!stored.text.name.empty()) put_bytes(json, "file", {stored.text.name});
   if (stored.offset > 0) json["offset"] = stored.offset;
   if (!stored.globs.empty()) json["globs"] = stored.globs;
-  if (evidence.flaky) json["flaky"] = true;
   put_text(json, "corpus", stored.corpus);
   put_text(json, "law", stored.law);
   put_text(json, "native", stored.native);
+  return json;
+}
+
+static StoredCase step_in(const Json& json) {
+  Strings flags = json.at("flags");
+  add_operation(json.value("operation", ""), flags);
+  return {get_bytes(json, "pattern"),
+          get_bytes(json, "reference_pattern"),
+          Flags(flags),
+          json.value("offset", uint64_t{0}),
+          json.value("law", ""),
+          json.value("native", ""),
+          json.value("globs", Strings()),
+          {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")},
+          json.value("corpus", ""),
+          join(get_bytes(json, "replacement"), ""),
+          join(get_bytes(json, "reference_replacement"), ""),
+          json.value("limit", uint64_t{0})};
+}
+
+void to_json(Json& json, const Evidence& evidence) {
+  const StoredCase& stored = evidence.stored;
+  json = {{"kind", name(evidence.kind)}};
+  json.update(step_json(stored));
+  for (const StoredCase& step : stored.earlier) json["steps"].push_back(step_json(step));
+  if (!stored.earlier.empty()) json["steps"].push_back(step_json(stored));
+  if (evidence.flaky) json["flaky"] = true;
   json["engine_answer"] = evidence.engine_answer;
   json["reference_answer"] = evidence.reference_answer;
   json["wrong"] = name(evidence.wrong);
@@ -75,20 +108,16 @@ void to_json(Json& json, const Evidence& evidence) {
 }
 
 void from_json(const Json& json, Evidence& evidence) {
-  evidence = {{get_bytes(json, "pattern"),
-               get_bytes(json, "reference_pattern"),
-               Flags(json.at("flags").get<Strings>()),
-               json.value("offset", uint64_t{0}),
-               json.value("law", ""),
-               json.value("native", ""),
-               json.value("globs", Strings()),
-               {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")},
-               json.value("corpus", "")},
+  evidence = {step_in(json),
               kind_named(json.at("kind").get<std::string>()).value(),
               json.at("engine_answer"),
               json.at("reference_answer"),
               json.value("engine_message", ""),
               json.value("reference_message", "")};
+  // The last step is the case itself.
+  const Json steps = json.value("steps", Json::array());
+  for (size_t i = 0; i + 1 < steps.size(); ++i)
+    evidence.stored.earlier.push_back(step_in(steps[i]));
   evidence.flaky = json.value("flaky", evidence.kind == Kind::kFlaky);
   evidence.wrong = wrong_named(json.value("wrong", ""));
   evidence.spec_answer = json.value("spec_answer", "");
@@ -192,6 +221,8 @@ void to_json(Json& json, const Tally& tally) {
   for (const auto& [key, row] : tally.queries) json["queries"].push_back(row);
   for (const auto& [source, counts] : tally.sources)
     json["sources"][source] = {{"cases", counts.cases}, {"checks", counts.checks}};
+  for (const auto& [operation, counts] : tally.operations)
+    json["operations"][operation] = {{"cases", counts.cases}, {"checks", counts.checks}};
   for (const ConstructInfo& info : kConstructs) {
     const CaseCounts& row = tally.constructs[index(info.construct)];
     if (row.generated > 0) json["constructs"][std::string(info.name)] = counts_json(row);
@@ -207,6 +238,9 @@ void from_json(const Json& json, Tally& tally) {
     tally.queries[{row.source, row.number}] = row;
   for (const auto& [source, counts] : json.at("sources").items())
     tally.sources[source] = {counts.at("cases"), counts.at("checks")};
+  const Json operations = json.value("operations", Json::object());
+  for (const auto& [operation, counts] : operations.items())
+    tally.operations[operation] = {counts.at("cases"), counts.at("checks")};
   for (const auto& [construct, row] : json.at("constructs").items()) {
     const auto* info = std::ranges::find(kConstructs, construct, &ConstructInfo::name);
     if (info != kConstructs.end())

@@ -112,6 +112,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
 std::string describe(const SideReport& side);
 // Names both sides, and says how much was compared.
 std::string describe(const SuiteReport& suite);
+// "checks by operation: match 9000, all 600"; empty if it only asked for matches.
+std::string describe_operations(const Tally& tally);
 // The case on one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
 // A row for each construct that came up: its name, and the cases generated, compiled and matched.

@@ -28,7 +28,9 @@ const Strings& value_names() {
                               "engine_answer",
                               "reference_answer",
                               "right_answer",
-                              "regex"};
+                              "regex",
+                              "replacement",
+                              "limit"};
   return kNames;
 }
 
@@ -69,6 +71,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
     const bool escaped = flag == "fixed" && !has(dialect->flags, flag);
     if (!escaped && !has(dialect->always, flag)) essential.push_back(flag);
   }
+  const bool respelt = side.name != entry.engine.name && !stored.reference_replacement.empty();
   values = {{"id", entry.id},
             {"engine", entry.engine.name},
             {"reference", entry.reference.name},
@@ -82,6 +85,8 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
             {"file", stored.text.name},
             {"query", stored.native},
             {"globs", stored.globs.empty() ? "" : toml_strings(stored.globs)},
+            {"replacement", respelt ? stored.reference_replacement : stored.replacement},
+            {"limit", stored.limit > 0 ? std::to_string(stored.limit) : ""},
             {"why", entry.why},
             {"known", entry.known},
             {"spans", spans ? as_lists(right) : ""},
@@ -112,6 +117,9 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
   if (stored.offset > 0) essential.emplace_back("before");
   if (!stored.native.empty()) essential.emplace_back("query");
   if (!stored.globs.empty()) essential.emplace_back("globs");
+  if (stored.flags.has(kReplace.name)) essential.emplace_back("replacement");
+  if (stored.limit > 0) essential.emplace_back("limit");
+  if (!stored.earlier.empty()) essential.emplace_back("earlier calls");
   if (patterns.size() > 1) essential.emplace_back("several patterns");
 }
 

@@ -52,6 +52,8 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
                                  visible(suite.name), describe(suite.engine),
                                  describe(suite.reference), counted(tally.cases.generated, "case"),
                                  counted(tally.checks, "check"), tally.skipped(), suite.seconds);
+  if (const std::string asked = describe_operations(tally); !asked.empty())
+    text += "  " + asked + "\n";
   std::vector<std::pair<std::string, uint64_t>> skips(tally.skips.begin(), tally.skips.end());
   std::ranges::stable_sort(skips, std::greater(), &std::pair<std::string, uint64_t>::second);
   if (!style.verbose && skips.size() > 3) skips.resize(3);

@@ -1,4 +1,5 @@
 // How every format words a case, a finding, a suite and a command.
+#include "harness/operations.hpp"
 #include "harness/reports/report.hpp"
 #include "harness/run/opinions.hpp"
 
@@ -84,8 +85,20 @@ bool is_abbreviated(const StoredCase& stored) {
   return has_counts(stored.text.content) || std::ranges::any_of(stored.patterns, has_counts);
 }
 
+std::string describe_operations(const Tally& tally) {
+  Strings counts;
+  for (const Operation* operation : kOperations) {
+    if (const auto asked = tally.operations.find(operation->name); asked != tally.operations.end())
+      counts.push_back(fmt::format("{} {}", operation->name, asked->second.checks));
+  }
+  return counts.size() == tally.operations.count(kFirstMatch.name)
+             ? ""
+             : "checks by operation: " + join(counts, ", ");
+}
+
 std::string show_case(const StoredCase& stored) {
-  const Strings& flags = stored.flags.names();
+  Strings flags = stored.flags.names();
+  if (stored.flags.has(kReplace.name)) flags.push_back("by " + show_patterns({stored.replacement}));
   return fmt::format("{}{} on {}", show_patterns(stored.patterns),
                      flags.empty() ? "" : " (" + join(flags, ", ") + ")",
                      with_counts(stored.text.content));
@@ -100,10 +113,17 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   const auto add = [&](const std::string& label, std::string value) {
     if (!value.empty()) details.emplace_back(visible(label), std::move(value));
   };
+  Strings earlier;
+  std::ranges::transform(stored.earlier, std::back_inserter(earlier), show_case);
+  add("after", join(earlier, "\n"));
   add("pattern", show_patterns(stored.patterns));
   add(stored.law.empty() ? "spelt as" : "same as", show_patterns(stored.reference_patterns));
   add("query", visible(stored.native));
-  add("flags", visible(join(stored.flags.names(), ", ")));
+  const auto [operation, flags] = written_options(stored);
+  add("operation", is_implied(operation) ? "" : operation);
+  add("flags", visible(join(flags, ", ")));
+  add("replacement", operation == kReplace.name ? show_patterns({stored.replacement}) : "");
+  add("limit", stored.limit > 0 ? std::to_string(stored.limit) : "");
   add("globs", visible(join(stored.globs, " ")));
   add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
   add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));

@@ -6,6 +6,7 @@
 #include "causes/verdict.hpp"
 #include "harness/run/confirm.hpp"
 #include "harness/run/guide.hpp"
+#include "harness/run/history.hpp"
 #include "harness/run/neighbours.hpp"
 #include "harness/run/opinions.hpp"
 #include "harness/run/plan_entries.hpp"
@@ -83,17 +84,28 @@ class ProgressLine {
 
 std::string replay_of(const Finding& finding, const SuiteReport& report, const Options& options) {
   const Form& form = finding.form();
-  if (std::string command = numbered_replay(report, form); !command.empty()) return command;
   const StoredCase& stored = form.evidence.stored;
+  // Such a case may pass by itself. Its report holds its steps, and its run asks all that came
+  // first.
+  const bool needs_history = form.evidence.flaky || !stored.earlier.empty();
+  if (needs_history && options.json.empty() && form.source == "generated")
+    return fmt::format("{} --generate {} --jobs 1", report.seeded_replay, form.number + 1);
+  const bool from_report = needs_history && !options.json.empty() && finding.entry.empty();
+  if (std::string command = numbered_replay(report, form); !command.empty() && !from_report)
+    return command;
   if (form.source == "given") {
     std::string command = "harness shrink" + report.replay.substr(report.replay.find(' '));
     for (const std::string& pattern : options.patterns)
       command += " --pattern " + shell_word(pattern);
     if (!options.flags.empty()) command += " --flags " + shell_word(join(options.flags, ","));
+    if (!options.operations.empty()) command += " --operation " + options.operations.front();
+    if (options.replacement) command += " --replacement " + shell_word(*options.replacement);
+    if (options.limit > 0) command += fmt::format(" --limit {}", options.limit);
+    if (options.offset > 0) command += fmt::format(" --offset {}", options.offset);
     return command + (options.subject ? " --subject " + shell_word(*options.subject)
                                       : " --subject-file " + shell_word(options.subject_file));
   }
-  if (!options.report.empty() || form.source == "fuzz") {
+  if (!options.report.empty() || form.source == "fuzz" || from_report) {
     return fmt::format("harness replay {} {}{}",
                        shell_word(options.report.empty() ? options.json : options.report),
                        shell_word(finding.id),
@@ -257,6 +269,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   try {
     throw_if_interrupted();
     confirm(suite, project.workspace(), forms);
+    recover_histories(plan, forms);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }

@@ -1,13 +1,14 @@
 #include "harness/run/confirm.hpp"
 
 #include <memory>
+#include <ranges>
 
 #include "shrinkers/shrinker.hpp"
 
 namespace harness {
 namespace {
 
-constexpr int kConfirmations = 3;
+constexpr int kConfirmations = 2;  // in each order
 
 bool repeats(Pair& pair, const Evidence& evidence) {
   const Case single = pair.dialects().restore(evidence.stored);
@@ -23,9 +24,7 @@ bool repeats(Pair& pair, const Evidence& evidence) {
   return true;
 }
 
-}  // namespace
-
-void confirm(const Suite& suite, const Workspace& workspace, std::vector<Form>& forms) {
+void confirm_in_order(const Suite& suite, const Workspace& workspace, auto&& forms) {
   // Starting a runtime is slow, so the fresh pair is replaced only when a form fails on it.
   std::unique_ptr<Pair> pair;
   for (Form& form : forms) {
@@ -35,6 +34,14 @@ void confirm(const Suite& suite, const Workspace& workspace, std::vector<Form>& 
     pair = std::make_unique<Pair>(suite.sides, workspace);
     if (!repeats(*pair, form.evidence)) form = as_flaky(std::move(form));
   }
+}
+
+}  // namespace
+
+void confirm(const Suite& suite, const Workspace& workspace, std::vector<Form>& forms) {
+  confirm_in_order(suite, workspace, forms);
+  // One form may have left behind the state that a later one needs.
+  confirm_in_order(suite, workspace, forms | std::views::reverse);
 }
 
 }  // namespace harness

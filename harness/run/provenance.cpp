@@ -77,6 +77,7 @@ std::string selection_of(const Options& options, const Suite& suite) {
   std::string words = option_words("--generate", number(spec.generate)) +
                       option_words("--time", number(spec.time)) +
                       option_words("--source", join(spec.sources, ",")) +
+                      option_words("--operation", join(spec.operations, ",")) +
                       option_words("--only", options.only) +
                       option_words("--case", number(options.one_case)) +
                       option_words("--base", base_identity(suite));
@@ -132,6 +133,7 @@ SuiteReport opening_report(const Options& options, const Suite& suite,
   report.selection = selection_of(options, suite);
   report.replay = replay_command_for(options, suite);
   report.seeded_replay = report.replay + option_words("--source", join(options.sources, ",")) +
+                         option_words("--operation", join(options.operations, ",")) +
                          option_words("--found-with", join(stamp_of(report), ",")) +
                          fmt::format(" --seed {}", seed);
   return report;

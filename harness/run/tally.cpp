@@ -6,6 +6,9 @@ void Tally::count(const Query& query, const Comparison& comparison) {
   const CaseCounts one{1, comparison.compiled ? 1U : 0U, comparison.matched ? 1U : 0U};
   cases.add(one);
   checks += comparison.checks;
+  SourceCount& asked = operations[std::string(query.operation->name)];
+  ++asked.cases;
+  asked.checks += comparison.checks;
   for (const auto& [reason, number] : comparison.skips) skips[reason] += number;
   ConstructSet seen;
   for (const Node& pattern : query.patterns) {
@@ -24,6 +27,10 @@ void Tally::add(const Tally& other) {
   for (const auto& [source, counts] : other.sources) {
     sources[source].cases += counts.cases;
     sources[source].checks += counts.checks;
+  }
+  for (const auto& [operation, counts] : other.operations) {
+    operations[operation].cases += counts.cases;
+    operations[operation].checks += counts.checks;
   }
   for (const auto& [reason, number] : other.skips) skips[reason] += number;
   for (size_t i = 0; i < constructs.size(); ++i) constructs[i].add(other.constructs[i]);

@@ -32,9 +32,11 @@ struct Tally {
   CaseCounts cases;
   uint64_t checks = 0;
   std::map<std::string, SourceCount> sources;
+
   std::map<std::string, uint64_t> skips;  // by reason
   std::array<CaseCounts, kConstructs.size()> constructs{};
   std::map<std::pair<std::string, uint64_t>, QueryRow> queries{};  // by source and number
+  std::map<std::string, SourceCount, std::less<>> operations{};
 
   void count(const Query& query, const Comparison& comparison);
   void add(const Tally& other);

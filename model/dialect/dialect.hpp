@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/case.hpp"
 #include "model/condition.hpp"
 #include "model/pattern/syntax.hpp"
 
@@ -15,8 +16,8 @@ struct Dialect {
   std::string name;     // two sides with one name get the same bytes, malformed ones included
   bool search = false;  // it reports the matching lines of files, not spans
   Syntax syntax;
-  Strings flags;                              // those that it can turn on and off
-  Strings always;                             // the flags that it cannot turn off
+  Strings flags;   // those that it can turn on and off, and its operations
+  Strings always;  // the flags that it cannot turn off
   std::map<std::string, Strings> flag_needs;  // a flag that means nothing without these others
   std::map<std::string, std::string> topics;  // where it stands on each topic that a Rule names
   std::map<std::string, Node> sets;           // the characters of \w, the dot and so on
@@ -24,6 +25,16 @@ struct Dialect {
   Strings properties;                         // names for the construct `property`
   std::map<std::string, std::string> broken_laws;  // each with the reason why it does not hold
   std::string forbidden;                           // characters that a pattern cannot ask for
+  ReplacementSyntax replacement;
+  ReplacementSyntax extended_replacement;
+
+  [[nodiscard]] const ReplacementSyntax& replacement_for(const Flags& given) const {
+    return given.has(kExtendedTemplate) ? extended_replacement : replacement;
+  }
+  // The query's template in this dialect's spelling.
+  [[nodiscard]] std::string replacement_of(const Query& query) const {
+    return print(query.replacement, replacement_for(query.flags)).value_or("");
+  }
 };
 
 // These two are listed among a dialect's flags, though a query holds them in other fields.
@@ -61,6 +72,7 @@ struct Build {
   std::string offsets = "bytes";
   std::string tables = "unicode";
   std::string answers = "captures";
+  Strings offers{};  // operations and flags, until they have been added to its dialect
   [[nodiscard]] bool gives_captures() const { return answers == "captures"; }
   bool operator==(const Build&) const = default;
 };

@@ -134,6 +134,10 @@ DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
     }
     if (ours != theirs) forced.add(flag);
   }
+  std::ranges::copy_if(kOperations, std::back_inserter(operations),
+                       [&](const Operation* operation) {
+                         return operation == &kFirstMatch || harness::has(flags, operation->name);
+                       });
   offsets = std::erase(flags, kOffsetFlag) > 0;
   several_patterns = std::erase(flags, kSeveralPatternsFlag) > 0;
 
@@ -168,7 +172,7 @@ bool DialectPair::admits(const Query& query) const {
     return bytes && node.is(Shape::kCharacter) &&
            node.value > (node.is(Construct::kHexEscape) ? 0xff : 0x7f);
   };
-  return missing_flag(query).empty() &&
+  return missing_flag(query).empty() && admits_operation(query) &&
          std::ranges::all_of(query.patterns, [&](const Node& pattern) {
            if (!same_dialect && any_node(pattern, strands_quantifier) &&
                may_be_extended(query, pattern))
@@ -177,9 +181,26 @@ bool DialectPair::admits(const Query& query) const {
          });
 }
 
+bool DialectPair::admits_operation(const Query& query) const {
+  const Operation& operation = *query.operation;
+  const auto misplaced = [&](const std::string& flag) {
+    return belongs_to_an_operation(flag) && !harness::has(operation.options, flag);
+  };
+  if (std::ranges::any_of(query.flags.names(), misplaced) ||
+      (query.offset > 0 && !operation.takes_offset))
+    return false;
+  if (&operation != &kReplace) return true;
+  const ReplacementSyntax& ours = engine.replacement_for(query.flags);
+  const ReplacementSyntax& theirs = reference.replacement_for(query.flags);
+  if (same_dialect && ours == theirs) return print(query.replacement, ours).has_value();
+  return is_unambiguous(query.replacement, ours) && is_unambiguous(query.replacement, theirs) &&
+         has_its_groups(query.replacement, query.patterns.front());
+}
+
 std::string_view DialectPair::missing_flag(const Query& query) const {
   if (query.offset > 0 && !offsets) return kOffsetFlag;
-  if (query.patterns.size() > 1 && !several_patterns) return kSeveralPatternsFlag;
+  if (query.patterns.size() > 1 && !several_patterns && query.operation != &kPatternSet)
+    return kSeveralPatternsFlag;
   if (query.operation != &kFirstMatch && !harness::has(flags, query.operation->name))
     return query.operation->name;
   for (const std::string& flag : query.flags.names()) {
@@ -222,6 +243,14 @@ StoredCase DialectPair::store(const Case& single) const {
   spell_for_engine(query, stored.patterns);
   spell_for_reference(query, stored.patterns, stored.reference_patterns);
   if (stored.reference_patterns == stored.patterns) stored.reference_patterns.clear();
+  stored.limit = query.limit;
+  stored.replacement = engine.replacement_of(query);
+  if (std::string theirs = reference.replacement_of(query); theirs != stored.replacement)
+    stored.reference_replacement = std::move(theirs);
+  for (const Case& step : single.earlier) {
+    for (size_t text = 0; text < step.own_texts.size(); ++text)
+      stored.earlier.push_back(store(step.only(text)));
+  }
   return stored;
 }
 
@@ -230,13 +259,17 @@ Case DialectPair::restore(const StoredCase& stored) const {
               stored.globs};
   for (const std::string& option : stored.flags.names()) query.turn_on(option);
   for (const std::string& flag : forced.names()) query.flags.add(flag);
+  query.limit = stored.limit;
+  query.replacement = parse(stored.replacement, engine.replacement_for(query.flags));
   const bool fixed = stored.flags.has("fixed") && harness::has(engine.flags, "fixed");
   for (const std::string& pattern : stored.patterns) {
     query.patterns.push_back(fixed ? literals(pattern) : parse(pattern, engine.syntax));
   }
   Text text = stored.text;
   if (search() && text.name.empty()) text.name = kPlainFileName;
-  return {std::move(query), {std::move(text)}};
+  Case single{std::move(query), {std::move(text)}};
+  for (const StoredCase& step : stored.earlier) single.earlier.push_back(restore(step));
+  return single;
 }
 
 }  // namespace harness

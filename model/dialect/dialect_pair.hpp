@@ -28,10 +28,11 @@ struct DialectPair {
   bool same_spelling;
 
   ConstructSet constructs;
-  Construct wrapper;  // the plainest group
-  Strings flags;      // the options that a query may have or not, operations among them
-  Flags forced;       // flags that one side always has, so every query has them
-  Flags constant;     // `forced`, and the flags that both sides always have
+  Construct wrapper;      // the plainest group
+  Strings flags;          // the options that a query may have or not, operations among them
+  Operations operations;  // those that both sides have
+  Flags forced;           // flags that one side always has, so every query has them
+  Flags constant;         // `forced`, and the flags that both sides always have
   Strings properties;
   std::string inline_flags;  // by PCRE's letters
   bool offsets;
@@ -49,6 +50,8 @@ struct DialectPair {
   // Whether both dialects can express the query. Generators and the shrinker keep to such queries.
   [[nodiscard]] bool admits(const Query& query) const;
   [[nodiscard]] bool admits(const Node& pattern) const;
+  // Whether its options, offset and template suit its operation.
+  [[nodiscard]] bool admits_operation(const Query& query) const;
   // The first of its flags that a side lacks; empty if there is none.
   [[nodiscard]] std::string_view missing_flag(const Query& query) const;
 

@@ -9,12 +9,14 @@
 namespace harness {
 namespace {
 
+// The output of a replace or a split is made of spans and groups, and may differ wherever they do.
 bool waives(Waiver waiver, const Difference& difference) {
   const Kind kind = difference.kind;
   const bool refusal = is_refusal(kind);
   switch (waiver) {
-    case Waiver::kCaptures: return kind == Kind::kCapture;
+    case Waiver::kCaptures: return kind == Kind::kCapture || kind == Kind::kOutput;
     case Waiver::kEnd:
+      if (kind == Kind::kOutput) return true;
       return (kind == Kind::kCapture || kind == Kind::kSpan) &&
              difference.engine.spans()[0].start == difference.reference.spans()[0].start;
     case Waiver::kAnswer: return is_wrong_answer(kind);

@@ -1,5 +1,7 @@
 #include "oracles/adapters/adapter.hpp"
 
+#include <utility>
+
 #include "oracles/adapters/command/command.hpp"
 #include "oracles/adapters/indexed/indexed.hpp"
 #include "oracles/adapters/plugin/plugin.hpp"
@@ -81,6 +83,13 @@ Engine start_engine(const Catalog& catalog, Engine engine, const Workspace& work
   if (facts.file.empty()) facts.file = engine.values.at("program");
   if (facts.unicode.empty()) facts.unicode = engine.description.unicode;
   engine.dialect = catalog.engine(engine.label, facts.version).dialect;
+  if (!engine.description.answers.empty()) facts.answers = engine.description.answers;
+  // A plugin with no iterator of its own gets ours, whatever the engine that it extends does.
+  if (engine.description.adapter == "plugin" && !has(facts.offers, kAllMatches.name))
+    engine.dialect.topics.erase("iteration");
+  for (std::string& offered : std::exchange(facts.offers, {})) {
+    if (!has(engine.dialect.flags, offered)) engine.dialect.flags.push_back(std::move(offered));
+  }
   engine.build = std::move(facts);
   return engine;
 }

@@ -86,6 +86,7 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   fields.read("environment", description.environment);
   fields.read("timeout", description.timeout);
   fields.read("unicode", description.unicode);
+  fields.read_choice("answers", {"captures", "spans"}, description.answers);
   fields.read("limit_messages", description.limit_messages);
   read_file_filter(fields, description.file_filter);
   description.folder = folder;

@@ -57,6 +57,7 @@ struct Description {
   Path folder;          // where it is built and run
   double timeout = 3;   // seconds without an answer that make a hang
   std::string unicode;  // its Unicode version, if the engine cannot report one
+  std::string answers;  // "spans" for a plugin that gives no groups
   Strings limit_messages;
   FileFilter file_filter;
   CommandLine command_line;

@@ -38,6 +38,34 @@ void read_constructs(Fields& table, Syntax& syntax) {
   }
 }
 
+void read_replacement(Fields& table, ReplacementSyntax& syntax) {
+  using Token = ReplacementToken;
+  table.read("special", syntax.special);
+  table.read("escapes", syntax.escapes);
+  for (const auto& [character, spelling] : syntax.escapes) {
+    if (decode(character).size() != 1 || spelling.empty())
+      throw table.error("escapes", "each escape is one character and its spelling");
+  }
+  for (size_t type = Token::kWhole; type < Token::kRaw; ++type) {
+    Strings templates;
+    if (!table.read(Token::kNames[type], templates)) continue;
+    const Slot slot = Token{static_cast<Token::Type>(type)}.has_number() ? Slot::kNumber
+                      : type == Token::kName                             ? Slot::kName
+                                                                         : Slot::kNone;
+    syntax.spellings[type].clear();
+    for (const std::string& text : templates) {
+      auto spelling = Spelling::from(text);
+      if (!spelling || spelling->prefix.empty() || spelling->slot != slot)
+        throw table.error(Token::kNames[type],
+                          fmt::format("`{}` is not a spelling: it needs some text, with %d for a "
+                                      "group's number or %s for its name",
+                                      text));
+      syntax.spellings[type].push_back(std::move(*spelling));
+    }
+  }
+  table.finish();
+}
+
 void read_own(Fields& fields, std::string_view key, bool group, Syntax& syntax) {
   std::map<std::string, std::string> own;
   fields.read(key, own);
@@ -106,6 +134,12 @@ void read_dialect(Fields& fields, const Syntax& notation, const std::string& ver
   Syntax& syntax = dialect.syntax;
   read_without(fields, dialect);
   if (auto constructs = fields.table("constructs")) read_constructs(*constructs, syntax);
+  if (auto table = fields.table("replacement")) read_replacement(*table, dialect.replacement);
+  if (auto table = fields.table("extended_replacement")) {
+    if (dialect.extended_replacement == ReplacementSyntax())
+      dialect.extended_replacement = dialect.replacement;
+    read_replacement(*table, dialect.extended_replacement);
+  }
   read_own(fields, "own_groups", true, syntax);
   read_own(fields, "own_atoms", false, syntax);
   if (decltype(syntax.inline_flags) letters; fields.read("inline_flags", letters))

@@ -7,9 +7,10 @@ import signal
 import sys
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable
 from types import FrameType
 
+OFFERS = "offers=with-groups,whole,prefix,region,names,replace,split"
 OPTIONS = {
     "ignore-case": re.IGNORECASE,
     "multiline": re.MULTILINE,
@@ -24,42 +25,59 @@ def describe(error: Exception) -> str:
     return f"{name} {str(error).encode(errors='replace').hex()}"
 
 
-def find(
-    regex: re.Pattern[str], subject: str, start: int, every: bool
-) -> Sequence[tuple[int, int]]:
-    if every:
-        return list(map(re.Match.span, regex.finditer(subject, start)))
-    match = regex.search(subject, start)
-    return match.regs if match else ()
+def spans(found: Iterable[tuple[int, int]]) -> str:
+    return ",".join([f"{begin},{end}" for begin, end in found]) or "-"
+
+
+def hex_of(text: str | None) -> str:
+    return "-" if text is None else text.encode(errors="surrogatepass").hex()
+
+
+def ask(regex: re.Pattern[str], subject: str, start: int, flags: dict[str, str]) -> str:
+    limit = int(flags.get("limit", 0))
+    if "replace" in flags:
+        template = bytes.fromhex(flags["template"]).decode()
+        return "=" + hex_of(regex.sub(template, subject, count=0 if "all" in flags else 1))
+    if "split" in flags:
+        pieces = regex.split(subject, maxsplit=max(limit - 1, 0))
+        return "=" + "".join([hex_of(piece) + ";" for piece in pieces])
+    if "all" in flags:
+        matches = list(regex.finditer(subject, start))
+        if "with-groups" in flags:
+            return "".join([spans(match.regs) + ";" for match in matches]) or "-"
+        return spans(map(re.Match.span, matches))
+    call = regex.fullmatch if "whole" in flags else regex.match if "prefix" in flags else regex.search
+    match = call(subject, start, len(subject) - limit)
+    if match and "names" in flags:
+        return spans(map(match.span, [0, *filter(None, flags["groups"].split(":"))]))
+    return spans(match.regs) if match else "-"
 
 
 def abandon(_number: int, frame: FrameType | None) -> None:
     """re looks for signals as it matches, so a search can end without the probe ending."""
-    if frame and frame.f_code is find.__code__:
+    if frame and frame.f_code is ask.__code__:
         raise TimeoutError
 
 
-def search(regex: re.Pattern[str], subject: str, start: int, every: bool) -> str:
+def search(regex: re.Pattern[str], subject: str, start: int, flags: dict[str, str]) -> str:
     try:
-        spans = find(regex, subject, start, every)
+        return ask(regex, subject, start, flags)
     except TimeoutError:
         return "abandoned"
     except (MemoryError, RecursionError):
         return "limit"
     except Exception as error:  # noqa: BLE001 - its class is the answer
         return f"error {describe(error)}"
-    return ",".join([f"{begin},{end}" for begin, end in spans]) if spans else "-"
 
 
-def answer(flags: list[str], start: int, pattern: str, subjects: list[str]) -> list[str]:
+def answer(flags: dict[str, str], start: int, pattern: str, subjects: list[str]) -> list[str]:
     try:
         regex = re.compile(pattern, sum({OPTIONS.get(flag, 0) for flag in flags}))
     except (MemoryError, RecursionError):
         return ["limit"] * len(subjects)
     except Exception as error:  # noqa: BLE001 - its class is the answer
         return [f"refused {describe(error)}"]
-    every = "all" in flags
-    return [search(regex, subject, start, every) for subject in subjects]
+    return [search(regex, subject, start, flags) for subject in subjects]
 
 
 def send(*fields: str) -> None:
@@ -72,11 +90,12 @@ def main() -> None:
     signal.signal(signal.SIGURG, abandon)
     version = ".".join(map(str, sys.version_info[:3]))
     unicode = unicodedata.unidata_version
-    send("build", f"version={version}", f"unicode={unicode}", "offsets=characters")
+    send("build", f"version={version}", f"unicode={unicode}", "offsets=characters", OFFERS)
     for line in sys.stdin:
         request, flags, start, *texts = line.rstrip("\n").split("\t")
         pattern, *subjects = [bytes.fromhex(text).decode() for text in texts]
-        send(request, *answer(flags.split(","), int(start), pattern, subjects))
+        options = dict(flag.partition("=")[::2] for flag in flags.split(","))
+        send(request, *answer(options, int(start), pattern, subjects))
 
 
 if __name__ == "__main__":

@@ -18,31 +18,56 @@ def letter?(code_point)
   Regexp.new("[[:alpha:]]").match([code_point].pack("U"))
 end
 
+# An old mruby has only some of these.
+def offers
+  calls = { "test" => ->(regexp) { regexp.match?("a") }, "replace" => ->(regexp) { "a".gsub(regexp, "") },
+            "split" => ->(regexp) { "a".split(regexp, -1) }, "last" => ->(regexp) { "a".rindex(regexp) },
+            "prefix" => ->(regexp) { "a".start_with?(regexp) },
+            "names" => ->(regexp) { regexp.match("a").begin("n") } }
+  ["with-groups", *calls.keys.select { |name| calls[name].call(Regexp.new("(?<n>a)")) rescue false }].join(",")
+end
+
 def build_line
   offsets = decode("c3a9").size == 1 ? "characters" : "bytes"
   tables = letter?(0x3042) ? "unicode" : "ascii"
   unicode, = LETTERS.find { |_, code_point| letter?(code_point) }
-  line = "build\tversion=#{RUBY_ENGINE_VERSION}\toffsets=#{offsets}\ttables=#{tables}"
+  line = "build\tversion=#{RUBY_ENGINE_VERSION}\toffsets=#{offsets}\ttables=#{tables}\toffers=#{offers}"
   unicode ? "#{line}\tunicode=#{unicode}" : line
 end
 
+def hex_of(text)
+  text ? text.unpack("H*")[0] : "-"
+end
+
 def describe(error)
-  "#{error.class} #{error.message.unpack("H*")[0]}"
+  "#{error.class} #{hex_of(error.message)}"
 end
 
-def span(match, group)
-  "#{match.begin(group) || -1},#{match.end(group) || -1}"
+def spans(match, groups = (0...match.size).to_a)
+  groups.map { |group| "#{match.begin(group) || -1},#{match.end(group) || -1}" }.join(",")
 end
 
-def search(regexp, subject, start, all)
-  spans = []
-  if all
-    return "unsupported" unless start == 0 # scan takes no offset
-    subject.scan(regexp) { spans << span(Regexp.last_match, 0) }
-  elsif (match = regexp.match(subject, start))
-    match.size.times { |group| spans << span(match, group) }
+def scan(regexp, subject, with_groups)
+  found = []
+  subject.scan(regexp) { found << (with_groups ? "#{spans(Regexp.last_match)};" : spans(Regexp.last_match, [0])) }
+  found.empty? ? "-" : found.join(with_groups ? "" : ",")
+end
+
+def search(regexp, subject, start, flags)
+  if flags["replace"]
+    template = decode(flags["template"])
+    return "=#{hex_of(flags["all"] ? subject.gsub(regexp, template) : subject.sub(regexp, template))}"
   end
-  spans.empty? ? "-" : spans.join(",")
+  if flags["split"]
+    return "=#{subject.split(regexp, (flags["limit"] || -1).to_i).map { |piece| "#{hex_of(piece)};" }.join}"
+  end
+  return regexp.match?(subject, start) ? "+" : "-" if flags["test"]
+  return "unsupported" if start > 0 && (flags["all"] || flags["prefix"]) # these take no offset
+  return scan(regexp, subject, flags["with-groups"]) if flags["all"]
+  return subject.start_with?(regexp) ? spans(Regexp.last_match) : "-" if flags["prefix"]
+  return subject.rindex(regexp) ? spans(Regexp.last_match) : "-" if flags["last"]
+  return "-" unless (match = regexp.match(subject, start))
+  flags["names"] ? spans(match, [0, *flags["groups"].split(":")]) : spans(match)
 rescue NoMemoryError, SystemStackError
   "limit"
 rescue StandardError => error
@@ -50,8 +75,8 @@ rescue StandardError => error
 end
 
 def answer(flags, start, pattern, subjects)
-  regexp = Regexp.new(pattern, flags.inject(0) { |options, flag| options | (OPTIONS[flag] || 0) })
-  subjects.map { |subject| search(regexp, decode(subject), start, flags.include?("all")) }
+  regexp = Regexp.new(pattern, flags.keys.inject(0) { |options, flag| options | (OPTIONS[flag] || 0) })
+  subjects.map { |subject| search(regexp, decode(subject), start, flags) }
 rescue NoMemoryError, SystemStackError
   subjects.map { "limit" }
 rescue StandardError => error
@@ -62,6 +87,8 @@ $stdout.sync = true
 $stdout.write("#{build_line}\n")
 while (line = $stdin.gets)
   id, flags, start, pattern, *subjects = line.chomp.split("\t", -1)
-  fields = answer(flags.split(","), start.to_i, decode(pattern), subjects)
+  options = {}
+  flags.split(",").each { |flag| name, value = flag.split("=", 2); options[name] = value || true }
+  fields = answer(options, start.to_i, decode(pattern), subjects)
   $stdout.write("#{id}\t#{fields.join("\t")}\n")
 end

@@ -40,16 +40,24 @@ Captures Matcher::search(size_t from, bool not_empty_at_start) {
   return best;
 }
 
+std::set<size_t> Matcher::ends() {
+  ends_.emplace();
+  search(0, false);
+  return *std::exchange(ends_, {});
+}
+
 Matcher::Exit Matcher::attempt(size_t start, size_t from, bool not_empty_at_start, Captures& best) {
   if (start > 0 && (setting_.whole_line || (setting_.whole_word && subject_.word_at(start - 1))))
     return {};
   captures_.assign(pattern_.groups + 1, std::nullopt);
-  match_start_ = start;
+  attempt_start_ = match_start_ = start;
   const auto finish = [&](size_t end) -> Exit {
     if (end == match_start_ && (setting_.not_empty || (not_empty_at_start && end == from)))
       return {};
     if (end < subject_.size() && (setting_.whole_line || setting_.end_anchored)) return {};
     if (setting_.whole_word && subject_.word_at(end)) return {};
+    if (end + setting_.out_of_reach > subject_.size()) return {};
+    if (ends_) return ends_->insert(end), Exit();
     captures_[0] = Extent{match_start_, end};
     if (best.empty() || end > best[0]->end) {
       best = captures_;

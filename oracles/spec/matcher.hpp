@@ -48,6 +48,10 @@ class Matcher {
 
   // The first match from this position on; empty if there is none.
   Captures search(size_t from, bool not_empty_at_start);
+  // Where the attempt that found it started, which \K does not move.
+  [[nodiscard]] size_t attempt_start() const { return attempt_start_; }
+  // Each position at which some match ends.
+  std::set<size_t> ends();
 
  private:
   // How a path ended. A cut fails, and forbids backtracking until it reaches its `target`.
@@ -141,7 +145,9 @@ class Matcher {
   Captures captures_;
   std::set<std::tuple<const Term*, uint64_t, size_t>> visited_;
   size_t search_start_ = 0;
-  size_t match_start_ = 0;  // which \K moves
+  size_t attempt_start_ = 0;
+  std::optional<std::set<size_t>> ends_;  // if set, every match is noted here and then fails
+  size_t match_start_ = 0;                // which \K moves
   size_t skip_to_ = 0;
   size_t depth_ = 0;
   bool too_deep_ = false;

@@ -1,18 +1,13 @@
 // What the specification says of one query on one text: an answer, a refusal, or that it abstains.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "model/answer.hpp"
+
 namespace harness::spec {
-
-constexpr int64_t kNowhere = -1;
-
-// Empty if nothing matches. For a subject, a start and an end in bytes for the match and each
-// group, or for every match. For a file, the numbers of the matching lines.
-using Places = std::vector<int64_t>;
 
 struct Refusal {
   std::string reason;
@@ -21,10 +16,11 @@ struct Refusal {
 struct Abstention {
   std::string reason;
   // If the manual allows a few answers and no other, those answers.
-  std::vector<Places> allowed{};
+  std::vector<Answer> allowed{};
+  bool any = false;  // the manual allows any answer
 };
 
-using Result = std::variant<Places, Refusal, Abstention>;
+using Result = std::variant<Answer, Refusal, Abstention>;
 
 constexpr const char* kMalformed = "the pattern is malformed, or in syntax that is not modelled";
 

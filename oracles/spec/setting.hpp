@@ -35,6 +35,7 @@ struct Setting {
                    language.properties->has_locale();
   bool anchored = flags.has("anchored");
   bool end_anchored = flags.has("end-anchored");
+  size_t out_of_reach = 0;  // characters at the end that only assertions can see
   bool first_line = flags.has("firstline");
   bool not_empty = flags.has("not-empty");
   bool not_empty_at_start = flags.has("not-empty-at-start");

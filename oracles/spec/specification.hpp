@@ -8,7 +8,9 @@
 //   matcher.cpp, repeats.cpp        backtracking
 //   full_folding.cpp                backtracking where one character equals several
 //   posix_groups.cpp                the groups of the longest match
-//   specification.cpp               the first match, all matches, and the lines of a file
+//   operations.cpp                  the first match, all matches, sets and so on
+//   replace.cpp, split.cpp, partial.cpp
+//   specification.cpp               whether a query is modelled, and the lines of a file
 #pragma once
 
 #include <span>
@@ -28,7 +30,7 @@ class Specification {
   [[nodiscard]] Result answer(const Query& query, const Text& text) const {
     return std::move(answer(query, {&text, 1}).front());
   }
-  // Only whether the dialect takes the query. If it does, there are no places.
+  // Only whether the dialect takes the query. If it does, the answer is empty.
   [[nodiscard]] Result read(const Query& query, const Text& text) const;
 
  private:

@@ -13,7 +13,11 @@ constexpr std::string_view kBesideInvalid =
     "the manual does not say what holds beside invalid UTF-8";
 
 Subject::Subject(std::string_view bytes, const Setting& setting, Doubts& doubts)
-    : setting_(setting), stances_(setting.stances), doubts_(doubts), characters_(setting, doubts) {
+    : setting_(setting),
+      stances_(setting.stances),
+      doubts_(doubts),
+      characters_(setting, doubts),
+      bytes_(bytes) {
   text_.reserve(bytes.size());
   if (!setting.wide || std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; })) {
     for (const char byte : bytes) text_ += static_cast<unsigned char>(byte);
@@ -47,7 +51,10 @@ std::optional<size_t> Subject::position_of(uint64_t byte) const {
 }
 
 bool Subject::matches(const Term& term, size_t at) const {
-  if (at >= size()) return false;
+  if (at >= size()) {
+    if (!has(past_the_end_, &term)) past_the_end_.push_back(&term);
+    return false;
+  }
   const char32_t character = text_[at];
   if (is_stray(character)) {
     if (setting_.flags.has("invalid-utf") || term.is(kLiteral)) return false;

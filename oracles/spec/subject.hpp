@@ -14,6 +14,7 @@ class Subject {
   Subject(std::string_view bytes, const Setting& setting, Doubts& doubts);
 
   [[nodiscard]] size_t size() const { return text_.size(); }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] char32_t operator[](size_t at) const { return text_[at]; }
   [[nodiscard]] bool is_valid() const { return std::ranges::none_of(text_, is_stray); }
   [[nodiscard]] int64_t byte_offset(size_t at) const;
@@ -23,6 +24,8 @@ class Subject {
 
   // For a term that `is_single`.
   [[nodiscard]] bool matches(const Term& term, size_t at) const;
+  // The terms that `matches` was asked about where the subject had ended.
+  [[nodiscard]] const std::vector<const Term*>& tried_past_the_end() const { return past_the_end_; }
   // The length of what `\R` or `\X` matches; 0 if nothing.
   [[nodiscard]] size_t line_break_at(size_t at) const;
   [[nodiscard]] size_t grapheme_at(size_t at) const;
@@ -61,9 +64,11 @@ class Subject {
   const Stances& stances_;
   Doubts& doubts_;
   Characters characters_;
+  std::string_view bytes_;
   std::u32string text_;
   std::vector<uint32_t> offsets_;  // of each character and of the end; empty if each is one byte
   mutable std::optional<bool> has_long_fold_;
+  mutable std::vector<const Term*> past_the_end_;
 };
 
 }  // namespace harness::spec

@@ -8,7 +8,10 @@ namespace {
 class PluginAdapter : public Adapter {
  public:
   PluginAdapter(const Engine& engine, const Strings& command, Heartbeat& heartbeat)
-      : library_(command), heartbeat_(heartbeat), always_utf_(has(engine.dialect.always, "utf")) {}
+      : dialect_(engine.dialect),
+        library_(command),
+        heartbeat_(heartbeat),
+        always_utf_(has(engine.dialect.always, "utf")) {}
 
   Build describe() override { return library_.build(); }
   // Large enough to keep an engine's code in the cache, and small enough to rerun after a crash.
@@ -22,8 +25,11 @@ class PluginAdapter : public Adapter {
       std::optional<Query> with_utf;
       if (always_utf_ && !question.query.flags.has("utf"))
         with_utf.emplace(question.query).flags.add("utf");
+      const PluginArguments arguments{
+          dialect_.replacement_of(question.query),
+          question.query.operation == &kNamedGroups ? names_of(question.query) : Strings()};
       beat();
-      library_.answer(requests[i].patterns.front(), with_utf ? *with_utf : question.query,
+      library_.answer(requests[i].patterns, with_utf ? *with_utf : question.query, arguments,
                       question.texts(), replies[i]);
       beat();
       for (size_t text = 0; text < replies[i].size(); ++text)
@@ -38,6 +44,7 @@ class PluginAdapter : public Adapter {
                            std::memory_order_relaxed);
   }
 
+  const Dialect& dialect_;
   PluginLibrary library_;
   Heartbeat& heartbeat_;
   bool always_utf_;

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 
 #include <cstring>
+#include <ranges>
+#include <utility>
 
 #include "support/error.hpp"
 
@@ -23,6 +25,54 @@ std::string_view text_in(const char (&buffer)[kSize]) {  // NOLINT(*-avoid-c-arr
 
 std::string or_empty(const char* text) { return text == nullptr ? "" : text; }
 
+// Gathers what a plugin adds to its answer.
+struct Gatherer : harness_answer {
+  Matches matches{};
+  Pieces pieces{};
+  Numbers numbers{};
+  bool ragged = false;  // its matches do not all have the same number of groups
+
+  Gatherer() : harness_answer{on_match, on_text, on_number} {}
+
+  static void on_match(harness_answer* self, const ptrdiff_t* spans, size_t pairs) {
+    auto& gathered = *static_cast<Gatherer*>(self);
+    Matches& matches = gathered.matches;
+    gathered.ragged |= pairs == 0 || (!matches.items.empty() && pairs != matches.stride);
+    matches.stride = pairs;
+    for (size_t i = 0; i < pairs; ++i) matches.items.push_back({spans[2 * i], spans[2 * i + 1]});
+  }
+  static void on_text(harness_answer* self, const char* text, size_t size) {
+    auto& piece = static_cast<Gatherer*>(self)->pieces.items.emplace_back();
+    if (text != nullptr) piece.emplace(text, size);
+  }
+  static void on_number(harness_answer* self, size_t number) {
+    static_cast<Gatherer*>(self)->numbers.items.push_back(static_cast<int64_t>(number));
+  }
+
+  Answer answer_to(const Query& query, int code) && {
+    const Operation* operation = query.operation;
+    if (operation == &kSplit) return {std::move(pieces)};
+    if (operation == &kReplace) {
+      if (pieces.items.size() != 1) return {Reason::kInvalid, "output", "a replace gives one text"};
+      return {Replaced{pieces.items[0].value_or("")}};
+    }
+    if (code == HARNESS_NO_MATCH) return {};
+    if (code == HARNESS_PARTIAL && operation == &kPartialMatch) return {Partial()};
+    if (operation == &kTest || operation == &kPrefilter) return {YesOrNo{true}};
+    if (operation == &kPatternSet || operation == &kMatchEnds) {
+      numbers.noun = operation == &kMatchEnds ? Numbers::kEnds : Numbers::kPatterns;
+      for (int64_t& number : numbers.items) number += operation == &kPatternSet ? 1 : 0;
+      std::ranges::sort(numbers.items);
+      return {std::move(numbers)};
+    }
+    if (ragged) return {Reason::kInvalid, "span", "its matches have different numbers of groups"};
+    if (operation != &kAllMatches) return {Groups{std::move(matches.items)}};
+    if (query.flags.has(kWithGroups)) return {std::move(matches)};
+    return {Matches{matches.items | std::views::stride(matches.stride) |
+                    std::ranges::to<std::vector>()}};
+  }
+};
+
 }  // namespace
 
 PluginLibrary::PluginLibrary(const Strings& command) {
@@ -33,6 +83,9 @@ PluginLibrary::PluginLibrary(const Strings& command) {
   const auto close = symbol<decltype(harness_close)>(library, "harness_close", path);
   compile_ = symbol<decltype(harness_compile)>(library, "harness_compile", path);
   match_ = symbol<decltype(harness_match)>(library, "harness_match", path);
+
+  ask_ = reinterpret_cast<decltype(ask_)>(::dlsym(library, "harness_ask"));
+  add_pattern_ = reinterpret_cast<decltype(add_pattern_)>(::dlsym(library, "harness_add_pattern"));
 
   std::vector<const char*> arguments;
   for (const std::string& argument : std::span(command).subspan(1))
@@ -47,20 +100,38 @@ PluginLibrary::PluginLibrary(const Strings& command) {
   for (const char* const* flag = facts.flags; flag != nullptr && *flag != nullptr; ++flag)
     flags_.emplace_back(*flag);
   if (flags_.size() > 64) throw Error("{} lists more than 64 flags", path);
+  if (ask_ != nullptr)
+    std::ranges::copy_if(flags_, std::back_inserter(build_.offers), belongs_to_an_operation);
+  if (!has(build_.offers, kAllMatches.name)) build_.offers.emplace_back(kWithGroups);
+  if (has(build_.offers, kPatternSet.name) && add_pattern_ == nullptr)
+    throw Error("{} offers `set`, but does not export harness_add_pattern", path);
 }
 
-void PluginLibrary::answer(const std::string& pattern, const Query& query,
-                           std::span<const Text> subjects, std::span<Answer> answers) {
-  const Flags& flags = query.flags;
-  const size_t offset = query.offset;
+int PluginLibrary::compile(const Strings& patterns, const Query& query) {
   uint64_t bits = 0;
-  for (const std::string& flag : flags.names()) {
+  const auto set_bit = [&](std::string_view flag) {
     const auto found = std::ranges::find(flags_, flag);
     if (found != flags_.end()) bits |= uint64_t{1} << static_cast<size_t>(found - flags_.begin());
+  };
+  std::ranges::for_each(query.flags.names(), set_bit);
+  if (query.operation != &kFirstMatch && ask_ != nullptr) set_bit(query.operation->name);
+  int code = compile_(engine_.get(), patterns[0].c_str(), patterns[0].size(), bits, blank_error());
+  for (const std::string& pattern : std::span(patterns).subspan(1)) {
+    if (code < 0) break;
+    code = add_pattern_ == nullptr
+               ? HARNESS_UNSUPPORTED
+               : add_pattern_(engine_.get(), pattern.c_str(), pattern.size(), blank_error());
   }
-  if (const int code =
-          compile_(engine_.get(), pattern.c_str(), pattern.size(), bits, blank_error());
-      code < 0) {
+  return code;
+}
+
+void PluginLibrary::answer(const Strings& patterns, const Query& query,
+                           const PluginArguments& arguments, std::span<const Text> subjects,
+                           std::span<Answer> answers) {
+  const Flags& flags = query.flags;
+  const size_t offset = query.offset;
+  const std::string& pattern = patterns.front();
+  if (const int code = compile(patterns, query); code < 0) {
     fail(code, Reason::kRefused, answers.front());
     std::fill(answers.begin() + 1, answers.end(), answers.front());
     return;
@@ -73,14 +144,39 @@ void PluginLibrary::answer(const std::string& pattern, const Query& query,
         (offset > subject.size() ||
          (flags.has("utf") && is_continuation(subject[offset]) && is_utf8(subject)))) {
       answers[i].fail(Reason::kUnsupported, {}, "the start offset does not fit the subject");
-    } else if (query.operation == &kAllMatches) {
-      match_all(subject, offset, flags.has("utf"), answers[i]);
     } else if (query.operation == &kFirstMatch) {
       match(subject, offset, answers[i]);
+    } else if (const auto end = region_end(subject, query, flags.has("utf")); !end) {
+      answers[i].fail(Reason::kUnsupported, {}, "the region does not fit the subject");
+    } else if (has(build_.offers, query.operation->name)) {
+      ask(subject, *end, query, arguments, answers[i]);
+    } else if (query.operation == &kAllMatches) {
+      match_all(subject, offset, flags.has("utf"), flags.has(kWithGroups), answers[i]);
     } else {
-      answers[i].fail(Reason::kUnsupported, {}, "a plugin has no such operation");
+      answers[i].fail(Reason::kUnsupported, {}, "the plugin has no such operation");
     }
   }
+}
+
+void PluginLibrary::ask(const std::string& subject, size_t end, const Query& query,
+                        const PluginArguments& arguments, Answer& answer) {
+  const std::string operation(query.operation->name);
+  std::vector<const char*> names;
+  for (const std::string& name : arguments.names) names.push_back(name.c_str());
+  names.push_back(nullptr);
+  const harness_question question{operation.c_str(),
+                                  subject.c_str(),
+                                  subject.size(),
+                                  query.offset,
+                                  end,
+                                  query.limit,
+                                  arguments.replacement.c_str(),
+                                  arguments.replacement.size(),
+                                  names.data()};
+  Gatherer gatherer;
+  const int code = ask_(engine_.get(), &question, &gatherer, blank_error());
+  if (code < 0) return fail(code, Reason::kError, answer);
+  answer = std::move(gatherer).answer_to(query, code);
 }
 
 void PluginLibrary::match(const std::string& subject, size_t offset, Answer& answer) {
@@ -95,21 +191,26 @@ void PluginLibrary::match(const std::string& subject, size_t offset, Answer& ans
     groups.push_back({spans_[2 * i], spans_[2 * i + 1]});
 }
 
-// After an empty match the search moves on by one character.
-void PluginLibrary::match_all(const std::string& subject, size_t offset, bool utf, Answer& answer) {
+// For a plugin with no iterator of its own. After an empty match the search moves on by one
+// character, unless \K made it empty: then a search from its end finds another.
+void PluginLibrary::match_all(const std::string& subject, size_t offset, bool utf, bool with_groups,
+                              Answer& answer) {
   constexpr size_t kMostMatches = 1000;  // each call may check the whole subject again
   Matches found;
+  Span last;
   while (offset <= subject.size()) {
-    if (found.items.size() == kMostMatches)
+    if (found.items.size() == kMostMatches * found.stride)
       return answer.fail(Reason::kUnsupported, {}, "too many matches to list");
     match(subject, offset, answer);
     if (!answer.decided()) return;
     if (!answer.matched()) break;
-    const Span span = found.items.emplace_back(answer.spans()[0]);
+    const Span span = answer.spans()[0];
+    if (found.items.empty() && with_groups) found.stride = answer.spans().size();
+    if (span != std::exchange(last, span))
+      found.items.append_range(answer.spans() | std::views::take(found.stride));
     const auto end = static_cast<size_t>(span.end);
-    const bool progressed = span.start < span.end && end > offset;
     if (end > subject.size()) break;
-    offset = progressed ? end : std::max(end, offset) + 1;
+    offset = std::max(end, offset + 1);
     while (utf && offset < subject.size() && is_continuation(subject[offset])) ++offset;
   }
   answer = {std::move(found)};

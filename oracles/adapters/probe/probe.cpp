@@ -100,7 +100,7 @@ class ProbeAdapter : public Adapter {
     blaming(*line, [&] {
       const BuildLine read = read_build_line(*line);
       for (const std::string& flag : read.flags ? engine_.dialect.flags : Strings()) {
-        if (flag != kOffsetFlag && !has(*read.flags, flag))
+        if (flag != kOffsetFlag && !has(*read.flags, flag) && !has(read.build.offers, flag))
           throw Error(
               "it does not know the flag `{}`; take that out of its description with `without`",
               flag);

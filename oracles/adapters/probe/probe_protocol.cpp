@@ -1,6 +1,7 @@
 #include "oracles/adapters/probe/probe_protocol.hpp"
 
 #include <charconv>
+#include <ranges>
 
 #include "oracles/adapters/messages.hpp"
 #include "support/error.hpp"
@@ -38,6 +39,39 @@ bool read_spans(std::string_view field, std::vector<Span>& spans) {
   }
 }
 
+// Each match has a semicolon after it if it comes with its groups.
+bool read_matches(std::string_view field, bool with_groups, Matches& matches) {
+  if (!with_groups) return read_spans(field, matches.items);
+  if (!field.ends_with(';')) return false;
+  const auto each = split(field.substr(0, field.size() - 1), ";");
+  for (const auto& [number, match] : std::views::enumerate(each)) {
+    if (!read_spans(match, matches.items)) return false;
+    if (number == 0) matches.stride = matches.items.size();
+    if (matches.items.size() != matches.stride * static_cast<size_t>(number + 1)) return false;
+  }
+  return true;
+}
+
+bool read_pieces(std::string_view field, Pieces& pieces) {
+  auto each = split(field, ";");
+  if (!each.back().empty()) return false;
+  each.pop_back();
+  return std::ranges::all_of(each, [&](std::string_view piece) {
+    return pieces.items.emplace_back(from_hex(piece)) || piece == "-";
+  });
+}
+
+Strings names_in(const std::string& list) {
+  return list.empty() ? Strings() : std::ranges::to<Strings>(split(list, ","));
+}
+
+void append_arguments(const Query& query, const Dialect& dialect, std::string& out) {
+  if (query.limit > 0) out.append(",limit=").append(std::to_string(query.limit));
+  if (query.operation == &kReplace)
+    append_hex(out.append(",template="), dialect.replacement_of(query));
+  if (query.operation == &kNamedGroups) out.append(",groups=").append(join(names_of(query), ":"));
+}
+
 }  // namespace
 
 BuildLine read_build_line(std::string_view line) {
@@ -46,13 +80,11 @@ BuildLine read_build_line(std::string_view line) {
   Build& build = read.build;
   build.offsets.clear();
   std::string flags;
-  const std::map<std::string_view, std::string*> keys{{"version", &build.version},
-                                                      {"offsets", &build.offsets},
-                                                      {"unicode", &build.unicode},
-                                                      {"tables", &build.tables},
-                                                      {"answers", &build.answers},
-                                                      {"file", &build.file},
-                                                      {"flags", &flags}};
+  std::string offers;
+  const std::map<std::string_view, std::string*> keys{
+      {"version", &build.version}, {"offsets", &build.offsets}, {"unicode", &build.unicode},
+      {"tables", &build.tables},   {"answers", &build.answers}, {"file", &build.file},
+      {"flags", &flags},           {"offers", &offers}};
   while (!line.empty()) {
     const std::string_view field = take_field(line);
     const auto key = keys.find(field.substr(0, field.find('=')));
@@ -64,10 +96,8 @@ BuildLine read_build_line(std::string_view line) {
   choose("offsets", build.offsets, {"bytes", "characters", "utf-16"});
   choose("tables", build.tables, {"unicode", "ascii"});
   choose("answers", build.answers, {"captures", "spans", "match"});
-  if (!flags.empty()) {
-    const auto names = split(flags, ",");
-    read.flags.emplace(names.begin(), names.end());
-  }
+  if (!flags.empty()) read.flags = names_in(flags);
+  build.offers = names_in(offers);
   return read;
 }
 
@@ -87,10 +117,11 @@ size_t ProbeProtocol::units_in(std::string_view text) const {
 
 std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Query& query) const {
   if (!can_send(subject) || query.offset > subject.size()) return std::nullopt;
-  if (query.offset == 0) return 0;
+  if (query.offset == 0 && query.limit == 0) return 0;
   const Dialect& dialect = engine_.dialect;
   const bool utf =
       has(dialect.always, "utf") || (has(dialect.flags, "utf") && query.flags.has("utf"));
+  if (!region_end(subject, query, utf)) return std::nullopt;
   // plugin-host makes this check itself, just as it is made for a plugin in the worker.
   const bool reads_characters =
       unit_ != Unit::kBytes || (utf && engine_.description.adapter != "plugin");
@@ -107,7 +138,10 @@ std::optional<size_t> ProbeProtocol::start_of(const Case& question) const {
 
 bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::string& out) const {
   const Query& query = request.question->query;
-  if (!can_send(request.patterns.front())) return false;
+  if (!std::ranges::all_of(request.patterns,
+                           [&](const std::string& pattern) { return can_send(pattern); }) ||
+      (query.operation == &kReplace && !can_send(engine_.dialect.replacement_of(query))))
+    return false;
   out.append(std::to_string(id)).push_back('\t');
   // plugin-host steps from match to match, so it has to know what a character is.
   if (engine_.description.adapter == "plugin" && has(engine_.dialect.always, "utf")) out += "utf";
@@ -117,9 +151,13 @@ bool ProbeProtocol::write_request(uint64_t id, const Request& request, std::stri
     if (out.back() != '\t') out += ',';
     out += flag;
   }
+  append_arguments(query, engine_.dialect, out);
   const auto start = start_of(*request.question);
   out.append("\t").append(std::to_string(start.value_or(0))).push_back('\t');
-  append_hex(out, request.patterns.front());
+  for (const std::string& pattern : request.patterns) {
+    if (&pattern != request.patterns.data()) out += ',';
+    append_hex(out, pattern);
+  }
   // With no subject to send, an empty one still shows whether the pattern compiles.
   if (!start) out += '\t';
   for (const Text& text : request.question->texts()) {
@@ -170,18 +208,50 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
 
 void ProbeProtocol::read_field(std::string_view field, const Request& request,
                                std::string_view subject, Answer& answer) const {
-  std::vector<Span>& spans = request.question->query.operation == &kAllMatches
-                                 ? answer.reset<Matches>().items
-                                 : answer.reset<Groups>().items;
-  if (field == "-") return;
-  if (field == "+" && only_match_) return void(answer = {YesOrNo{true}});
   if (field == "limit") return answer.fail(Reason::kLimit);
   if (field == "abandoned") return answer.fail(Reason::kHang);
   if (field == "unsupported") return answer.fail(Reason::kUnsupported);
   if (field.starts_with("error")) return read_failure(Reason::kError, field, request, answer);
-  if (!read_spans(field, spans)) throw Error("{} is not an answer", in_quotes(field));
-  if (unit_ != Unit::kBytes && !is_ascii(subject)) to_bytes(subject, spans);
+  if (!read_result(field, request.question->query, subject, answer))
+    throw Error("{} is not an answer", in_quotes(field));
   check_spans(answer, subject.size());
+}
+
+bool ProbeProtocol::read_result(std::string_view field, const Query& query,
+                                std::string_view subject, Answer& answer) const {
+  const Operation* operation = query.operation;
+  if (operation == &kReplace || operation == &kSplit) {
+    if (!field.starts_with('=')) return false;
+    if (operation == &kSplit) return read_pieces(field.substr(1), answer.reset<Pieces>());
+    const auto text = from_hex(field.substr(1));
+    answer = {Replaced{text.value_or("")}};
+    return text.has_value();
+  }
+  if (field == "-") return answer.reset<Groups>(), true;
+  if (operation == &kPatternSet || operation == &kMatchEnds) {
+    Numbers& numbers = answer.reset<Numbers>();
+    numbers.noun = operation == &kMatchEnds ? Numbers::kEnds : Numbers::kPatterns;
+    return std::ranges::all_of(split(field, ","), [&](std::string_view digits) {
+      const auto number = to_number(digits);
+      std::vector<Span> end{
+          {0, static_cast<int64_t>(std::min<uint64_t>(number.value_or(0), INT32_MAX))}};
+      if (operation == &kMatchEnds) to_bytes(subject, end);
+      numbers.items.push_back(end[0].end + (operation == &kPatternSet ? 1 : 0));
+      return number.has_value();
+    });
+  }
+  if (only_match_ || operation == &kTest || operation == &kPrefilter) {
+    answer = {YesOrNo{true}};
+    if (field == "+" || !only_match_) return field == "+";
+  }
+  if (field == "partial" && operation == &kPartialMatch) return answer = {Partial()}, true;
+  Matches* matches = operation == &kAllMatches ? &answer.reset<Matches>() : nullptr;
+  std::vector<Span>& spans = matches != nullptr ? matches->items : answer.reset<Groups>().items;
+  if (matches != nullptr ? !read_matches(field, query.flags.has(kWithGroups), *matches)
+                         : !read_spans(field, spans))
+    return false;
+  to_bytes(subject, spans);
+  return true;
 }
 
 void ProbeProtocol::read_failure(Reason reason, std::string_view field, const Request& request,
@@ -200,6 +270,7 @@ void ProbeProtocol::read_failure(Reason reason, std::string_view field, const Re
 // Converts spans from the probe's units to bytes. An offset past the end stays past the end, and
 // one inside a surrogate pair stays inside its character.
 void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans) const {
+  if (unit_ == Unit::kBytes || is_ascii(subject)) return;
   std::vector<int64_t> starts;
   for (std::string_view rest = subject; !rest.empty();) {
     starts.push_back(std::ssize(subject) - std::ssize(rest));

@@ -39,6 +39,9 @@ class ProbeProtocol {
   void to_bytes(std::string_view subject, std::vector<Span>& spans) const;
   void read_field(std::string_view field, const Request& request, std::string_view subject,
                   Answer& answer) const;
+  // False if the field is not an answer to this operation.
+  bool read_result(std::string_view field, const Query& query, std::string_view subject,
+                   Answer& answer) const;
   void read_failure(Reason reason, std::string_view field, const Request& request,
                     Answer& answer) const;
 

@@ -16,7 +16,7 @@ class SpecAdapter : public Adapter {
       const Case& question = *requests[i].question;
       const auto results = engine_.specification->answer(question.query, question.texts());
       for (size_t text = 0; text < results.size(); ++text)
-        replies[i][text] = as_answer(results[text], question.query, engine_.dialect);
+        replies[i][text] = as_answer(results[text]);
     }
   }
 
@@ -55,18 +55,12 @@ std::unique_ptr<Adapter> open_spec(const Engine& engine) {
   return std::make_unique<SpecAdapter>(engine);
 }
 
-Answer as_answer(const spec::Result& result, const Query& query, const Dialect& dialect) {
+Answer as_answer(const spec::Result& result) {
   if (const auto* refusal = std::get_if<spec::Refusal>(&result))
     return {Reason::kRefused, "", refusal->reason};
   if (const auto* abstention = std::get_if<spec::Abstention>(&result))
     return {Reason::kUnsupported, "", abstention->reason};
-  const auto& places = std::get<spec::Places>(result);
-  if (dialect.search) return {Lines{places}};
-  std::vector<Span> spans;
-  spans.reserve(places.size() / 2);
-  for (size_t i = 0; i < places.size(); i += 2) spans.push_back({places[i], places[i + 1]});
-  if (query.operation == &kAllMatches) return {Matches{std::move(spans)}};
-  return {Groups{std::move(spans)}};
+  return std::get<Answer>(result);
 }
 
 }  // namespace harness

@@ -20,6 +20,6 @@ Engine spec_side(const Engine& engine, const std::string& version);
 std::unique_ptr<Adapter> open_spec(const Engine& engine);
 
 // In the shape of an engine's answer. To abstain is to be unsupported, with the reason.
-Answer as_answer(const spec::Result& result, const Query& query, const Dialect& dialect);
+Answer as_answer(const spec::Result& result);
 
 }  // namespace harness

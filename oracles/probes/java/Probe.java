@@ -4,16 +4,19 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The probe for java.util.regex (docs/probe-protocol.md). Needs Java 17. */
 public final class Probe {
   private static final HexFormat HEX = HexFormat.of();
+  private static final String OFFERS =
+      "with-groups,whole,prefix,region,names,replace,split,partial,partial-hard";
   private static final Map<String, Integer> OPTIONS =
       Map.of(
           "ignore-case", Pattern.CASE_INSENSITIVE,
@@ -34,9 +37,12 @@ public final class Probe {
     return new String(HEX.parseHex(hex), UTF_8);
   }
 
+  private static String hexOf(String text) {
+    return HEX.formatHex(text.getBytes(UTF_8));
+  }
+
   private static String describe(RuntimeException error) {
-    byte[] message = String.valueOf(error.getMessage()).getBytes(UTF_8);
-    return error.getClass().getSimpleName() + " " + HEX.formatHex(message);
+    return error.getClass().getSimpleName() + " " + hexOf(String.valueOf(error.getMessage()));
   }
 
   /**
@@ -76,16 +82,57 @@ public final class Probe {
     }
   }
 
-  private static String search(Pattern pattern, String subject, int start, boolean all) {
-    Matcher matcher = pattern.matcher(new Metered(subject));
-    StringJoiner spans = new StringJoiner(",").setEmptyValue("-");
-    try {
-      for (boolean found = matcher.find(start); found; found = all && matcher.find()) {
-        for (int group = 0; group <= (all ? 0 : matcher.groupCount()); group++) {
-          spans.add(matcher.start(group) + "," + matcher.end(group));
-        }
+  private static String spans(Matcher matcher, int groups) {
+    StringJoiner spans = new StringJoiner(",");
+    for (int group = 0; group <= groups; group++) {
+      spans.add(matcher.start(group) + "," + matcher.end(group));
+    }
+    return spans.toString();
+  }
+
+  private static String all(Matcher matcher, int start, boolean withGroups) {
+    StringJoiner matches = withGroups ? new StringJoiner(";", "", ";") : new StringJoiner(",");
+    for (boolean found = matcher.find(start); found; found = matcher.find()) {
+      matches.add(spans(matcher, withGroups ? matcher.groupCount() : 0));
+    }
+    return matches.setEmptyValue("-").toString();
+  }
+
+  private static String ask(Matcher matcher, String subject, int start, Map<String, String> flags) {
+    Predicate<String> has = flags::containsKey;
+    int limit = Integer.parseInt(flags.getOrDefault("limit", "0"));
+    if (has.test("replace")) {
+      String template = decode(flags.get("template"));
+      return "=" + hexOf(has.test("all") ? matcher.replaceAll(template) : matcher.replaceFirst(template));
+    }
+    if (has.test("split")) {
+      StringJoiner pieces = new StringJoiner(";", "=", ";");
+      for (String piece : matcher.pattern().split(new Metered(subject), limit > 0 ? limit : -1)) {
+        pieces.add(hexOf(piece));
       }
-      return spans.toString();
+      return pieces.toString();
+    }
+    if (has.test("all")) return all(matcher, start, has.test("with-groups"));
+    boolean found;
+    if (has.test("whole") || has.test("prefix") || has.test("region")) {
+      matcher.region(start, subject.offsetByCodePoints(subject.length(), -limit));
+      found = has.test("whole") ? matcher.matches() : has.test("prefix") ? matcher.lookingAt() : matcher.find();
+    } else {
+      found = matcher.find(start);
+    }
+    if (has.test("partial") && matcher.hitEnd() && (!found || has.test("partial-hard"))) return "partial";
+    if (!found) return "-";
+    if (!has.test("names")) return spans(matcher, matcher.groupCount());
+    StringJoiner spans = new StringJoiner(",").add(spans(matcher, 0));
+    for (String name : flags.get("groups").split(":")) {
+      if (!name.isEmpty()) spans.add(matcher.start(name) + "," + matcher.end(name));
+    }
+    return spans.toString();
+  }
+
+  private static String search(Matcher matcher, String subject, int start, Map<String, String> flags) {
+    try {
+      return ask(matcher.reset(new Metered(subject)), subject, start, flags);
     } catch (Metered.Spent | StackOverflowError | OutOfMemoryError limit) {
       return "limit";
     } catch (RuntimeException error) {
@@ -94,10 +141,14 @@ public final class Probe {
   }
 
   private static String answer(String[] request) {
-    List<String> flags = List.of(request[1].split(","));
+    Map<String, String> flags = new HashMap<>();
+    for (String flag : request[1].split(",")) {
+      String[] parts = flag.split("=", 2);
+      flags.put(parts[0], parts[parts.length - 1]);
+    }
     int start = Integer.parseInt(request[2]);
     int options = Pattern.UNICODE_CASE; // for (?i) as well as for the flag
-    for (String flag : flags) options |= OPTIONS.getOrDefault(flag, 0);
+    for (String flag : flags.keySet()) options |= OPTIONS.getOrDefault(flag, 0);
     Pattern pattern;
     try {
       pattern = Pattern.compile(decode(request[3]), options);
@@ -106,9 +157,11 @@ public final class Probe {
     } catch (RuntimeException error) {
       return "refused " + describe(error);
     }
+    // One matcher serves every subject, and its assertions see past the ends of a region.
+    Matcher matcher = pattern.matcher("").useTransparentBounds(true).useAnchoringBounds(false);
     StringJoiner fields = new StringJoiner("\t");
     for (int i = 4; i < request.length; i++) {
-      fields.add(search(pattern, decode(request[i]), start, flags.contains("all")));
+      fields.add(search(matcher, decode(request[i]), start, flags));
     }
     return fields.toString();
   }
@@ -120,7 +173,7 @@ public final class Probe {
 
   public static void main(String[] arguments) throws IOException {
     String version = System.getProperty("java.version");
-    send("build\tversion=" + version + "\tunicode=" + unicode() + "\toffsets=utf-16");
+    send("build\tversion=" + version + "\tunicode=" + unicode() + "\toffsets=utf-16\toffers=" + OFFERS);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = input.readLine(); line != null; line = input.readLine()) {
       String[] request = line.split("\t", -1);

@@ -1,0 +1,121 @@
+#include "harness/operations.hpp"
+
+#include "support/error.hpp"
+
+namespace harness {
+namespace {
+
+// What `match` is called for a search tool.
+constexpr std::string_view kLinesOperation = "lines";
+
+Strings offered_only_by(const Engine& side, const Engine& other) {
+  Strings names;
+  for (const Operation* operation : kOperations) {
+    if (has(side.dialect.flags, operation->name) && !has(other.dialect.flags, operation->name))
+      names.emplace_back(operation->name);
+  }
+  return names;
+}
+
+}  // namespace
+
+const Strings& operation_names() {
+  static const Strings kNames = [] {
+    Strings names;
+    for (const Operation* operation : kOperations) names.emplace_back(operation->name);
+    names.emplace_back(kLinesOperation);
+    return names;
+  }();
+  return kNames;
+}
+
+std::string fault_in_operations(const Strings& names) {
+  for (const std::string& name : names) {
+    if (!has(operation_names(), name))
+      return fmt::format("there is no operation `{}`; {}", name, suggest(name, operation_names()));
+  }
+  return "";
+}
+
+Operations chosen_operations(const Strings& names, const Sides& sides) {
+  Operations chosen = sides.dialects.operations;
+  if (names.empty()) return chosen;
+  std::erase_if(chosen, [&](const Operation* operation) {
+    return !has(names, operation->name) &&
+           (operation != &kFirstMatch || !has(names, kLinesOperation));
+  });
+  for (const std::string& name : names) {
+    if (name == kLinesOperation || has(chosen, operation_named(name))) continue;
+    if (!has(sides.engine.dialect.flags, name))
+      throw Error("`{}` does not offer the operation `{}`", sides.engine.label, name);
+    throw Error("`{}` does not offer the operation `{}`; --reference spec does",
+                sides.reference.label, name);
+  }
+  return chosen;
+}
+
+Strings notes_on_operations(const Sides& sides) {
+  Strings notes;
+  if (const Strings ours = offered_only_by(sides.engine, sides.reference); !ours.empty())
+    notes.push_back(fmt::format(
+        "not asked, since the reference lacks it: {}; --reference spec has every operation",
+        join(ours, ", ")));
+  if (const Strings theirs = offered_only_by(sides.reference, sides.engine); !theirs.empty())
+    notes.push_back("not asked, since the engine lacks it: " + join(theirs, ", "));
+  return notes;
+}
+
+WrittenOptions written_options(const StoredCase& stored) {
+  const Operation* operation = query_with(stored.flags.names()).operation;
+  WrittenOptions written{std::string(stored.text.name.empty() ? operation->name : kLinesOperation),
+                         stored.flags.names()};
+  if (!is_implied(written.operation)) std::erase(written.flags, written.operation);
+  return written;
+}
+
+bool is_implied(std::string_view operation) {
+  return operation == kFirstMatch.name || operation == kLinesOperation ||
+         operation == kAllMatches.name;
+}
+
+void add_operation(const std::string& operation, Strings& flags) {
+  if (const Operation* named = operation_named(operation);
+      named != nullptr && named != &kFirstMatch)
+    flags.push_back(operation);
+}
+
+StoredCase typed_case(const Options& options, std::string_view command) {
+  if (!options.subject && options.subject_file.empty())
+    throw Error("{} needs --subject or --subject-file", command);
+  if (const std::string fault = fault_in_operations(options.operations); !fault.empty())
+    throw Error("--operation: {}", fault);
+  Strings flags = options.flags;
+  for (const std::string& operation : options.operations) add_operation(operation, flags);
+  if (options.replacement && options.operations.empty()) flags.emplace_back(kReplace.name);
+  StoredCase typed{.patterns = options.patterns,
+                   .flags = Flags(flags),
+                   .offset = options.offset,
+                   .text = {options.subject ? *options.subject : read_input(options.subject_file)},
+                   .replacement = options.replacement.value_or(""),
+                   .limit = options.limit};
+  const Query query = query_with(typed.flags.names());
+  const Operation* operation = query.operation;
+  const Flags asked = query.options();
+  for (const std::string& flag : typed.flags.names()) {
+    if (belongs_to_an_operation(flag) && flag != operation->name &&
+        !(has(operation->options, flag) && asked.has(flag)))
+      throw Error("`{}` does not go with the operation `{}`", flag, operation->name);
+  }
+  if (options.replacement.has_value() != (operation == &kReplace))
+    throw Error("--replacement and --operation replace go together");
+  if (typed.limit > 0 && !has(std::array{&kSplit, &kRegionMatch, &kMatchEnds}, operation))
+    throw Error("--limit does not go with the operation `{}`", operation->name);
+  if (typed.limit == 1 && operation == &kSplit) throw Error("--limit for a split is 2 or more");
+  if (typed.offset > 0 && !operation->takes_offset)
+    throw Error("--offset does not go with the operation `{}`", operation->name);
+  if (typed.offset > typed.text.content.size())
+    throw Error("--offset lies past the end of the subject");
+  return typed;
+}
+
+}  // namespace harness
