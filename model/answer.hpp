@@ -176,6 +176,9 @@ struct Answer {
   Value value;
   std::string message;  // shown, never compared
   Pace pace = Pace::kPrompt;
+  // From the specification, of an operation that may say yes too often: that yes, if it is as
+  // right.
+  std::optional<Value> or_else{};
 };
 
 // The answer as a ledger stores it: "(0,2)(-)", "lines 1-3, 7", "refused RegexpError".

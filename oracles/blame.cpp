@@ -44,7 +44,8 @@ Standing standing_of(const Engine& side, const Query& query, const Text& text, c
   };
   const auto* abstention = std::get_if<spec::Abstention>(&result);
   if (abstention == nullptr) return standing_if(agrees(result));
-  if (abstention->any && answer.decided()) return Standing::kRight;
+  if (abstention->leeway == spec::Abstention::kCertain)
+    return standing_if(std::ranges::any_of(abstention->allowed, agrees));
   // An answer that no reading of the manual gives is wrong, whichever reading is meant.
   return abstention->allowed.empty() || std::ranges::any_of(abstention->allowed, agrees)
              ? Standing::kUnknown

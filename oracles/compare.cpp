@@ -13,6 +13,7 @@ bool comparable(const Answer& engine, const Answer& reference) {
 std::optional<Kind> compare(const Answer& engine, const Answer& reference,
                             const Strictness& strictness) {
   if (engine.decided() && reference.decided()) {
+    if (reference.or_else == engine.value) return std::nullopt;
     const bool matched = engine.matched();
     if (matched != reference.matched()) return matched ? Kind::kExtra : Kind::kMiss;
     if (!matched || engine.is_bare_match() || reference.is_bare_match()) return std::nullopt;

@@ -34,6 +34,7 @@ class AdapterChecks {
     } else {
       relaying();
       flags(tests_.flags);
+      checked_.append_range(operation_checks(project_, engine_));
     }
     constructs();
     undeclared();

@@ -1,17 +1,28 @@
 // Oniguruma, in its default syntax.
 #include <oniguruma.h>
 
+#include <numeric>
 #include <stdexcept>
 
-#include "support.hpp"
+#include "call.hpp"
 
 namespace harness::plugin {
 namespace {
 
 // This syntax is always multi-line, so asking for that changes nothing.
-enum Flag : uint8_t { kIgnoreCase, kMultiline, kDotall, kExtended, kUtf, kAnchored };
-constexpr std::array<const char*, 7> kFlagNames{"ignore-case", "multiline", "dotall", "extended",
-                                                "utf",         "anchored",  nullptr};
+enum Flag : uint8_t {
+  kIgnoreCase,
+  kMultiline,
+  kDotall,
+  kExtended,
+  kUtf,
+  kAnchored,
+  kPrefix,
+  kLast
+};
+constexpr auto kFlagNames = std::to_array<const char*>(
+    {"ignore-case", "multiline", "dotall", "extended", "utf", "anchored", "prefix", "last",
+     "region", "names", "all", "with-groups", "set", nullptr});
 
 // A catastrophic pattern gives up within a few milliseconds.
 constexpr unsigned kRetryLimit = 100'000;
@@ -58,6 +69,10 @@ class Oniguruma {
     onig_set_retry_limit_in_match_of_match_param(limits_.get(), kRetryLimit);
     onig_set_retry_limit_in_search_of_match_param(limits_.get(), kRetryLimit);
     onig_set_match_stack_limit_size_of_match_param(limits_.get(), kStackLimit);
+    // The iterator and a set take only the library's own limits.
+    onig_set_retry_limit_in_match(kRetryLimit);
+    onig_set_retry_limit_in_search(kRetryLimit);
+    onig_set_match_stack_limit_size(kStackLimit);
 #if ONIGURUMA_VERSION_INT >= 60908
     // Past this limit, which doc/API gives as 24, a call fails and no error says so.
     onig_set_subexp_call_max_nest_level(kStackLimit);
@@ -67,51 +82,119 @@ class Oniguruma {
   }
 
   int compile(std::string_view pattern, uint64_t flags, harness_error& error) {
-    OnigOptionType options = ONIG_OPTION_NONE;
-    if (has(flags, kIgnoreCase)) options |= ONIG_OPTION_IGNORECASE;
-    if (has(flags, kDotall)) options |= ONIG_OPTION_MULTILINE;  // Ruby's name for it
-    if (has(flags, kExtended)) options |= ONIG_OPTION_EXTEND;
+    options_ = ONIG_OPTION_NONE;
+    if (has(flags, kIgnoreCase)) options_ |= ONIG_OPTION_IGNORECASE;
+    if (has(flags, kDotall)) options_ |= ONIG_OPTION_MULTILINE;  // Ruby's name for it
+    if (has(flags, kExtended)) options_ |= ONIG_OPTION_EXTEND;
     // The ASCII encoding takes any byte, and like PCRE2 classifies none above 127.
     encoding_ = has(flags, kUtf) ? ONIG_ENCODING_UTF8 : ONIG_ENCODING_ASCII;
-    anchored_ = has(flags, kAnchored);
+    anchored_ = has(flags, kAnchored) || has(flags, kPrefix);
+    backwards_ = has(flags, kLast);
+    regexes_.clear();
+    return add_pattern(pattern, error);
+  }
 
+  int add_pattern(std::string_view pattern, harness_error& error) {
     OnigRegex regex = nullptr;
     OnigErrorInfo info{};
-    const int code = onig_new(&regex, bytes(pattern), bytes(pattern) + pattern.size(), options,
+    const int code = onig_new(&regex, bytes(pattern), bytes(pattern) + pattern.size(), options_,
                               encoding_, ONIG_SYNTAX_DEFAULT, &info);
-    regex_.reset(regex);
+    regexes_.emplace_back(regex);
     return code == ONIG_NORMAL ? HARNESS_COMPILED : report(code, info, error);
   }
 
   int match(std::string_view subject, size_t start, Spans& spans, harness_error& error) {
     const OnigUChar* begin = bytes(subject);
     const OnigUChar* end = begin + subject.size();
-    // The API forbids searching text that is invalid in the pattern's encoding. Oniguruma's own
-    // validator accepts the byte ff, overlong forms and surrogates, so use ours.
-    if (encoding_ == ONIG_ENCODING_UTF8 && !is_well_formed(subject)) return HARNESS_UNSUPPORTED;
-
-    const int code = anchored_
-                         ? onig_match_with_param(regex_.get(), begin, end, begin + start,
-                                                 region_.get(), ONIG_OPTION_NONE, limits_.get())
-                         : onig_search_with_param(regex_.get(), begin, end, begin + start, end,
-                                                  region_.get(), ONIG_OPTION_NONE, limits_.get());
+    if (!can_search(subject) || (anchored_ && backwards_)) return HARNESS_UNSUPPORTED;
+    OnigRegex regex = regexes_.front().get();
+    const int code =
+        anchored_ ? onig_match_with_param(regex, begin, end, begin + start, region_.get(),
+                                          ONIG_OPTION_NONE, limits_.get())
+                  : onig_search_with_param(regex, begin, end, backwards_ ? end : begin + start,
+                                           backwards_ ? begin : end, region_.get(),
+                                           ONIG_OPTION_NONE, limits_.get());
     if (code == ONIG_MISMATCH) return HARNESS_NO_MATCH;
-    if (code < 0) return report(code, {}, error);
-    // An unset group is already -1, -1.
-    for (int i = 0; i < region_->num_regs; ++i) spans.add(region_->beg[i], region_->end[i]);
-    return spans.count();
+    return code < 0 ? report(code, {}, error) : add_groups(*region_, spans);
+  }
+
+  int ask(Call& call) {
+    if (call.is("all") || call.is("set")) {
+      if (!can_search(call.subject) || anchored_ || call.question.start > 0)
+        return HARNESS_UNSUPPORTED;
+      const int code = call.is("all") ? scan(call) : match_set(call);
+      return code < ONIG_MISMATCH ? report(code, {}, call.error) : HARNESS_ANSWERED;
+    }
+    return call.add_first_match(*this, [&](std::string_view name) {
+      return onig_name_to_backref_number(regexes_.front().get(), bytes(name),
+                                         bytes(name) + name.size(), region_.get());
+    });
   }
 
  private:
+  // The API forbids searching text that is invalid in the pattern's encoding. Oniguruma's own
+  // validator accepts the byte ff, overlong forms and surrogates, so use ours.
+  [[nodiscard]] bool can_search(std::string_view subject) const {
+    return encoding_ != ONIG_ENCODING_UTF8 || is_well_formed(subject);
+  }
+
+  // An unset group is already -1, -1.
+  static int add_groups(const OnigRegion& region, Spans& spans) {
+    for (int i = 0; i < region.num_regs; ++i) spans.add(region.beg[i], region.end[i]);
+    return spans.count();
+  }
+
+  int scan(Call& call) {
+    const auto note = [](int /*count*/, int /*start*/, OnigRegion* region, void* noting) {
+      static_cast<Call*>(noting)->add_match(
+          [&](Spans& spans) { return add_groups(*region, spans); });
+      return 0;
+    };
+    return onig_scan(regexes_.front().get(), bytes(call.subject),
+                     bytes(call.subject) + call.subject.size(), region_.get(), ONIG_OPTION_NONE,
+                     note, &call);
+  }
+
+  // A set gives only the pattern that matches first, so that one is taken out until none is left.
+  int match_set(Call& call) {
+    const OnigUChar* begin = bytes(call.subject);
+    const OnigUChar* end = begin + call.subject.size();
+    std::vector<size_t> left(regexes_.size());
+    std::ranges::iota(left, 0);
+    while (!left.empty()) {
+      OnigRegSet* set = nullptr;
+      int found = onig_regset_new(&set, 0, nullptr);
+      if (found != ONIG_NORMAL) return found;
+      for (const size_t number : left) onig_regset_add(set, regexes_[number].get());
+      int start = 0;
+      found = onig_regset_search(set, begin, end, begin, end, ONIG_REGSET_POSITION_LEAD,
+                                 ONIG_OPTION_NONE, &start);
+      // The set would free the patterns that are still in it.
+      for (int last = onig_regset_number_of_regex(set); last-- > 0;) {
+        free_region(onig_regset_get_region(set, last));
+        onig_regset_replace(set, last, nullptr);
+      }
+      onig_regset_free(set);
+      if (found < 0) return found;
+      call.add_number(left[static_cast<size_t>(found)]);
+      left.erase(left.begin() + found);
+    }
+    return ONIG_NORMAL;
+  }
+
   std::string file_ = library_of(&onig_new);
   Handle<OnigRegion, free_region> region_;
   Handle<OnigMatchParam, onig_free_match_param> limits_;
-  Handle<OnigRegexType, onig_free> regex_;
+  std::vector<Handle<OnigRegexType, onig_free>> regexes_;
+  OnigOptionType options_ = ONIG_OPTION_NONE;
   OnigEncoding encoding_ = ONIG_ENCODING_ASCII;
   bool anchored_ = false;
+  bool backwards_ = false;
 };
 
 }  // namespace
 }  // namespace harness::plugin
 
 HARNESS_PLUGIN(harness::plugin::Oniguruma)
+HARNESS_OPERATIONS(harness::plugin::Oniguruma)
+HARNESS_SETS(harness::plugin::Oniguruma)

@@ -34,6 +34,11 @@ foreach(engine re2 oniguruma tre)
   endif()
 endforeach()
 
+pkg_check_modules(hyperscan QUIET IMPORTED_TARGET libhs)
+if(hyperscan_FOUND)
+  harness_bundled_plugin(hyperscan hyperscan.cpp PkgConfig::hyperscan)
+endif()
+
 find_package(Boost QUIET CONFIG COMPONENTS regex)
 if(TARGET Boost::regex)
   harness_bundled_plugin(boost boost.cpp Boost::regex)

@@ -2,15 +2,17 @@
 #include <iterator>
 #include <regex>
 
-#include "support.hpp"
+#include "call.hpp"
 
 namespace harness::plugin {
 namespace {
 
 namespace constants = std::regex_constants;
 
-enum Flag : uint8_t { kIgnoreCase, kMultiline, kAnchored };
-constexpr std::array<const char*, 4> kFlagNames{"ignore-case", "multiline", "anchored", nullptr};
+enum Flag : uint8_t { kIgnoreCase, kMultiline, kAnchored, kPrefix, kWhole };
+constexpr auto kFlagNames =
+    std::to_array<const char*>({"ignore-case", "multiline", "anchored", "prefix", "whole", "region",
+                                "all", "with-groups", "replace", nullptr});
 
 #ifdef _LIBCPP_VERSION
 constexpr int kRelease = _LIBCPP_VERSION;
@@ -70,7 +72,9 @@ class StdRegex {
     auto options = constants::ECMAScript;
     if (has(flags, kIgnoreCase)) options |= constants::icase;
     if (has(flags, kMultiline)) options |= constants::multiline;
-    mode_ = has(flags, kAnchored) ? constants::match_continuous : constants::match_default;
+    whole_ = has(flags, kWhole);
+    mode_ = has(flags, kAnchored) || has(flags, kPrefix) ? constants::match_continuous
+                                                         : constants::match_default;
     try {
       regex_.assign(pattern.data(), pattern.size(), options);
       return HARNESS_COMPILED;
@@ -83,11 +87,12 @@ class StdRegex {
     int steps = 0;
     const Cursor from(subject.data() + start, &steps);
     const Cursor end(subject.data() + subject.size(), &steps);
-    // With no lookbehind in this syntax, one earlier character is all that an assertion can see.
-    const auto mode = start == 0 ? mode_ : mode_ | constants::match_prev_avail;
+    const auto mode = mode_from(start);
     std::match_results<Cursor> groups;
     try {
-      if (!std::regex_search(from, end, groups, regex_, mode)) return HARNESS_NO_MATCH;
+      if (whole_ ? !std::regex_match(from, end, groups, regex_, mode)
+                 : !std::regex_search(from, end, groups, regex_, mode))
+        return HARNESS_NO_MATCH;
     } catch (const std::regex_error& failure) {
       return report(failure, error);
     }
@@ -95,7 +100,40 @@ class StdRegex {
     return spans.count();
   }
 
+  int ask(Call& call) {
+    if (!call.is("all") && !call.is("replace")) return call.add_first_match(*this);
+    int steps = 0;
+    const Cursor from(call.subject.data() + call.question.start, &steps);
+    const Cursor end(call.subject.data() + call.subject.size(), &steps);
+    const auto mode = mode_from(call.question.start);
+    try {
+      if (call.is("replace")) {
+        std::string text;
+        std::regex_replace(
+            std::back_inserter(text), from, end, regex_, std::string(call.replacement),
+            call.question.replace_all != 0 ? mode : mode | constants::format_first_only);
+        call.add_text(text);
+      } else {
+        std::for_each(std::regex_iterator<Cursor>(from, end, regex_, mode), {},
+                      [&](const auto& groups) {
+                        call.add_match([&](Spans& spans) {
+                          return spans.add_all(groups, call.subject.data()), spans.count();
+                        });
+                      });
+      }
+    } catch (const std::regex_error& failure) {
+      return report(failure, call.error);
+    }
+    return HARNESS_ANSWERED;
+  }
+
  private:
+  // With no lookbehind in this syntax, one earlier character is all that an assertion can see.
+  [[nodiscard]] constants::match_flag_type mode_from(size_t start) const {
+    return start == 0 ? mode_ : mode_ | constants::match_prev_avail;
+  }
+
+  bool whole_ = false;
   std::string version_ = std::to_string(kRelease);
   std::regex regex_;
   constants::match_flag_type mode_ = constants::match_default;
@@ -105,3 +143,4 @@ class StdRegex {
 }  // namespace harness::plugin
 
 HARNESS_PLUGIN(harness::plugin::StdRegex)
+HARNESS_OPERATIONS(harness::plugin::StdRegex)

@@ -140,8 +140,10 @@ class Matcher {
   Doubts& doubts_;
   Budget& budget_;
   // Whether a path ends where an earlier one has been, as the threads of an automaton do.
-  bool automaton_ = !pattern_.has_references &&
-                    (stances_.empty_loops == "automaton" || stances_.preference == "longest");
+  bool automaton_ =
+      !pattern_.has_references &&
+      (stances_.empty_loops == "automaton" || stances_.preference == "longest") &&
+      find_term(pattern_.root, [](const Term& term) { return term.is(Shape::kLook); }) == nullptr;
   Captures captures_;
   std::set<std::tuple<const Term*, uint64_t, size_t>> visited_;
   size_t search_start_ = 0;

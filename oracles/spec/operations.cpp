@@ -121,7 +121,9 @@ Answer answer_for_subject(std::span<const Pattern> patterns, std::string_view by
     return in_one_reading(patterns, query, reading);
   });
   if (query.operation == &kPrefilter && !answer.matched())
-    throw Abstention{.reason = "a prefilter may let through what does not match", .any = true};
+    throw Abstention{"a prefilter may let through what does not match",
+                     {answer, {YesOrNo{true}}},
+                     Abstention::kCertain};
   return answer;
 }
 
@@ -149,9 +151,11 @@ std::optional<uint32_t> group_named(const Pattern& pattern, const std::string& n
 std::vector<Captures> all_matches(const Pattern& pattern, const Reading& reading, size_t from,
                                   std::string_view stance) {
   const Subject& subject = reading.subject;
-  // These two depend on where each search starts.
-  const bool from_last_end = uses(pattern, Construct::kSearchStart) ||
-                             (reading.setting.not_empty_at_start && stance != "retries");
+  // These depend on where each search starts, and an iterator may retry with one that is anchored.
+  const bool from_last_end =
+      uses(pattern, Construct::kSearchStart, Construct::kVerb) ||
+      (stance == "retries" ? reading.setting.anchored || reading.setting.first_line
+                           : reading.setting.not_empty_at_start);
   Matcher matcher = reading.matcher(pattern);
   std::vector<Captures> matches;
   std::optional<Extent> last;
@@ -163,7 +167,7 @@ std::vector<Captures> all_matches(const Pattern& pattern, const Reading& reading
     // A match that \K makes empty has still moved the search on.
     const bool stood_still = span.end == matcher.attempt_start();
     if ((stood_still && from_last_end) || span == last)
-      abstain("the manual does not say how \\K and \\G step over an empty match");
+      abstain("the manual does not say where the search starts after an empty match");
     if (span.start > span.end || span.start < from)
       abstain("the manual does not say what follows a match that \\K has moved out of its place");
     if (stood_still && stance == "by-code-unit" && span.end < subject.size() &&

@@ -78,7 +78,8 @@ Answer partial_match(const Pattern& pattern, std::string_view bytes, const Query
   }
   throw Abstention{
       "no continuation was found that changes the answer, and an engine may say `partial` even so",
-      {std::move(now), {Partial()}}};
+      {std::move(now), {Partial()}},
+      Abstention::kAssumed};
 }
 
 }  // namespace harness::spec

@@ -8,8 +8,12 @@ class Expansion {
   using Token = ReplacementToken;
 
  public:
-  Expansion(const Pattern& pattern, const Reading& reading, const Captures& found)
-      : pattern_(pattern), reading_(reading), stances_(reading.setting.stances), found_(found) {}
+  Expansion(const Pattern& pattern, const Reading& reading, const Captures& found, size_t last_end)
+      : pattern_(pattern),
+        reading_(reading),
+        stances_(reading.setting.stances),
+        found_(found),
+        last_end_(last_end) {}
 
   std::string of(const Replacement& tokens) {
     for (const Token& token : tokens) {
@@ -35,7 +39,8 @@ class Expansion {
       case Token::kText:
       case Token::kEscape: return write(encode(std::u32string(1, token.value)));
       case Token::kWhole: return write(whole);
-      case Token::kBefore: return write(Extent{0, whole.start});
+      case Token::kBefore:
+        return write(Extent{stances_.text_before.empty() ? 0 : last_end_, whole.start});
       case Token::kAfter: return write(Extent{whole.end, reading_.subject.size()});
       case Token::kGroup:
       case Token::kDefault: return write(group(token.value));
@@ -83,6 +88,7 @@ class Expansion {
   const Reading& reading_;
   const Stances& stances_;
   const Captures& found_;
+  size_t last_end_;  // of the match before
   std::string out_;
   std::vector<bool> taken_;  // for each open choice, whether this branch of it counts
   Token::Type case_ = Token::kEndCase;
@@ -118,7 +124,7 @@ Answer replaced(const Pattern& pattern, const Reading& reading, const Query& que
   std::string out;
   size_t copied = 0;
   for (const Captures& found : matches) {
-    Expansion expansion(pattern, reading, found);
+    Expansion expansion(pattern, reading, found, copied);
     out += reading.text(copied, found[0]->start) + expansion.of(query.replacement);
     if (expansion.changes_case() && matches.size() > 1)
       abstain("the manual does not say whether a change of case lasts until the next match");

@@ -17,7 +17,12 @@ struct Abstention {
   std::string reason;
   // If the manual allows a few answers and no other, those answers.
   std::vector<Answer> allowed{};
-  bool any = false;  // the manual allows any answer
+  // For an operation that may say yes too often, `allowed` is the exact answer and then that yes.
+  enum Leeway : uint8_t {
+    kNone,
+    kAssumed,  // no reason was found why the yes must be given
+    kCertain,  // either answer is right
+  } leeway = kNone;
 };
 
 using Result = std::variant<Answer, Refusal, Abstention>;

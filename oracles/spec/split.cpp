@@ -33,16 +33,17 @@ Answer split_up(const Pattern& pattern, const Reading& reading, uint64_t limit) 
   if (!stances.split.empty() &&
       uses(pattern, Construct::kKeep, Construct::kSearchStart, Construct::kVerb))
     abstain("the manual does not say where the searches of a split start");
-  if (!stances.split_circumflex.empty() && uses(pattern, Construct::kStart))
+  if (!stances.split_circumflex.empty() && uses(pattern, Construct::kStart) &&
+      width_of(pattern.root, pattern).most == 0)
     abstain("the manual does not say which patterns count as a lone `^` in a split");
 
   Pieces pieces;
   if (reading.subject.size() == 0 && !stances.split_empty.empty()) {
     const bool none =
         stances.split_empty == "no-pieces" ||
-        (stances.split_empty == "none-if-it-matches"
-             ? !reading.matcher(pattern).search(0, false).empty()
-             : reading.doubts.either("the manual does not say how an empty text is split"));
+        (!reading.matcher(pattern).search(0, false).empty() &&
+         (stances.split_empty == "none-if-it-matches" ||
+          reading.doubts.either("the manual does not say how an empty text is split")));
     if (!none) pieces.items.emplace_back("");
     return {std::move(pieces)};
   }

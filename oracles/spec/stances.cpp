@@ -78,6 +78,7 @@ constexpr std::array kTopics{
     Topic{"split-groups", &Stances::split_groups, "all set"},
     Topic{"split-limit", &Stances::split_limit, "truncates"},
     Topic{"start-optimisation", &Stances::start_optimisation, "none skips-starts undocumented"},
+    Topic{"text-before", &Stances::text_before, "since-the-last-match"},
     Topic{"unset-references", &Stances::unset_references, "empty undocumented"},
     Topic{"word-marks", &Stances::word_marks, "locale after-a-base"},
 };

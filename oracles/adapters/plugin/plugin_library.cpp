@@ -102,7 +102,7 @@ PluginLibrary::PluginLibrary(const Strings& command) {
   if (flags_.size() > 64) throw Error("{} lists more than 64 flags", path);
   if (ask_ != nullptr)
     std::ranges::copy_if(flags_, std::back_inserter(build_.offers), belongs_to_an_operation);
-  if (!has(build_.offers, kAllMatches.name)) build_.offers.emplace_back(kWithGroups);
+  build_.offers.emplace_back(kWithGroups);
   if (has(build_.offers, kPatternSet.name) && add_pattern_ == nullptr)
     throw Error("{} offers `set`, but does not export harness_add_pattern", path);
 }
@@ -172,6 +172,7 @@ void PluginLibrary::ask(const std::string& subject, size_t end, const Query& que
                                   query.limit,
                                   arguments.replacement.c_str(),
                                   arguments.replacement.size(),
+                                  query.flags.has(kAllMatches.name) ? 1 : 0,
                                   names.data()};
   Gatherer gatherer;
   const int code = ask_(engine_.get(), &question, &gatherer, blank_error());

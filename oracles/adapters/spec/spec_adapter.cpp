@@ -3,6 +3,14 @@
 namespace harness {
 namespace {
 
+Answer as_reference(const spec::Result& result) {
+  const auto* open = std::get_if<spec::Abstention>(&result);
+  if (open == nullptr || open->leeway == spec::Abstention::kNone) return as_answer(result);
+  Answer exact = open->allowed[0];
+  exact.or_else = open->allowed[1].value;
+  return exact;
+}
+
 class SpecAdapter : public Adapter {
  public:
   explicit SpecAdapter(const Engine& engine) : engine_(engine) {}
@@ -16,7 +24,7 @@ class SpecAdapter : public Adapter {
       const Case& question = *requests[i].question;
       const auto results = engine_.specification->answer(question.query, question.texts());
       for (size_t text = 0; text < results.size(); ++text)
-        replies[i][text] = as_answer(results[text]);
+        replies[i][text] = as_reference(results[text]);
     }
   }
 

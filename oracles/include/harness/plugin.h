@@ -71,6 +71,7 @@ struct harness_question {
   size_t limit;            /* the pieces of a split, or the bytes in each block of a stream; or 0 */
   const char* replacement; /* the template */
   size_t replacement_size;
+  int replace_all;          /* 0 to replace only the first match */
   const char* const* names; /* of the groups to look up, ending in NULL */
 };
 

@@ -1,0 +1,93 @@
+// Checks that an adapter relays each operation that it offers. The cases are so plain that no
+// dialect's stances bear on them.
+#include "harness/selftest/selftest.hpp"
+#include "model/pattern/respell.hpp"
+#include "oracles/pair.hpp"
+
+namespace harness {
+namespace {
+
+// Patterns and templates are in PCRE's spelling.
+struct OperationCheck {
+  Strings options;  // the operation first
+  Strings patterns;
+  std::string subject;
+  std::string expected;
+  std::string replacement{};
+  uint64_t limit = 0;
+};
+
+const std::vector<OperationCheck>& checks_of_operations() {
+  static const std::vector<OperationCheck> kChecks{
+      {{"all", "with-groups"}, {"a(b)?"}, "éaba", "(2,4)(3,4) (4,5)(-)"},
+      {{"test"}, {"b"}, "abc", "match"},
+      {{"test"}, {"b"}, "ac", "nomatch"},
+      {{"whole"}, {"a|ab"}, "ab", "(0,2)"},
+      {{"whole"}, {"a"}, "ab", "nomatch"},
+      {{"prefix"}, {"a"}, "ab", "(0,1)"},
+      {{"prefix"}, {"b"}, "ab", "nomatch"},
+      {{"region"}, {"a+"}, "éaaa", "(2,4)", "", 1},
+      {{"last"}, {"a"}, "aéab", "(3,4)"},
+      {{"names"}, {"(?<x>a)(?<y>b)?(c)"}, "ac", "(0,2)(0,1)(-)"},
+      {{"replace"}, {"a"}, "éaba", "\"é-ba\"", "-"},
+      {{"replace"}, {"c"}, "ab", "\"ab\"", "-"},
+      {{"replace"}, {"a"}, "a", "\"\"", ""},
+      {{"replace", "all"}, {"a"}, "aba", "\"-b-\"", "-"},
+      {{"replace", "all"}, {"a(b)"}, "abab", "\"b-b-\"", "$1-"},
+      {{"replace", "substitute-extended"}, {"(a)"}, "a", "\"A\"", "\\U$1"},
+      {{"split"}, {","}, "é,,b,", R"(["é", "", "b", ""])"},
+      {{"split"}, {","}, "a,b", R"(["a", "b"])", "", 2},
+      {{"partial"}, {"ab"}, "ca", "partial"},
+      {{"partial"}, {"ab"}, "abc", "(0,2)"},
+      {{"partial", "prefix"}, {"ab"}, "ca", "nomatch"},
+      {{"partial", "partial-hard"}, {"a+"}, "aa", "partial"},
+      {{"set"}, {"a", "b", "c"}, "ca", "patterns 1, 3"},
+      {{"set"}, {"a", "b"}, "c", "nomatch"},
+      {{"ends"}, {"a+"}, "baa", "ends 2, 3"},
+      {{"ends", "streamed"}, {"ab"}, "abab", "ends 2, 4", "", 1},
+      {{"prefilter"}, {"ab"}, "ab", "match"},
+  };
+  return kChecks;
+}
+
+}  // namespace
+
+std::vector<CheckResult> operation_checks(Project& project, const Engine& engine) {
+  const Dialect& dialect = engine.dialect;
+  const Dialect notation = project.catalog().dialect("pcre2");
+  Side side(engine, project.workspace());
+  std::vector<CheckResult> checked;
+  for (const OperationCheck& check : checks_of_operations()) {
+    if (!std::ranges::all_of(check.options,
+                             [&](const std::string& option) { return has(dialect.flags, option); }))
+      continue;
+    const std::string what = "the operation " + join(check.options, ", ");
+    if (checked.empty() || checked.back().what != what) checked.push_back({what, ""});
+    Case question{query_with(check.options), {{check.subject}}};
+    Query& query = question.query;
+    query.limit = check.limit;
+    query.replacement = parse(check.replacement, notation.replacement_for(query.flags));
+    Strings patterns;
+    for (const std::string& pattern : check.patterns) {
+      query.patterns.push_back(parse(pattern, notation.syntax));
+      if (auto spelt = respell(pattern, notation.syntax, dialect.syntax))
+        patterns.push_back(std::move(*spelt));
+    }
+    const auto replacement = print(query.replacement, dialect.replacement_for(query.flags));
+    if (!replacement)
+      checked.back().note =
+          "its dialect has no `replacement` table, so no template will refer to a group";
+    const bool needs_groups = check.expected.contains(")(");
+    if (patterns.size() != check.patterns.size() || !replacement ||
+        (needs_groups && !engine.build.gives_captures()))
+      continue;
+    const std::string answer = show(side.ask(question, patterns, Patience::kLong).front());
+    if (answer != check.expected && (answer != "match" || !check.expected.starts_with('(')))
+      checked.back().fault =
+          fmt::format("`{}` on {} answers {}, not {}; see docs/operations.md, or stop offering it",
+                      join(patterns, "`, `"), in_quotes(check.subject), answer, check.expected);
+  }
+  return checked;
+}
+
+}  // namespace harness
