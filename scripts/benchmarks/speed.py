@@ -98,24 +98,48 @@ def common_bug(cases: int) -> None:
     )
 
 
+def probe_time(engine: str, reference: str, cases: int, *more: object) -> float:
+    """What the slower probe takes for the cases when it reads them from a file."""
+    slowest = 0.0
+    for side in ("engine", "reference"):
+        printed = bare_loop(engine, reference, cases, *more, "--requests", side)
+        command, _, requests = printed.partition(b"\n")
+        with tempfile.NamedTemporaryFile() as feed:
+            Path(feed.name).write_bytes(requests)
+            if b".so" not in command:
+                wall = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).wall
+                slowest = max(slowest, wall * cases / requests.count(b"\n"))
+    return slowest
+
+
 def probes(cases: int) -> None:
     for engine, reference in [("python", "python"), ("python", "pcre2"), ("go", "pcre2")]:
-        slowest = 0.0
-        for side in ("engine", "reference"):
-            command, _, requests = bare_loop(
-                engine, reference, cases, "--requests", side
-            ).partition(b"\n")
-            with tempfile.NamedTemporaryFile() as feed:
-                Path(feed.name).write_bytes(requests)
-                if b".so" not in command:
-                    wall = measure(
-                        ["timeout", 60, *command.decode().split("\t")], Path(feed.name)
-                    ).wall
-                    slowest = max(slowest, wall * cases / requests.count(b"\n"))
+        slowest = probe_time(engine, reference, cases)
         cost, _ = explore(engine, reference, cases, *GRAMMAR)
         print(
             f"{engine}, {reference}: {cases / cost.wall:,.0f} cases/s; from a file, the slower probe makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
         )
+
+
+def operations(cases: int) -> None:
+    """Each engine against itself, so that no time goes on shrinking."""
+    for engine, names, count in [
+        ("pcre2", "match all test whole prefix region names replace partial", cases // 2),
+        ("re2", "set prefilter", cases // 10),
+        ("oniguruma", "last", cases // 4),
+        ("hyperscan", "ends", cases // 200),
+        ("go", "split", cases // 4),
+    ]:
+        for name in names.split():
+            only = ("--operation", name)
+            cost, _ = explore(engine, engine, count, *GRAMMAR, *only, "--jobs", 1)
+            if engine == "go":
+                bare = 2 * probe_time(engine, engine, count, *only)
+            else:
+                bare = float(bare_loop(engine, engine, count, *only).split()[1])
+            print(
+                f"{name} on {engine}: {count / cost.cpu:,.0f} cases/s a core; the bare loop makes {count / bare:,.0f}: {bare / cost.cpu:.0%}"
+            )
 
 
 def scaling(cases: int) -> None:
@@ -150,6 +174,7 @@ def main() -> None:
         "specification": (specification, 1_000_000),
         "common-bug": (common_bug, 300_000),
         "probes": (probes, 150_000),
+        "operations": (operations, 200_000),
         "scaling": (scaling, 1_000_000),
         "memory": (memory, 1_000_000),
     }

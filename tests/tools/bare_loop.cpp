@@ -1,12 +1,14 @@
 // The yardstick for speed: the engine calls that a run would make, and nothing else.
 //
 //   bare_loop ENGINE REFERENCE CASES   times two plugins, and prints checks and CPU seconds
+//   bare_loop ENGINE REFERENCE CASES --operation NAME   the same for that operation alone
 //   bare_loop ENGINE REFERENCE CASES --requests engine|reference   prints what that probe would be
 //   sent
 #include <dlfcn.h>
 #include <harness/plugin.h>
 
 #include <ctime>
+#include <deque>
 #include <iostream>
 
 #include "harness/suite.hpp"
@@ -22,12 +24,14 @@ constexpr uint64_t kRun = 256;
 
 class BareEngine {
  public:
-  explicit BareEngine(const Engine& engine) {
+  explicit BareEngine(const Engine& engine) : dialect_(engine.dialect) {
     const Strings command = engine.command(engine.description.command).arguments;
     void* library = dlopen(command[0].c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw Error("`{}` is not a plugin", engine.label);
     compile_ = reinterpret_cast<decltype(compile_)>(dlsym(library, "harness_compile"));
     match_ = reinterpret_cast<decltype(match_)>(dlsym(library, "harness_match"));
+    ask_ = reinterpret_cast<decltype(ask_)>(dlsym(library, "harness_ask"));
+    add_pattern_ = reinterpret_cast<decltype(add_pattern_)>(dlsym(library, "harness_add_pattern"));
     std::vector<const char*> arguments;
     for (const std::string& argument : std::span(command).subspan(1))
       arguments.push_back(argument.c_str());
@@ -36,20 +40,28 @@ class BareEngine {
         arguments.data(), &build_, &error_);
   }
 
-  void queue(const Case& question, std::string pattern) {
-    uint64_t bits = 0;
-    for (unsigned i = 0; build_.flags[i] != nullptr; ++i)
-      bits |= question.query.flags.has(build_.flags[i]) ? uint64_t{1} << i : 0;
-    calls_.push_back({&question, std::move(pattern), bits});
+  void queue(const Case& question, Strings patterns) {
+    const Query& query = question.query;
+    const Flags options = query.options();
+    Call& call = calls_.emplace_back(&question, std::move(patterns));
+    for (unsigned i = 0; build_.flags[i] != nullptr; ++i) {
+      call.bits |= options.has(build_.flags[i]) ? uint64_t{1} << i : 0;
+      if (build_.flags[i] == query.operation->name) call.operation = build_.flags[i];
+    }
+    call.replacement = dialect_.replacement_of(query);
+    call.names = names_of(query);
+    for (const std::string& name : call.names) call.name_list.push_back(name.c_str());
+    call.name_list.push_back(nullptr);
   }
 
   void call() {
-    for (const auto& [question, pattern, bits] : calls_) {
-      if (compile_(handle_, pattern.data(), pattern.size(), bits, &error_) < 0) continue;
-      for (const Text& text : question->own_texts) {
-        match_(handle_, text.content.data(), text.content.size(), question->query.offset,
-               spans_.data(), spans_.size() / 2, &error_);
-      }
+    for (const Call& call : calls_) {
+      const std::string& first = call.patterns.front();
+      int code = compile_(handle_, first.data(), first.size(), call.bits, &error_);
+      for (size_t i = 1; i < call.patterns.size() && code >= 0; ++i)
+        code = add_pattern_(handle_, call.patterns[i].data(), call.patterns[i].size(), &error_);
+      if (code < 0) continue;
+      for (const Text& text : call.question->own_texts) put(call, text.content);
     }
   }
 
@@ -58,16 +70,37 @@ class BareEngine {
  private:
   struct Call {
     const Case* question;
-    std::string pattern;
-    uint64_t bits;
+    Strings patterns;
+    uint64_t bits = 0;
+    const char* operation = nullptr;  // null for a search
+    std::string replacement{};
+    Strings names{};
+    std::vector<const char*> name_list{};
   };
+
+  void put(const Call& call, const std::string& subject) {
+    const Query& query = call.question->query;
+    if (call.operation == nullptr) {
+      match_(handle_, subject.data(), subject.size(), query.offset, spans_.data(), spans_.size() / 2, &error_);
+      return;
+    }
+    const harness_question question{call.operation, subject.data(), subject.size(), query.offset,
+        region_end(subject, query, query.flags.has("utf")).value_or(subject.size()), query.limit,
+        call.replacement.data(), call.replacement.size(), query.flags.has("all") ? 1 : 0, call.name_list.data()};
+    harness_answer ignored{[](harness_answer*, const ptrdiff_t*, size_t) {}, [](harness_answer*, const char*, size_t) {}, [](harness_answer*, size_t) {}};
+    ask_(handle_, &question, &ignored, &error_);
+  }
+
+  const Dialect& dialect_;
+  decltype(&harness_ask) ask_;
+  decltype(&harness_add_pattern) add_pattern_;
   decltype(&harness_compile) compile_;
   decltype(&harness_match) match_;
   void* handle_;
   harness_build build_{};
   harness_error error_{};
   std::array<ptrdiff_t, 4096> spans_{};
-  std::vector<Call> calls_;
+  std::deque<Call> calls_;
 };
 
 std::pair<Strings, Strings> spell(const Suite& suite, const Case& question) {
@@ -87,8 +120,8 @@ void time_plugins(const Suite& suite, uint64_t count) {
       cases.push_back(suite.generator->at(kSeed, number));
     for (const Case& question : cases) {
       auto [ours, theirs] = spell(suite, question);
-      engines[0].queue(question, ours[0]);
-      engines[1].queue(question, theirs[0]);
+      engines[0].queue(question, std::move(ours));
+      engines[1].queue(question, std::move(theirs));
       checks += question.own_texts.size();
     }
     const std::clock_t started = std::clock();
@@ -123,9 +156,14 @@ void print_requests(const Suite& suite, uint64_t count, bool for_engine) {
 
 int main(int argc, char** argv) try {
   using namespace harness;
-  const Strings arguments(argv + 1, argv + argc);
+  Strings arguments(argv + 1, argv + argc);
+  Strings operations;
+  if (arguments.size() > 4 && arguments[3] == "--operation") {
+    operations = {arguments[4]};
+    arguments.erase(arguments.begin() + 3, arguments.begin() + 5);
+  }
   Project project(
-      {.engine = arguments.at(0), .reference = arguments.at(1), .sources = {"grammar"}});
+      {.engine = arguments.at(0), .reference = arguments.at(1), .sources = {"grammar"}, .operations = operations});
   Suite suite(project, project.selected_suites().front());
   suite.load_sources(project);
   const uint64_t count = to_number(arguments.at(2)).value();
