@@ -38,4 +38,5 @@ jobs:
         with:
           node-version: 26
       - run: .ci/run
+      - run: HARNESS_BUILD=$PWD/build-sanitize HARNESS_SANITIZE=ON scripts/test
       - run: scripts/fuzz-parsers 20

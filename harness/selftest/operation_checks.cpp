@@ -75,7 +75,7 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
     }
     const auto replacement = print(query.replacement, dialect.replacement_for(query.flags));
     if (!replacement)
-      checked.back().note =
+      checked.back().remark =
           "its dialect has no `replacement` table, so no template will refer to a group";
     const bool needs_groups = check.expected.contains(")(");
     if (patterns.size() != check.patterns.size() || !replacement ||

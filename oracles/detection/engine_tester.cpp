@@ -111,6 +111,11 @@ std::optional<Answer> EngineTester::ask(const Syntax& syntax, const std::string&
 std::optional<std::string> EngineTester::fault_of(Syntax syntax, Construct construct,
                                                   const Spelling& spelling) {
   syntax.spellings[index(construct)] = {spelling};
+  // Where the longest match wins, a declared lazy repeat matches what a greedy one does.
+  const auto preference = engine_.dialect.topics.find("preference");
+  const bool is_idle =
+      construct == Construct::kLazyRepeat && engine_.dialect.syntax.has(construct) &&
+      preference != engine_.dialect.topics.end() && preference->second == "longest";
   std::optional<std::string> fault;
   for (const CapabilityTests::Row& test : tests_.constructs) {
     if (test.first_word() != name(construct)) continue;
@@ -125,8 +130,8 @@ std::optional<std::string> EngineTester::fault_of(Syntax syntax, Construct const
         if (matches) break;
         continue;
       }
-      const bool placed = !matches || test.values.size() < 4 || answer->is_bare_match() ||
-                          show(*answer).starts_with(test.values[3]);
+      const bool placed = !matches || is_idle || test.values.size() < 4 ||
+                          answer->is_bare_match() || show(*answer).starts_with(test.values[3]);
       if (!placed || !is_answer(*answer, matches ? "match" : "nomatch")) {
         return fmt::format("`{}` on {} answers {}", *respell(pattern, tests_.notation, syntax),
                            in_quotes(subject), show(*answer));

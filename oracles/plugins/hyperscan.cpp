@@ -94,8 +94,11 @@ class Hyperscan {
   }
 
  private:
+  // Only for the first match.
+  static bool reports_starts(uint64_t flags) { return flags >> kTest == 0; }
+
   static unsigned options_for(uint64_t flags) {
-    unsigned options = HS_FLAG_ALLOWEMPTY | (flags >> kTest == 0 ? HS_FLAG_SOM_LEFTMOST : 0);
+    unsigned options = HS_FLAG_ALLOWEMPTY | (reports_starts(flags) ? HS_FLAG_SOM_LEFTMOST : 0);
     for (const auto& [flag, option] : {std::pair(kIgnoreCase, HS_FLAG_CASELESS),
                                        {kMultiline, HS_FLAG_MULTILINE},
                                        {kDotall, HS_FLAG_DOTALL},
@@ -109,7 +112,9 @@ class Hyperscan {
   }
 
   // Its manual says that it turns down some valid patterns, and only the message tells which.
-  static int code_for(std::string_view message) {
+  // That is far likelier if they are to report their starts.
+  [[nodiscard]] int code_for(std::string_view message) const {
+    if (message.contains("too large") && reports_starts(flags_)) return HARNESS_UNSUPPORTED;
     if (message.contains("too large") || message.contains("limit exceeded")) return HARNESS_LIMIT;
     return message.contains("supported") || message.contains("never match") ? HARNESS_UNSUPPORTED
                                                                             : HARNESS_ERROR;

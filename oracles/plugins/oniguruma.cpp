@@ -170,10 +170,8 @@ class Oniguruma {
       found = onig_regset_search(set, begin, end, begin, end, ONIG_REGSET_POSITION_LEAD,
                                  ONIG_OPTION_NONE, &start);
       // The set would free the patterns that are still in it.
-      for (int last = onig_regset_number_of_regex(set); last-- > 0;) {
-        free_region(onig_regset_get_region(set, last));
+      for (int last = onig_regset_number_of_regex(set); last-- > 0;)
         onig_regset_replace(set, last, nullptr);
-      }
       onig_regset_free(set);
       if (found < 0) return found;
       call.add_number(left[static_cast<size_t>(found)]);

@@ -17,10 +17,13 @@ TEST(Replacement, IsRespeltForAnotherDialect) {
 }
 
 TEST(Replacement, AnyBytesArePrintedBack) {
-  const std::array syntaxes{templates_of("pcre2", {"substitute-extended"}), templates_of("java"), templates_of("boost")};
+  const std::array syntaxes{templates_of("pcre2", {"substitute-extended"}), templates_of("java"),
+                            templates_of("boost")};
   check_property(300, [&] {
-    const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("$\\{}:+-01nUE&\xff")));
-    for (const ReplacementSyntax& syntax : syntaxes) RC_ASSERT(print(parse(text, syntax), syntax) == text);
+    const auto text =
+        *rc::gen::container<std::string>(rc::gen::elementOf(std::string("$\\{}:+-01nUE&\xff")));
+    for (const ReplacementSyntax& syntax : syntaxes)
+      RC_ASSERT(print(parse(text, syntax), syntax) == text);
   });
 }
 

@@ -9,18 +9,24 @@ std::string as_specified(const std::string& engine_name, const StoredCase& store
   Engine engine = catalog().engine(engine_name);
   engine.build.unicode = "14.0";
   const Case single = dialects_of(engine_name, engine_name).restore(stored);
-  const Answer answer = as_answer(specification_of(engine, catalog().rules(), unicode())->answer(single.query, single.text()));
+  const Answer answer = as_answer(
+      specification_of(engine, catalog().rules(), unicode())->answer(single.query, single.text()));
   return answer.is(Reason::kUnsupported) ? "abstains" : show(answer);
 }
 
 std::string asking(const std::string& engine, const Strings& options, const std::string& pattern,
                    const std::string& subject, uint64_t limit = 0) {
-  return as_specified(engine, {.patterns = {pattern}, .flags = Flags(options), .text = {subject}, .limit = limit});
+  return as_specified(
+      engine, {.patterns = {pattern}, .flags = Flags(options), .text = {subject}, .limit = limit});
 }
 
-std::string replacing(const std::string& engine, const std::string& pattern, const std::string& subject,
-                      const std::string& replacement, const Strings& options = {"all"}) {
-  return as_specified(engine, {.patterns = {pattern}, .flags = Flags(options + Strings{"replace"}), .text = {subject}, .replacement = replacement});
+std::string replacing(const std::string& engine, const std::string& pattern,
+                      const std::string& subject, const std::string& replacement,
+                      const Strings& options = {"all"}) {
+  return as_specified(engine, {.patterns = {pattern},
+                               .flags = Flags(options + Strings{"replace"}),
+                               .text = {subject},
+                               .replacement = replacement});
 }
 
 TEST(SpecOperations, FindsAMatchInEachWay) {
@@ -30,7 +36,9 @@ TEST(SpecOperations, FindsAMatchInEachWay) {
   EXPECT_EQ(asking("node", {"names"}, "(a)(?<n>b)", "ab"), "(0,2)(1,2)");
   EXPECT_EQ(asking("python", {"all", "with-groups"}, "(a)|b", "ab"), "(0,1)(0,1) (1,2)(-)");
   EXPECT_EQ(asking("hyperscan", {"ends"}, "ab?|b$", "abb"), "ends 1, 2, 3");
-  EXPECT_EQ(as_specified("rust", {.patterns = {"a", "^b", "b"}, .flags = Flags({"set"}), .text = {"ab"}}), "patterns 1, 3");
+  EXPECT_EQ(
+      as_specified("rust", {.patterns = {"a", "^b", "b"}, .flags = Flags({"set"}), .text = {"ab"}}),
+      "patterns 1, 3");
 }
 
 TEST(SpecOperations, EndsARegionAsTheDialectDoes) {
@@ -48,8 +56,12 @@ TEST(SpecOperations, Replaces) {
   EXPECT_EQ(replacing("node", "(x)?b", "abb", "[$1$']", {}), R"("a[b]b")");
   EXPECT_EQ(replacing("rust", "a", "a", "${2}${n}"), R"("")");
   EXPECT_EQ(replacing("java", "a", "b", "$2"), "abstains");
-  EXPECT_EQ(replacing("pcre2", "(a)|(b)", "ab", R"(${1:+\U$1x\E:${3:-y}})", {"all", "substitute-extended"}), "abstains");
-  EXPECT_EQ(replacing("pcre2", "(a)|b", "ab", R"(${1:+\U${1}x\E:${1:-y}})", {"all", "substitute-extended"}), R"("AXy")");
+  EXPECT_EQ(replacing("pcre2", "(a)|(b)", "ab", R"(${1:+\U$1x\E:${3:-y}})",
+                      {"all", "substitute-extended"}),
+            "abstains");
+  EXPECT_EQ(replacing("pcre2", "(a)|b", "ab", R"(${1:+\U${1}x\E:${1:-y}})",
+                      {"all", "substitute-extended"}),
+            R"("AXy")");
 }
 
 TEST(SpecOperations, SplitsAsEachDialectDoes) {

@@ -20,8 +20,7 @@ void expect_answers(Engine engine, const std::vector<Specified>& rows) {
     Query query = query_with(row.flags);
     query.patterns = {parse(row.pattern, engine.dialect.syntax)};
     query.offset = row.offset;
-    const Answer answer =
-        as_answer(specification->answer(query, Text{row.subject}));
+    const Answer answer = as_answer(specification->answer(query, Text{row.subject}));
     EXPECT_EQ(answer.is(Reason::kUnsupported) ? "abstains" : show(answer), row.answer)
         << engine.name << ": " << row.pattern << " on " << in_quotes(row.subject) << " "
         << answer.message;

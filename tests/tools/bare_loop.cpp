@@ -81,13 +81,24 @@ class BareEngine {
   void put(const Call& call, const std::string& subject) {
     const Query& query = call.question->query;
     if (call.operation == nullptr) {
-      match_(handle_, subject.data(), subject.size(), query.offset, spans_.data(), spans_.size() / 2, &error_);
+      match_(handle_, subject.data(), subject.size(), query.offset, spans_.data(),
+             spans_.size() / 2, &error_);
       return;
     }
-    const harness_question question{call.operation, subject.data(), subject.size(), query.offset,
-        region_end(subject, query, query.flags.has("utf")).value_or(subject.size()), query.limit,
-        call.replacement.data(), call.replacement.size(), query.flags.has("all") ? 1 : 0, call.name_list.data()};
-    harness_answer ignored{[](harness_answer*, const ptrdiff_t*, size_t) {}, [](harness_answer*, const char*, size_t) {}, [](harness_answer*, size_t) {}};
+    const harness_question question{
+        call.operation,
+        subject.data(),
+        subject.size(),
+        query.offset,
+        region_end(subject, query, query.flags.has("utf")).value_or(subject.size()),
+        query.limit,
+        call.replacement.data(),
+        call.replacement.size(),
+        query.flags.has("all") ? 1 : 0,
+        call.name_list.data()};
+    harness_answer ignored{[](harness_answer*, const ptrdiff_t*, size_t) {},
+                           [](harness_answer*, const char*, size_t) {},
+                           [](harness_answer*, size_t) {}};
     ask_(handle_, &question, &ignored, &error_);
   }
 
@@ -162,8 +173,10 @@ int main(int argc, char** argv) try {
     operations = {arguments[4]};
     arguments.erase(arguments.begin() + 3, arguments.begin() + 5);
   }
-  Project project(
-      {.engine = arguments.at(0), .reference = arguments.at(1), .sources = {"grammar"}, .operations = operations});
+  Project project({.engine = arguments.at(0),
+                   .reference = arguments.at(1),
+                   .sources = {"grammar"},
+                   .operations = operations});
   Suite suite(project, project.selected_suites().front());
   suite.load_sources(project);
   const uint64_t count = to_number(arguments.at(2)).value();
