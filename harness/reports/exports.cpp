@@ -1,5 +1,6 @@
 #include "harness/reports/exports.hpp"
 
+#include <deque>
 #include <ranges>
 
 #include "harness/reports/markdown.hpp"
@@ -53,12 +54,54 @@ std::string search_commands(const Engine& side, const Request& request) {
                      line(side.description.command));
 }
 
-// Pipes a raw request into the probe, for an engine with no usable reproducer template.
-std::string probe_commands(const Engine& side, const Build& build, const Request& request) {
-  std::string line;
-  ProbeProtocol(side, build).write_request(1, request, line);
+const Strings& patterns_for(const StoredCase& stored, bool is_reference) {
+  return is_reference && !stored.reference_patterns.empty() ? stored.reference_patterns
+                                                            : stored.patterns;
+}
+
+// The case as one side is given it, with a request for each step.
+struct Requests {
+  std::deque<Case> calls;
+  std::vector<Request> requests;
+
+  Requests(const StoredCase& stored, const Dialect& dialect, bool is_reference) {
+    for (const StoredCase& step : stored.earlier) add(step, dialect, is_reference);
+    add(stored, dialect, is_reference);
+  }
+
+  void add(const StoredCase& step, const Dialect& dialect, bool is_reference) {
+    const Strings& patterns = patterns_for(step, is_reference);
+    Query query = query_with(step.flags.names());
+    for (const std::string& pattern : patterns)
+      query.patterns.push_back(parse(pattern, dialect.syntax));
+    query.offset = step.offset;
+    query.limit = step.limit;
+    query.native = is_reference ? "" : step.native;
+    query.globs = step.globs;
+    const bool respelt = is_reference && !step.reference_replacement.empty();
+    query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
+                              dialect.replacement_for(query.flags));
+    if (calls.empty() || calls.back().query != query)
+      requests.push_back({&calls.emplace_back(std::move(query)), patterns});
+    calls.back().own_texts.push_back(step.text);
+  }
+};
+
+// Pipes raw requests into the probe or plugin-host, for an engine with no usable template.
+std::string probe_commands(Engine side, const Build& build, const std::vector<Request>& requests) {
+  std::string lines;
+  for (const auto& [number, request] : std::views::enumerate(requests)) {
+    // The engine has not been started, so it has not said what it offers.
+    const Flags options = request.question->query.options();
+    std::ranges::copy_if(options.names(), std::back_inserter(side.dialect.flags),
+                         [&](const std::string& flag) { return !has(side.dialect.always, flag); });
+    ProbeProtocol(side, build).write_request(static_cast<uint64_t>(number + 1), request, lines);
+  }
+  Command command = side.command(side.description.command);
+  if (side.description.adapter == "plugin")
+    command.arguments.insert(command.arguments.begin(), side.values.at("home") + "/plugin-host");
   return fmt::format("cd {} || exit\n{} | {}\n", shell_word(side.description.folder.string()),
-                     printed(line), shell_line(side.command(side.description.command)));
+                     printed(lines), shell_line(command));
 }
 
 std::string page_row(const Entry& entry) {
@@ -89,37 +132,21 @@ std::string page_name(const EntrySide& side) {
 std::string reproducer(const Catalog& catalog, const Entry& entry, const Engine& side,
                        bool is_reference) {
   const StoredCase& stored = entry.cases.front().evidence.stored;
-  const Strings& patterns = is_reference && !stored.reference_patterns.empty()
-                                ? stored.reference_patterns
-                                : stored.patterns;
   const Description& description = side.description;
+  const bool takes_requests = description.adapter == "probe" || description.adapter == "plugin";
   if (!description.reproducer.empty()) {
     try {
-      return Template(catalog, description.reproducer).render({entry, side, patterns});
+      return Template(catalog, description.reproducer)
+          .render({entry, side, patterns_for(stored, is_reference)});
     } catch (const Inexpressible&) {
-      if (description.adapter != "probe") throw;
+      if (!takes_requests) throw;
     }
   }
-  Case single{query_with(stored.flags.names()), {stored.text}};
-  Query& query = single.query;
-  for (const std::string& pattern : patterns)
-    query.patterns.push_back(parse(pattern, side.dialect.syntax));
-  query.offset = stored.offset;
-  query.limit = stored.limit;
-  query.native = is_reference ? "" : stored.native;
-  query.globs = stored.globs;
-  const bool respelt = is_reference && !stored.reference_replacement.empty();
-  query.replacement = parse(respelt ? stored.reference_replacement : stored.replacement,
-                            side.dialect.replacement_for(query.flags));
-  // The engine is not started, so it has not said what it offers.
-  Engine asked = side;
-  asked.dialect.flags.append_range(
-      stored.flags.names() |
-      std::views::filter([&](const std::string& flag) { return !has(side.dialect.always, flag); }));
-  const Request request{&single, patterns};
-  if (description.adapter == "command") return search_commands(side, request);
-  if (description.adapter == "probe")
-    return probe_commands(asked, (is_reference ? entry.reference : entry.engine).build, request);
+  const Requests given(stored, side.dialect, is_reference);
+  if (description.adapter == "command") return search_commands(side, given.requests.back());
+  if (takes_requests)
+    return probe_commands(side, (is_reference ? entry.reference : entry.engine).build,
+                          given.requests);
   throw Inexpressible("the description of `{}` has no `reproducer`", side.name);
 }
 

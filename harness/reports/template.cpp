@@ -30,7 +30,9 @@ const Strings& value_names() {
                               "right_answer",
                               "regex",
                               "replacement",
-                              "limit"};
+                              "limit",
+                              "patterns",
+                              "names"};
   return kNames;
 }
 
@@ -96,6 +98,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
             {"right_answer", right}};
   const std::string& pattern = values.at("pattern");
   values["regex"] = has(essential, "fixed") ? print(literals(pattern), dialect->syntax) : pattern;
+  lists = {{"patterns", patterns}, {"names", names_of({{parse(pattern, dialect->syntax)}})}};
   conditions = essential;
   conditions.insert(conditions.end(), dialect->always.begin(), dialect->always.end());
   conditions.push_back("is " + side.name);
@@ -120,7 +123,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
   if (stored.flags.has(kReplace.name)) essential.emplace_back("replacement");
   if (stored.limit > 0) essential.emplace_back("limit");
   if (!stored.earlier.empty()) essential.emplace_back("earlier calls");
-  if (patterns.size() > 1) essential.emplace_back("several patterns");
+  if (patterns.size() > 1) essential.emplace_back("patterns");
 }
 
 void Template::read(const Path& file, int depth) {
@@ -183,7 +186,15 @@ Template::Piece Template::tag(std::string_view text, Strings& open) const {
 }
 
 std::string Template::filtered(const Piece& piece, const Facts& facts) const {
-  std::string value = facts.values.at(piece.text);
+  const auto list = facts.lists.find(piece.text);
+  if (list == facts.lists.end()) return filtered(facts.values.at(piece.text), piece, facts);
+  Strings items;
+  for (const std::string& item : list->second)
+    items.push_back('"' + filtered(item, piece, facts) + '"');
+  return join(items, ", ");
+}
+
+std::string Template::filtered(std::string value, const Piece& piece, const Facts& facts) const {
   for (const std::string& filter : piece.filters) {
     if (!filter.starts_with(kRespell)) {
       value = std::ranges::find(export_filters(), filter, &Escape::name)->apply(value);

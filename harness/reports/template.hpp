@@ -17,6 +17,7 @@ struct Facts {
   Facts(const Entry& entry, const Engine& side, const Strings& patterns);
 
   Values values;  // a non-empty value also counts as a true condition
+  std::map<std::string, Strings> lists;
   Strings conditions;
   Strings essential;  // flags and settings that a template must mention, or the case would change
   const Dialect* dialect;
@@ -41,6 +42,8 @@ class Template {
   void read(const Path& file, int depth);
   Piece tag(std::string_view text, Strings& open) const;
   [[nodiscard]] std::string filtered(const Piece& piece, const Facts& facts) const;
+  [[nodiscard]] std::string filtered(std::string value, const Piece& piece,
+                                     const Facts& facts) const;
 
   const Catalog& catalog_;
   std::vector<Piece> pieces_;
