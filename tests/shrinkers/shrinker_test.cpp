@@ -22,8 +22,8 @@ class PlantedPair {
     const std::string pattern = print(question.query.patterns.front(), dialects.engine.syntax);
     Reply ours(question.own_texts.size());
     Reply theirs(ours.size());
-    engine_.answer(pattern, question.query, question.own_texts, ours);
-    reference_.answer(pattern, question.query, question.own_texts, theirs);
+    engine_.answer({pattern}, question.query, {}, question.own_texts, ours);
+    reference_.answer({pattern}, question.query, {}, question.own_texts, theirs);
     Differences found;
     for (size_t i = 0; i < ours.size(); ++i) {
       const auto kind =
