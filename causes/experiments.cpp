@@ -123,7 +123,7 @@ void find_mistake(const DifferingCase& form, const DialectPair& dialects, const 
     for (const std::string& flag : dialects.flags) {
       Case flagged = around;
       dialects.add_flag(flagged.query, flag);
-      if (!holds_on(mistake, flagged))
+      if (dialects.missing_flag(flagged.query).empty() && !holds_on(mistake, flagged))
         cover.needs.add({{.name = flag, .sort = Feature::Sort::kSomewhere, .absent = true}});
     }
     return;

@@ -121,7 +121,7 @@ Case Generator::first_admitted(const rc::Gen<Outline>& outlines, rc::Random rand
     Outline outline = outlines(random.split(), size).value();
     Case drawn = fill(outline);
     if (!drawn.query.patterns.empty() &&
-        (anything_goes ? dialects_.admits_operation(drawn.query) : dialects_.admits(drawn.query)) &&
+        (anything_goes ? dialects_.admits_template(drawn.query) : dialects_.admits(drawn.query)) &&
         choose_law(outline.dice, drawn.query))
       return drawn;
   }

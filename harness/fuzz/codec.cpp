@@ -45,7 +45,7 @@ bool is_coherent(const Node& pattern, bool wide) {
 }
 
 bool can_ask(const Query& query, const DialectPair& dialects) {
-  if (!dialects.missing_flag(query).empty() || !dialects.admits_operation(query)) return false;
+  if (!dialects.missing_flag(query).empty() || !dialects.admits_template(query)) return false;
   if (!dialects.self && dialects.same_dialect && dialects.same_spelling && !dialects.search())
     return query.law.empty();
   const auto coherent = [&](const Node& pattern) {

@@ -97,7 +97,7 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
 // "broke". Empty for other pairs, and where the specification does not say.
 std::string_view change_between_builds(const SuiteReport& suite, const Evidence& evidence);
 
-// Whether the case has so many copies of one token that it is shown with a count in their place.
+// Whether the case has so many steps, or copies of one token, that a count is shown in their place.
 bool is_abbreviated(const StoredCase& stored);
 
 // For a finding that does not fail the run.

@@ -1,10 +1,14 @@
 // How every format words a case, a finding, a suite and a command.
+#include <ranges>
+
 #include "harness/operations.hpp"
 #include "harness/reports/report.hpp"
 #include "harness/run/opinions.hpp"
 
 namespace harness {
 namespace {
+
+constexpr size_t kStepsShown = 6;
 
 // The text in quotes, but for each long run of one token: `"(", then "é" 257 times, then ")"`.
 std::string with_counts(std::string_view bytes) {
@@ -82,7 +86,8 @@ std::string_view change_between_builds(const SuiteReport& suite, const Evidence&
 }
 
 bool is_abbreviated(const StoredCase& stored) {
-  return has_counts(stored.text.content) || std::ranges::any_of(stored.patterns, has_counts);
+  return stored.earlier.size() > kStepsShown || has_counts(stored.text.content) ||
+         std::ranges::any_of(stored.patterns, has_counts);
 }
 
 std::string describe_operations(const Tally& tally) {
@@ -114,7 +119,10 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
     if (!value.empty()) details.emplace_back(visible(label), std::move(value));
   };
   Strings earlier;
-  std::ranges::transform(stored.earlier, std::back_inserter(earlier), show_case);
+  std::ranges::transform(stored.earlier | std::views::take(kStepsShown),
+                         std::back_inserter(earlier), show_case);
+  if (stored.earlier.size() > kStepsShown)
+    earlier.push_back(fmt::format("and {} more", stored.earlier.size() - kStepsShown));
   add("after", join(earlier, "\n"));
   add("pattern", show_patterns(stored.patterns));
   add(stored.law.empty() ? "spelt as" : "same as", show_patterns(stored.reference_patterns));

@@ -172,7 +172,7 @@ bool DialectPair::admits(const Query& query) const {
     return bytes && node.is(Shape::kCharacter) &&
            node.value > (node.is(Construct::kHexEscape) ? 0xff : 0x7f);
   };
-  return missing_flag(query).empty() && admits_operation(query) &&
+  return missing_flag(query).empty() && admits_template(query) &&
          std::ranges::all_of(query.patterns, [&](const Node& pattern) {
            if (!same_dialect && any_node(pattern, strands_quantifier) &&
                may_be_extended(query, pattern))
@@ -181,15 +181,8 @@ bool DialectPair::admits(const Query& query) const {
          });
 }
 
-bool DialectPair::admits_operation(const Query& query) const {
-  const Operation& operation = *query.operation;
-  const auto misplaced = [&](const std::string& flag) {
-    return belongs_to_an_operation(flag) && !harness::has(operation.options, flag);
-  };
-  if (std::ranges::any_of(query.flags.names(), misplaced) ||
-      (query.offset > 0 && !operation.takes_offset))
-    return false;
-  if (&operation != &kReplace) return true;
+bool DialectPair::admits_template(const Query& query) const {
+  if (query.operation != &kReplace) return true;
   const ReplacementSyntax& ours = engine.replacement_for(query.flags);
   const ReplacementSyntax& theirs = reference.replacement_for(query.flags);
   if (same_dialect && ours == theirs) return print(query.replacement, ours).has_value();
@@ -198,13 +191,15 @@ bool DialectPair::admits_operation(const Query& query) const {
 }
 
 std::string_view DialectPair::missing_flag(const Query& query) const {
-  if (query.offset > 0 && !offsets) return kOffsetFlag;
+  if (query.offset > 0 && !(offsets && query.operation->takes_offset)) return kOffsetFlag;
   if (query.patterns.size() > 1 && !several_patterns && query.operation != &kPatternSet)
     return kSeveralPatternsFlag;
   if (query.operation != &kFirstMatch && !harness::has(flags, query.operation->name))
     return query.operation->name;
   for (const std::string& flag : query.flags.names()) {
-    if (!knows(engine, flag) || !knows(reference, flag)) return flag;
+    const bool misplaced =
+        belongs_to_an_operation(flag) && !harness::has(query.operation->options, flag);
+    if (misplaced || !knows(engine, flag) || !knows(reference, flag)) return flag;
   }
   return {};
 }

@@ -50,9 +50,9 @@ struct DialectPair {
   // Whether both dialects can express the query. Generators and the shrinker keep to such queries.
   [[nodiscard]] bool admits(const Query& query) const;
   [[nodiscard]] bool admits(const Node& pattern) const;
-  // Whether its options, offset and template suit its operation.
-  [[nodiscard]] bool admits_operation(const Query& query) const;
-  // The first of its flags that a side lacks; empty if there is none.
+  // Whether both sides read its template alike, if it has one.
+  [[nodiscard]] bool admits_template(const Query& query) const;
+  // The first of its flags that a side or its operation lacks; empty if there is none.
   [[nodiscard]] std::string_view missing_flag(const Query& query) const;
 
   // Adds the flag, and those that it means nothing without.

@@ -6,7 +6,7 @@ namespace {
 TEST(Causes, EachIsReportedOnceInItsSmallestForm) {
   const Ran ran = Folder().report(planted("lazy-in-atomic,lazy-after-class,zero-count-is-optional,"
                                           "last-empty-branch-dropped,empty-group-takes-no-count") +
-                                  generated(30000));
+                                  generated(30000) + Strings{"--operation", "match"});
   EXPECT_EQ(gists(ran), (Strings{"refused (?:)? [] ", "miss (?:a|) [] ", "span a{0} [] a",
                                  R"(span (?>a??) [] a)", "span [^a]?? [] b"}))
       << ran;

@@ -187,7 +187,7 @@ TEST(Verdict, AcceptListsTheFormsAroundAFinding) {
                         kAcceptAll)
                 .status,
             0);
-  EXPECT_TRUE(says(folder.read("ledger/planted-vs-pcre2.toml"), R"x(pattern = "(?>a+?)")x"));
+  EXPECT_TRUE(says(folder.read("ledger/planted-vs-pcre2.toml"), "also = [\n  { pattern = \"(?>"));
   EXPECT_EQ(folder.report(suite + generated(0)).findings("known").size(), 1);
 }
 

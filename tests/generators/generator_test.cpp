@@ -26,7 +26,7 @@ TEST(Generator, ASeedMeansWhatItDidInThisGeneratorVersion) {
     for (size_t i = 0; i < drawn.own_texts.size(); ++i)
       state = digest(dialects.store(drawn.only(i)).key(), state);
   }
-  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "3 66fed4a4ea34e0a7");
+  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "4 2449306a989769eb");
 }
 
 TEST(Generator, EveryConstructIsGeneratedCompiledAndMatched) {

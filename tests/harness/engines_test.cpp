@@ -98,11 +98,11 @@ TEST(Selftest, PassesAndSoDoTheBundledAdapters) {
 TEST(Selftest, NamesEachFaultOfAnAdapter) {
   const std::vector<std::array<std::string, 3>> faults{
       {"offsets=characters", "offsets=bytes", "FAIL  offsets on multi-byte text"},
-      {"match.regs", "match.regs[: (match.lastindex or 0) + 1]", "FAIL  unset groups"},
+      {"match.regs) if", "match.regs[: (match.lastindex or 0) + 1]) if", "FAIL  unset groups"},
       {"bytes.fromhex(text).decode()", "bytes.fromhex(text).decode().split('\\0')[0]", "FAIL  NUL"},
       {"[f\"refused {describe(error)}\"]", "['-'] * len(subjects)", "FAIL  a refusal"},
       {"re.DOTALL", "0", "FAIL  the flag dotall"},
-      {"regex.search(subject, start)", "regex.search(subject[start:])", "FAIL  assertions see"}};
+      {"call(subject, start,", "call(subject[start:], 0,", "FAIL  assertions see"}};
   const Folder folder;
   write_probe(folder, "", "", kLikePython);
   std::string probe = folder.read("probe.py");

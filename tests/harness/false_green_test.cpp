@@ -55,7 +55,8 @@ INSTANTIATE_TEST_SUITE_P(
                       std::array<std::string, 3>{"planted", "sleep-once", "hang?"},
                       std::array<std::string, 3>{"planted", "spin-once", "hang?"},
                       std::array<std::string, 3>{"planted-patient", "nap-once", ""},
-                      std::array<std::string, 3>{"planted-probe", "crash-once", "crash?"},
+                      std::array<std::string, 3>{"planted-probe", "crash-once",
+                                                 "crash"},  // with its steps
                       std::array<std::string, 3>{"planted-probe", "sleep-once", "hang?"},
                       std::array<std::string, 3>{"planted-probe", "spin-once", "hang?"}));
 

@@ -16,7 +16,7 @@ TEST(Dialects, EveryDescriptionReadsAtAnyVersion) {
   for (const std::string& engine : catalog().engine_names()) {
     for (const char* version : {"0.1", "9999"}) {
       const Description description = catalog().engine(engine, version).description;
-      EXPECT_TRUE(has(catalog().engine_names(), description.reference)) << engine;
+      EXPECT_TRUE(has(catalog().engine_names() + Strings{"spec"}, description.reference)) << engine;
     }
   }
 }
@@ -70,7 +70,8 @@ TEST(Rules, ADifferenceByDesignIsSkippedWithItsReason) {
         {"ß", {"utf", "ignore-case"}, "ss"}}},
       {"boost", {{".", {}, "\r"}, {"a\\Z", {}, "a\n\n"}, {"[Z-a]", {"ignore-case"}, "z"}}},
       {"glibc", {{"a|ab", {}, "ab"}, {".", {}, "\n"}, {"[\\w]", {}, "\\"}}},
-      {"python", {{"\\s", {}, "\x1c"}, {"(?<=a|bb)c", {}, "ac"}, {"a??", {"all"}, "a"}}}};
+      {"python", {{"\\s", {}, "\x1c"}, {"(?<=a|bb)c", {}, "ac"}}},
+      {"re2", {{"a??", {"all"}, "a"}}}};
   for (const auto& [engine, rows] : by_engine) {
     Live live(engine, "pcre2");
     for (const auto& [pattern, flags, subject] : rows) {
@@ -133,7 +134,7 @@ TEST(Rules, ALoneCarriageReturnIsExcusedAndOneBeforeALineFeedIsNot) {
 }
 
 TEST(Rules, SeeThroughTheBlanksOfExtendedMode) {
-  const DialectPair dialects = dialects_of("python", "pcre2");
+  const DialectPair dialects = dialects_of("ruby", "pcre2");
   const Difference stepping{0, Kind::kSpan, {Matches{{{0, 1}}}}, {Matches{{{0, 1}, {1, 1}}}}};
   const Case extended = case_of(dialects, " a?", {"all", "extended"}, "a");
   const Case plain = case_of(dialects, " a?", {"all"}, "a");

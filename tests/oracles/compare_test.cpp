@@ -56,8 +56,9 @@ TEST(Compare, IsOnlyAsStrictAsBothSidesPromise) {
   EXPECT_EQ(judged(spans({{0, 1}, {0, 1}}), spans({{0, 1}}), {Keeps::kSpan}), "agree");
   EXPECT_EQ(judged(spans({{0, 1}}), spans({{0, 2}}), {Keeps::kSpan}), "span");
   EXPECT_EQ(judged(spans({{0, 1}}), spans({{0, 2}}), {Keeps::kStart}), "agree");
-  EXPECT_EQ(judged(spans({{0, 1}, {1, 1}}), spans({{0, 1}}), {Keeps::kSpan, false, &kAllMatches}),
-            "span");
+  EXPECT_EQ(
+      judged({Matches{{{0, 1}, {1, 1}}}}, {Matches{{{0, 1}}}}, {Keeps::kSpan, false, &kAllMatches}),
+      "span");
   const Answer one{Reason::kRefused, "RegexpError"};
   const Answer other{Reason::kRefused, "ArgumentError"};
   EXPECT_EQ(judged(one, other), "agree");
