@@ -40,6 +40,61 @@ TEST(Export, ShellReproducersGiveTheEnginesOwnAnswers) {
   }
 }
 
+TEST(Export, ShellReproducersDoEachOperation) {
+  struct Row {
+    std::string engine;
+    Strings flags;
+    Strings patterns;
+    std::string printed;
+    std::string replacement{};
+    uint64_t limit = 0;
+  };
+  const std::vector<Row> rows{
+      {"python", {"whole"}, {"a|a[^x]*"}, "(0,7)"},
+      {"python", {"region"}, {"b[^x]*"}, "(1,5)", "", 2},
+      {"python", {"replace", "all"}, {"b"}, R"('aéb"\\$\néb')", R"(é\g<0>)"},
+      {"python", {"split"}, {"b"}, R"(['a', '"\\$\nb'])", "", 2},
+      {"perl", {"all", "with-groups"}, {"(a)?b"}, "(0,2)(0,1) (6,7)(-1,-1)"},
+      {"perl", {"replace"}, {"(b)"}, R"("ab@{[die]}$\"\\$\nb")", R"(${1}@{[die]}\$)"},
+      {"perl", {"split"}, {R"(\$|(\n))"}, R"(["ab\"\\", -, "", "\n", "b"])"},
+      {"ruby", {"last"}, {"b"}, "(6,7)"},
+      {"ruby", {"names"}, {"(?<x>a)(?<y>b)"}, "(0,2)(0,1)(1,2)"},
+      {"ruby", {"replace"}, {"b"}, R"("a\#{b}\"\\$\nb")", R"(#{\0})"},
+      {"oniguruma", {"all"}, {"b"}, "(1,2)(6,7)"},
+      {"oniguruma", {"prefix"}, {"b"}, "nomatch"},
+      {"oniguruma", {"set"}, {R"(")", "z", "a"}, "patterns 1, 3"},
+      {"glibc", {"all"}, {"$|b"}, "(1,2)(6,7)(7,7)"},
+      {"pcre2", {"partial", "prefix"}, {"a[^x]*x"}, R"(Partial match: ab"\$\x0ab)"},
+      {"pcre2", {"replace", "all", "utf"}, {"b"}, R"("ab,é\"\\$\nb,é")", "$0,é"},
+  };
+  for (const Row& row : rows) {
+    const Folder folder;
+    record(folder, entry_of(row.engine, "spec",
+                            {.patterns = row.patterns,
+                             .flags = Flags(row.flags),
+                             .text = {"ab\"\\$\nb"},
+                             .replacement = row.replacement,
+                             .limit = row.limit}));
+    const Ran ran = folder.shell("harness export shell | bash");
+    EXPECT_TRUE(says(ran.out, "\n" + row.printed + "\n")) << row.engine << ran;
+  }
+}
+
+TEST(Export, AFormatLeavesOutAnOperationThatItCannotSay) {
+  const Folder folder;
+  const auto exported = [&](const std::string& format, const Strings& flags) {
+    record(folder, entry_of("pcre2-dfa", "pcre2",
+                            {.patterns = {"b"}, .flags = Flags(flags), .text = {"b"}}, "(0,1)"));
+    return folder.harness({"export", format});
+  };
+  EXPECT_TRUE(says(exported("regex-test", {"prefix"}).out, "\nanchored = true\n"));
+  EXPECT_TRUE(says(exported("regex-test", {"whole"}).errors, "no way to say `whole`"));
+  EXPECT_TRUE(
+      says(exported("regex-test", {"partial", "prefix"}).errors, "no way to say `partial`"));
+  EXPECT_TRUE(says(exported("pcre2test", {"whole"}).out, ",dfa,anchored,endanchored\n"));
+  EXPECT_TRUE(says(exported("pcre2test", {"replace", "all"}).errors, "no way to say `replace`"));
+}
+
 TEST(Export, ASearchIsReproducedInAFolderOfItsOwn) {
   const Folder folder;
   record(folder, entry_of("grep", "rg",
