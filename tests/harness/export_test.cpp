@@ -41,7 +41,7 @@ TEST(Export, ShellReproducersGiveTheEnginesOwnAnswers) {
 }
 
 TEST(Export, ShellReproducersDoEachOperation) {
-  struct Row {
+  struct Reproduced {
     std::string engine;
     Strings flags;
     Strings patterns;
@@ -49,7 +49,7 @@ TEST(Export, ShellReproducersDoEachOperation) {
     std::string replacement{};
     uint64_t limit = 0;
   };
-  const std::vector<Row> rows{
+  const std::vector<Reproduced> rows{
       {"python", {"whole"}, {"a|a[^x]*"}, "(0,7)"},
       {"python", {"region"}, {"b[^x]*"}, "(1,5)", "", 2},
       {"python", {"replace", "all"}, {"b"}, R"('aéb"\\$\néb')", R"(é\g<0>)"},
@@ -67,7 +67,7 @@ TEST(Export, ShellReproducersDoEachOperation) {
       {"pcre2", {"partial", "prefix"}, {"a[^x]*x"}, R"(Partial match: ab"\$\x0ab)"},
       {"pcre2", {"replace", "all", "utf"}, {"b"}, R"("ab,é\"\\$\nb,é")", "$0,é"},
   };
-  for (const Row& row : rows) {
+  for (const Reproduced& row : rows) {
     const Folder folder;
     record(folder, entry_of(row.engine, "spec",
                             {.patterns = row.patterns,
