@@ -23,6 +23,8 @@ option(CMAKE_UNITY_BUILD "Compile files in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in a batch, or 0 for a whole folder")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# In C++23, GCC 16.2 destroys a temporary that a range-based for never made, as in `for (x : {a || T().b()})`.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-range-for-ext-temps>)
 if(HARNESS_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1)
   # These check every use of a pointer, which takes a third of the build's time, and add little to ASan.

@@ -98,9 +98,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
             {"right_answer", right}};
   const std::string& pattern = values.at("pattern");
   values["regex"] = has(essential, "fixed") ? print(literals(pattern), dialect->syntax) : pattern;
-  Query query;
-  query.patterns.push_back(parse(pattern, dialect->syntax));
-  lists = {{"patterns", patterns}, {"names", names_of(query)}};
+  lists = {{"patterns", patterns}, {"names", names_of({{parse(pattern, dialect->syntax)}})}};
   conditions = essential;
   conditions.insert(conditions.end(), dialect->always.begin(), dialect->always.end());
   conditions.push_back("is " + side.name);
