@@ -1,5 +1,6 @@
 // Generates sets such as `\p{L}`, and bracketed classes.
 #include "generators/patterns.hpp"
+#include "model/pattern/class_algebra.hpp"
 
 namespace harness {
 
@@ -31,6 +32,7 @@ Node PatternMaker::member() {
   const char32_t first = dice_.pick(alphabet_.pattern);
   if (members_.size == 0 || dice_.below(5) < (dense_ ? 1 : 2)) return character(first, true);
   const Construct construct = members_.items[dice_.below(members_.size)];
+  if (is_class_algebra(construct)) return compound_member(construct);
   if (construct != kRange) return set(construct);
   char32_t last = dice_.one_in(2) ? dice_.pick(alphabet_.pattern) : first + dice_.skewed(40);
   if (category(last)[0] == 'C' || (!alphabet_.wide && last > 0xff)) last = first;
@@ -41,7 +43,7 @@ Node PatternMaker::member() {
 Node PatternMaker::bracket(Construct construct) {
   Node node = spelt(construct);
   // Engines look up a long class differently, and it may overflow a bitmap or a one-byte length.
-  const bool many = dice_.one_in(40);
+  const bool many = dice_.one_in(40) && class_depth_ == 0;
   const uint32_t count = many ? dice_.between(6, 40) : 1 + dice_.skewed(4);
   node.children.reserve(count);
   for (uint32_t i = 0; i < count; ++i) {
@@ -52,6 +54,8 @@ Node PatternMaker::bracket(Construct construct) {
           other_case(dice_, *dialects_.unicode, node.children.back().value, alphabet_.wide), true));
     } else {
       node.children.push_back(member());
+      // Among other members, an operation is put in brackets of its own. Often it stands alone.
+      if (i == 0 && is_bracket_operator(node.body().construct) && dice_.one_in(2)) break;
     }
   }
   return node;

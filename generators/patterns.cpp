@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
+
 namespace harness {
 namespace {
 
@@ -9,6 +11,7 @@ using enum Construct;
 
 // Common constructs have the most optimisations behind them, and so the most bugs.
 size_t weight(Construct construct) {
+  if (is_extended_operator(construct)) return 0;  // they come with their class
   switch (construct) {
     case kSequence:
     case kLiteral:
@@ -32,6 +35,7 @@ size_t weight(Construct construct) {
     case kEnd:
     case kCall:
     case kRange:
+    case kExtendedClass:
     case kFlagSetting: return 3;
     case kNotLookbehind:
     case kGroup:
@@ -44,6 +48,10 @@ size_t weight(Construct construct) {
     case kNotDigit:
     case kTextEnd:
     case kLastLineEnd:
+    case kNotNestedClass:
+    case kClassString:
+    case kIntersection:
+    case kDifference:
     case kPosix: return 2;
     default: return 1;
   }
@@ -82,8 +90,10 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
       dense_(dice.one_in(2)) {
   if (dialects.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
   if (dialects.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
+  bool algebra = false;
   for (uint32_t left = weighted.empty() ? 0 : dice.between(2, 8); left > 0; --left) {
     const Construct construct = dice.pick(weighted);
+    algebra |= is_class_algebra(construct);
     if (shape(construct) == Shape::kCharacter) {
       escapes_.add(construct);
       continue;
@@ -95,6 +105,7 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
       leaves_.add(kClass);
     }
   }
+  if (algebra) add_class_algebra();
   // Engines compile each mix of class members differently, so one case in three gets more kinds.
   if (!dice.one_in(3)) return;
   for (uint32_t tries = weighted.empty() ? 0 : 16; tries > 0 && members_.size < 3; --tries) {
@@ -160,7 +171,7 @@ Node PatternMaker::build(Construct construct, uint32_t size) {
   switch (shape(construct)) {
     case Shape::kList: return construct == kSequence ? sequence(size) : alternation(size);
     case Shape::kSet: return set(construct);
-    case Shape::kClass: return bracket(construct);
+    case Shape::kClass: return construct == kExtendedClass ? extended_class() : bracket(construct);
     case Shape::kCondition: return condition(construct, size);
     case Shape::kGroup:
     case Shape::kLook:

@@ -44,6 +44,13 @@ class PatternMaker {
   Node set(Construct construct);
   Node member();
   Node bracket(Construct construct);
+  void add_class_algebra();
+  Node compound_member(Construct construct);
+  Node nested_class(Construct construct);
+  Node class_operation(Construct construct);
+  Node class_string();
+  Node extended_class();
+  Node set_expression(uint32_t size);
   Node repetition(Construct construct, Node body);
   Node lookbehind_body(uint32_t size);
   Node condition(Construct construct, uint32_t size);
@@ -59,9 +66,10 @@ class PatternMaker {
   bool extended_;
   bool dense_;  // more constructs and fewer plain characters
   bool has_references_ = false;
+  uint32_t class_depth_ = 0;
 
   struct Palette {
-    std::array<Construct, 16> items{};
+    std::array<Construct, 24> items{};
     uint32_t size = 0;
     void add(Construct construct) { items[size++] = construct; }
   };

@@ -5,6 +5,7 @@
 
 #include "model/cost.hpp"
 #include "model/pattern/charset.hpp"
+#include "model/pattern/class_algebra.hpp"
 
 namespace harness {
 namespace {
@@ -172,7 +173,14 @@ class TextMaker {
   }
 
   void member(const Node& set, std::string& out) {
-    if (set.is(kClass) && !set.children.empty()) return emit(dice_.pick(set.children), out);
+    // What an operand holds may be just what the operation must leave out.
+    const bool by_part = set.is(kClass) || set.is(kNestedClass) || set.is(kClassString) ||
+                         (is_class_algebra(set.construct) && dice_.one_in(2));
+    if (by_part && !set.children.empty()) {
+      const Node& part = dice_.pick(set.children);
+      const bool several = part.is(kSequence) && !part.empty() && !set.is(kClassString);
+      return emit(several ? dice_.pick(part.children) : part, out);
+    }
     if (dice_.one_in(5)) {
       const char32_t character = dice_.pick(borderline(set.construct));
       if (alphabet_.wide || character <= 0xff) return alphabet_.write(out, character);

@@ -42,6 +42,8 @@ Choices choices_in(const Node& node) {
       .may_recurse = node.calls() || (raw && node.text.find_first_of("(g") != std::string::npos)};
   for (const Node& child : node.children) all.add(choices_in(child));
   if (node.is(Construct::kAlternation)) all.branches *= static_cast<double>(node.children.size());
+  if (node.is(Construct::kClassString))
+    all.branches *= static_cast<double>(node.children.size() + 1);
   if (!node.is(Shape::kRepeat)) return all;
 
   const Choices body = all;

@@ -213,7 +213,8 @@ class Collector {
     character(node.value, Sort::kInPattern);
     if (ancestors_.empty()) return;
     const Node& parent = *ancestors_.back();
-    const bool in_class = parent.is(Shape::kClass) || parent.is(kRange);
+    const bool in_class =
+        std::ranges::any_of(ancestors_, [](const Node* outer) { return outer->is(Shape::kClass); });
     note(Feature{"bracket syntax", Sort::kInPattern}, in_class && holds("\\[]^-&|~", node.value));
     const bool blank = node.is(kLiteral) && holds(" \t\n\v\f\r", node.value);
     note("blank as operand", blank && (in_class || parent.is(Shape::kRepeat)));

@@ -190,6 +190,7 @@ std::vector<Node> siblings_of(const Node& node, bool in_class) {
   for (const auto& [construct, construct_name, kind] : kConstructs) {
     const bool kin =
         kind == node.shape() || (kind == Shape::kSet && positive(node.construct) == kPosix);
+    if (construct == kExtendedClass || node.is(kExtendedClass)) continue;
     if (!kin || construct == node.construct || (in_class && !fits_in_class(construct))) continue;
     Node sibling = node;
     sibling.construct = construct;

@@ -1,6 +1,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/quirks.hpp"
 #include "model/pattern/reading.hpp"
 #include "shrinkers/edits.hpp"
@@ -28,8 +29,16 @@ bool offer_without_runs(const Place& place, const std::vector<Text>& texts, cons
 // What may replace a deleted node: nothing, one of its children, a plain group or a letter.
 std::vector<Node> remains_of(const Place& place, std::u32string_view alphabet) {
   const Node& node = place.node;
-  if (place.in_class) return node.is(kRange) ? node.children : std::vector<Node>();
+  if (place.in_class) {
+    // An inner bracket leaves all its members, and an operator or a range leaves either side.
+    if (is_bracket(node.construct) && !node.children.empty()) return {{.children = node.children}};
+    return node.is(Shape::kMember) ? node.children : std::vector<Node>();
+  }
   std::vector<Node> remains(1);
+  if (positive(node.construct) == kClass && node.children.size() == 1 &&
+      node.body().is(kNotNestedClass))
+    remains.push_back(
+        {.construct = node.is(kClass) ? kNotClass : kClass, .children = node.body().children});
   if (node.children.size() <= 4) {
     for (const Node& child : node.children) {
       if (child.shape() != Shape::kMember) remains.push_back(child);
@@ -61,7 +70,8 @@ bool delete_with(const DifferingCase& current, const DialectPair& dialects,
   int visited = 0;
   return any_place(current.single.query, [&](const Place& place) {
     if (vast && ++visited > 24) return false;
-    const bool list = place.node.is(Shape::kList) || place.node.is(Shape::kClass);
+    const bool list = place.node.is(Shape::kList) || is_bracket(place.node.construct) ||
+                      place.node.is(kClassString);
     if (list && offer_without_runs(place, texts, offer)) return true;
     return std::ranges::any_of(remains_of(place, alphabet), [&](const Node& remain) {
       return offer({place.replaced(remain), texts});

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/laws.hpp"
 #include "shrinkers/edits.hpp"
 
@@ -56,7 +57,8 @@ std::vector<Node> plainer_than(const Node& node, std::u32string_view alphabet) {
   if (node.refers_by_number() && node.value > 1) plainer.emplace_back(node).value = 1;
   for (size_t i = 0; node.sets_flags() && node.text.size() > 1 && i < node.text.size(); ++i)
     plainer.emplace_back(node).text.erase(i, 1);
-  const bool unordered = node.is(Shape::kList) || node.is(Shape::kClass);
+  const bool unordered =
+      node.is(Shape::kList) || node.is(Shape::kClass) || is_class_algebra(node.construct);
   for (size_t i = 1; unordered && i < node.children.size() && node.children.size() <= 4; ++i) {
     auto& children = plainer.emplace_back(node).children;
     std::swap(children[i - 1], children[i]);

@@ -10,6 +10,14 @@ namespace {
 
 using AskedRow = std::array<std::string, 5>;
 
+// `[a&&b]` is taken for an intersection, which PCRE lacks, unless that leaves the pattern
+// malformed.
+Node parse_as_meant(const std::string& pattern, const Catalog& catalog) {
+  Node wide = parse(pattern, catalog.wide_notation());
+  const bool malformed = any_node(wide, [](const Node& node) { return node.is(Construct::kRaw); });
+  return malformed ? parse(pattern, catalog.notation()) : wide;
+}
+
 // Why the query cannot be put to the engine; empty if it can.
 std::string obstacle_to(const Query& query, const DialectPair& dialects) {
   if (const std::string_view flag = dialects.missing_flag(query); !flag.empty())
@@ -71,7 +79,7 @@ int ask_command(const Options& options) {
   Case single{query_with(typed.flags.names()), {typed.text}};
   Query& query = single.query;
   for (const std::string& pattern : typed.patterns)
-    query.patterns.push_back(parse(pattern, catalog.notation()));
+    query.patterns.push_back(parse_as_meant(pattern, catalog));
   query.replacement =
       parse(typed.replacement, catalog.dialect("pcre2").replacement_for(query.flags));
   query.limit = typed.limit;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/laws.hpp"
 #include "model/pattern/quirks.hpp"
 #include "model/pattern/reading.hpp"
@@ -71,6 +72,7 @@ bool strands_quantifier(const Node& node) {
 bool admits_node(const DialectPair& dialects, const Node& node, bool in_class) {
   using enum Construct;
   if (!dialects.has(node.construct)) return false;
+  if ((node.is(Shape::kMember) && !in_class) || !has_fitting_parts(node)) return false;
   if (node.is(kRaw)) return node.text.find_first_of(dialects.engine.forbidden) == std::string::npos;
   for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
     if (!side->syntax.can_write(node, in_class)) return false;
@@ -78,7 +80,7 @@ bool admits_node(const DialectPair& dialects, const Node& node, bool in_class) {
   }
   // Between dialects, what is malformed in one may mean something in the other.
   if (!dialects.same_dialect) {
-    if (node.is(Shape::kClass) && node.children.empty()) return false;
+    if (is_bracket(node.construct) && node.children.empty()) return false;
     if (node.is(kRange) && node.children[0].value > node.children[1].value) return false;
     if (node.is(Shape::kRepeat) && node.body().is(Shape::kDirective)) return false;
     if (node.is(Shape::kCondition) && node.body().is(kAlternation) &&

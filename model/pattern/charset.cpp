@@ -3,6 +3,7 @@
 #include <array>
 #include <cctype>
 
+#include "model/pattern/class_algebra.hpp"
 #include "model/unicode.hpp"
 
 namespace harness {
@@ -44,9 +45,6 @@ bool in_positive(const Node& set, char32_t character) {
     case kProperty: return in_script(set.text, character);
     case kPosix: return in_posix_class(set.text, character);
     case kRange: return set.children[0].value <= character && character <= set.children[1].value;
-    case kClass:
-      return std::ranges::any_of(set.children,
-                                 [&](const Node& member) { return contains(member, character); });
     case kDot:
     case kNotNewline: return character != '\n';
     default: return set.is(Shape::kSet);
@@ -56,7 +54,9 @@ bool in_positive(const Node& set, char32_t character) {
 }  // namespace
 
 bool contains(const Node& set, char32_t character) {
-  return in_positive(set, character) == (positive(set.construct) == set.construct);
+  return class_holds(set, [&](const Node& member) {
+    return in_positive(member, character) == (positive(member.construct) == member.construct);
+  });
 }
 
 }  // namespace harness

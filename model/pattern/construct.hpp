@@ -19,7 +19,8 @@ enum class Shape : uint8_t {
   kCharacter,  // `value` is the character
   kSet,        // matches one character, or a few; a property is named by `text`
   kClass,      // the children are its members
-  kMember,     // stands only in a class: a range of its two children, or the POSIX class `text`
+  kMember,     // only in a class: a range of its two children, the POSIX class `text`, or one of
+               // the parts in class_algebra.hpp
   kAssertion,
   kDirective,  // consumes nothing, and cannot be repeated
   kReference,  // to the group numbered `value`, or named `text`
@@ -61,9 +62,22 @@ enum class Shape : uint8_t {
   X(kOwnAtom, "own-atom", kSet)                                 \
   X(kClass, "class", kClass)                                    \
   X(kNotClass, "not-class", kClass)                             \
+  X(kExtendedClass, "extended-class", kClass)                   \
   X(kRange, "range", kMember)                                   \
   X(kPosix, "posix", kMember)                                   \
   X(kNotPosix, "not-posix", kMember)                            \
+  X(kNestedClass, "nested-class", kMember)                      \
+  X(kNotNestedClass, "not-nested-class", kMember)               \
+  X(kClassString, "class-string", kMember)                      \
+  X(kIntersection, "intersection", kMember)                     \
+  X(kDifference, "difference", kMember)                         \
+  X(kSymmetricDifference, "symmetric-difference", kMember)      \
+  X(kSetOr, "set-or", kMember)                                  \
+  X(kSetAnd, "set-and", kMember)                                \
+  X(kSetMinus, "set-minus", kMember)                            \
+  X(kSetXor, "set-xor", kMember)                                \
+  X(kSetNot, "set-not", kMember)                                \
+  X(kSetGroup, "set-group", kMember)                            \
   X(kStart, "start", kAssertion)                                \
   X(kEnd, "end", kAssertion)                                    \
   X(kBoundary, "boundary", kAssertion)                          \
@@ -149,6 +163,7 @@ constexpr Construct positive(Construct construct) {
     case kNotProperty: return kProperty;
     case kNotClass: return kClass;
     case kNotPosix: return kPosix;
+    case kNotNestedClass: return kNestedClass;
     case kNotBoundary: return kBoundary;
     case kNotLookahead: return kLookahead;
     case kNotLookbehind: return kLookbehind;

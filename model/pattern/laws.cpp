@@ -248,7 +248,7 @@ bool is_unsafe_to_rewrite(const Query& query, const Node& pattern, const Law& la
   return any_node(pattern, [&](const Node& node) {
     return node.is(kRaw) || node.is(Shape::kDirective) || node.is(Shape::kCondition) ||
            node.calls() || node.is(kSearchStart) || node.is(kBranchReset) || node.is(kOwnGroup) ||
-           node.is(kOwnAtom) || is_misread(node, dialects) ||
+           node.is(kOwnAtom) || node.is(kClassString) || is_misread(node, dialects) ||
            (order_matters && node.is(Shape::kReference)) ||
            (node.is(kFlagGroup) && node.text.find_first_of("xU") != std::string::npos) ||
            (extended && node.is(Shape::kCharacter) &&

@@ -2,6 +2,7 @@
 // is kept only if printing it gives the bytes that were read; all else becomes raw text.
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/syntax.hpp"
 #include "support/error.hpp"
 
@@ -47,6 +48,8 @@ class Parser {
     return taken;
   }
 
+  bool skip(std::string_view text) { return rest_.starts_with(text) && !take(text.size()).empty(); }
+
   Node sequence(size_t depth) {
     Node items;
     while (!rest_.empty() && !at(Construct::kAlternation) && (depth == 0 || rest_[0] != ')')) {
@@ -60,7 +63,7 @@ class Parser {
     const std::string_view before = rest_;
     Node node = token(false);
     const std::string_view opening = before.substr(0, before.size() - rest_.size());
-    if (node.is(Shape::kClass) && !members(node)) {
+    if (node.is(Shape::kClass) && !class_body(node)) {
       rest_ = before.substr(opening.size());
       node = raw(opening);
     } else if (opens(node)) {
@@ -73,28 +76,131 @@ class Parser {
     items.push_back(std::move(node));
   }
 
+  // Reads what follows a class's opening. These all give false or nothing if the class is
+  // malformed.
+  bool class_body(Node& set) {
+    class_parts_ = 0;
+    if (!set.is(Construct::kExtendedClass)) return members(set);
+    std::optional<Node> body = expression(true);
+    if (body) set.children.push_back(std::move(*body));
+    return body && skip(closing_of(set, syntax_));
+  }
+
+  // Each operator and inner bracket makes the tree deeper.
+  bool has_room() { return ++class_parts_ <= kDeepestNesting; }
+
   bool members(Node& set) {
+    using enum Construct;
     if (rest_.find(']') == std::string_view::npos) return false;
-    auto& items = set.children;
+    std::vector<Node> items;
+    std::optional<Node> operation;  // which lacks its right operand
+    const auto so_far = [&] {
+      Node operand = simplest({.children = std::exchange(items, {})});
+      if (!operation) return operand;
+      operation->children.push_back(std::move(operand));
+      return std::move(*operation);
+    };
     if (rest_.starts_with(']') && rest_.find(']', 1) != std::string_view::npos)
       items.push_back(raw(take(1)));
     while (!rest_.empty() && rest_[0] != ']') {
-      const bool dash = at(Construct::kRange) && rest_.size() > 1 && rest_[1] != ']';
-      if (!dash || items.empty() || !items.back().is(Shape::kCharacter)) {
-        items.push_back(token(true));
-        continue;
-      }
-      Node separator = raw(take(syntax_.of(Construct::kRange)[0].prefix.size()));
-      if (rest_.empty()) return false;
-      Node last = token(true);
-      if (last.is(Shape::kCharacter)) {
-        items.back() = make(Construct::kRange, std::move(items.back()), std::move(last));
+      const std::string_view before = rest_;
+      std::optional<Node> sign = take_any({kIntersection, kDifference, kSymmetricDifference});
+      if (!sign) {
+        if (!member_or_range(items)) return false;
+      } else if (items.empty() || rest_.starts_with(']')) {
+        items.push_back(raw(before.substr(0, before.size() - rest_.size())));
       } else {
-        items.push_back(std::move(separator));
-        items.push_back(std::move(last));
+        if (!has_room()) return false;
+        sign->children.push_back(so_far());
+        operation = std::move(sign);
       }
     }
-    return !take(1).empty();
+    if (operation) items.push_back(so_far());
+    set.children = std::move(items);
+    return skip("]");
+  }
+
+  bool member_or_range(std::vector<Node>& items) {
+    const bool dash = at(Construct::kRange) && rest_.size() > 1 && rest_[1] != ']';
+    if (!dash || items.empty() || !items.back().is(Shape::kCharacter))
+      return member(items.emplace_back());
+    Node separator = raw(take(syntax_.of(Construct::kRange)[0].prefix.size()));
+    Node last;
+    if (rest_.empty() || !member(last)) return false;
+    if (last.is(Shape::kCharacter)) {
+      items.back() = make(Construct::kRange, std::move(items.back()), std::move(last));
+    } else {
+      items.push_back(std::move(separator));
+      items.push_back(std::move(last));
+    }
+    return true;
+  }
+
+  bool member(Node& node) {
+    node = token(true);
+    if (is_bracket(node.construct)) return has_room() && members(node);
+    if (!node.is(Construct::kClassString)) return true;
+    do {
+      Node string;
+      while (!rest_.empty() && rest_[0] != '|' && rest_[0] != '}') {
+        if (!string.children.emplace_back(token(true)).is(Shape::kCharacter)) return false;
+      }
+      node.children.push_back(simplest(std::move(string)));
+    } while (skip("|"));
+    return skip("}");
+  }
+
+  // In an extended class, `&` binds more tightly than the other operators, which are `loose`.
+  std::optional<Node> expression(bool loose) {
+    using enum Construct;
+    const auto part = [&] { return loose ? expression(false) : operand(); };
+    std::optional<Node> left = part();
+    while (left) {
+      auto sign = loose ? take_any({kSetOr, kSetMinus, kSetXor}) : take_any({kSetAnd});
+      if (!sign) break;
+      std::optional<Node> right = has_room() ? part() : std::nullopt;
+      if (!right) return std::nullopt;
+      sign->children.push_back(std::move(*left));
+      sign->children.push_back(std::move(*right));
+      left = std::move(sign);
+    }
+    return left;
+  }
+
+  std::optional<Node> operand() {
+    using enum Construct;
+    if (rest_.empty() || !has_room()) return std::nullopt;
+    if (std::optional<Node> sign = take_any({kSetNot, kSetGroup})) {
+      std::optional<Node> inner = sign->is(kSetNot) ? operand() : expression(true);
+      if (!inner || (sign->is(kSetGroup) && !skip(")"))) return std::nullopt;
+      sign->children.push_back(std::move(*inner));
+      return sign;
+    }
+    const std::string_view before = rest_;
+    if (Node bare = make(kSetGroup, token(true)); has_fitting_parts(bare))
+      return std::move(bare.body());
+    rest_ = before;
+    std::optional<Node> set = take_any({kClass, kNotClass});
+    return set && members(*set) ? set : std::nullopt;
+  }
+
+  // Takes the longest spelling of any of these, which have no slots.
+  std::optional<Node> take_any(std::initializer_list<Construct> constructs) {
+    std::optional<Node> best;
+    size_t longest = 0;
+    for (const Construct construct : constructs) {
+      uint8_t which = 0;
+      for (const Spelling& spelling : syntax_.of(construct)) {
+        if (spelling.slot == Slot::kNone && spelling.prefix.size() > longest &&
+            rest_.starts_with(spelling.prefix)) {
+          best = {.construct = construct, .spelling = which};
+          longest = spelling.prefix.size();
+        }
+        ++which;
+      }
+    }
+    take(longest);
+    return best;
   }
 
   // Reads the quantifier that starts `rest_` as a repeat with no body. `size` gets its length.
@@ -145,8 +251,10 @@ class Parser {
     };
     for (const auto& [construct, construct_name, kind] : kConstructs) {
       const bool fits = in_class ? fits_in_class(construct) : kind != Shape::kMember;
-      if (!fits || kind == Shape::kList || kind == Shape::kRepeat || construct == Construct::kRange)
-        continue;
+      const bool joins = kind == Shape::kList || kind == Shape::kRepeat ||
+                         construct == Construct::kRange || is_bracket_operator(construct) ||
+                         is_extended_operator(construct);
+      if (!fits || joins) continue;
       uint8_t number = 0;
       for (const Spelling& spelling : syntax_.of(construct)) {
         const uint8_t which = number++;
@@ -186,6 +294,7 @@ class Parser {
 
   std::string_view rest_;
   const Syntax& syntax_;
+  size_t class_parts_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
+
 namespace harness {
 namespace {
 
@@ -18,6 +20,17 @@ Width list_width(const Node& list) {
                              saturate(uint64_t{total.most} + part.most)}
                      : Width{std::min(total.least, part.least), std::max(total.most, part.most)};
   }
+  return total;
+}
+
+// One character, or as many as any string that the class names.
+Width class_width(const Node& set) {
+  Width total{1, 1};
+  walk(set, [&](const Node& part) {
+    if (!part.is(Construct::kClassString)) return;
+    const Width strings = list_width(part);
+    total = {std::min(total.least, strings.least), std::max(total.most, strings.most)};
+  });
   return total;
 }
 
@@ -50,7 +63,7 @@ bool runs_into(const Node& left, const Node& right) {
 
 void restructure(Node& node, Construct wrapper) {
   if (node.children.empty() && !node.is(Construct::kAlternation)) return;
-  if (node.is(Shape::kClass)) return;
+  if (node.is(Shape::kClass)) return tidy_class(node);
   for (Node& child : node.children) restructure(child, wrapper);
   const auto wrap = [&](Node& child) { child = make(wrapper, std::move(child)); };
   if (node.is(Shape::kRepeat)) {
@@ -105,9 +118,9 @@ Width width(const Node& node) {
   using enum Construct;
   switch (node.shape()) {
     case Shape::kList: return list_width(node);
-    case Shape::kCharacter:
+    case Shape::kCharacter: return {1, 1};
     case Shape::kClass:
-    case Shape::kMember: return {1, 1};
+    case Shape::kMember: return class_width(node);
     case Shape::kSet:
       if (node.is(kOwnAtom)) return {0, kUnbounded};
       return {1, node.is(kGrapheme) ? kUnbounded : node.is(kLineBreak) ? 2 : 1};

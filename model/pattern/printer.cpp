@@ -1,3 +1,4 @@
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/syntax.hpp"
 
 namespace harness {
@@ -9,7 +10,7 @@ class Printer {
 
   void node(const Node& node, bool in_class = false) {
     switch (node.shape()) {
-      case Shape::kList: return list(node);
+      case Shape::kList: return list(node, in_class);
       case Shape::kRaw: out_ += node.text; return;
       case Shape::kCharacter:
         if (node.is(Construct::kLiteral) || !token(node, in_class)) plain(node.value, in_class);
@@ -20,17 +21,8 @@ class Printer {
         token(node, false, 0);
         return;
       case Shape::kClass:
-        token(node, false);
-        for (const Node& member : node.children) this->node(member, true);
-        out_ += ']';
-        return;
+      case Shape::kMember: return class_part(node);
       default: break;
-    }
-    if (node.is(Construct::kRange)) {
-      this->node(node.children[0], true);
-      token(node, true);
-      this->node(node.children[1], true);
-      return;
     }
     token(node, in_class);
     if (node.children.empty()) return;
@@ -39,10 +31,29 @@ class Printer {
   }
 
  private:
-  void list(const Node& list) {
+  void class_part(const Node& part) {
+    using enum Construct;
+    const bool strings = part.is(kClassString);
+    if (part.children.size() == 2 && !is_bracket(part.construct) && !strings) {
+      node(part.children[0], true);
+      token(part, true);
+      return node(part.children[1], true);
+    }
+    token(part, true);
+    for (const Node& child : part.children) {
+      if (strings && &child != part.children.data()) out_ += '|';
+      node(child, true);
+    }
+    if (is_bracket(part.construct)) out_ += ']';
+    if (strings) out_ += '}';
+    if (part.is(kSetGroup)) out_ += ')';
+    if (part.is(kExtendedClass)) out_ += closing_of(part, syntax_);
+  }
+
+  void list(const Node& list, bool in_class) {
     for (const Node& child : list.children) {
       if (&child != list.children.data() && list.is(Construct::kAlternation)) token(list, false);
-      node(child);
+      node(child, in_class);
     }
   }
 
@@ -92,6 +103,14 @@ class Printer {
 };
 
 }  // namespace
+
+std::string_view closing_of(const Node& extended_class, const Syntax& syntax) {
+  const auto& openings = syntax.of(Construct::kExtendedClass);
+  return !openings.empty() &&
+                 openings[extended_class.spelling % openings.size()].prefix.ends_with(' ')
+             ? " ])"
+             : "])";
+}
 
 void print(const Node& root, const Syntax& syntax, std::string& out) {
   Printer(syntax, out).node(root);

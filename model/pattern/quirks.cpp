@@ -1,6 +1,7 @@
 #include "model/pattern/quirks.hpp"
 
 #include "model/pattern/charset.hpp"
+#include "model/pattern/class_algebra.hpp"
 #include "model/unicode.hpp"
 
 namespace harness {
@@ -174,7 +175,10 @@ bool empty_class(const Node& node, const Node& /*root*/) {
                               [&](char32_t character) { return contains(node, character); });
 }
 
+bool compound_operand(const Node& node, const Node& /*root*/) { return has_compound_operand(node); }
+
 constexpr std::array kQuirks{
+    Quirk{"compound operand", compound_operand},
     Quirk{"empty class", empty_class},
     Quirk{"range around letters", range_around_letters},
     Quirk{"escaped k in class", escaped_k_in_class},
@@ -197,6 +201,11 @@ constexpr std::array kQuirks{
 }  // namespace
 
 bool reads_as_posix_name(const Node& set) {
+  if (set.is(kNestedClass)) {
+    const Node* first = &set;
+    while (!first->children.empty()) first = &first->body();
+    return first->is(kLiteral) && first->value == ':';
+  }
   if (!set.is(kClass) || set.children.empty()) return false;
   const Node& front = set.children.front();
   const Node& back = set.children.back();
@@ -208,8 +217,8 @@ bool reads_as_posix_name(const Node& set) {
 
 Node without_blanks(Node pattern) {
   pattern = make(kSequence, std::move(pattern));
-  walk(pattern, [](Node& node) {
-    if (node.is(Shape::kClass) || node.is(kRange)) return;
+  const auto strip = [](this const auto& again, Node& node) -> void {
+    if (node.is(Shape::kClass) || node.is(Shape::kMember)) return;
     bool comment = false;
     for (Node& child : node.children) {
       const bool plain = child.is(kLiteral);
@@ -218,8 +227,10 @@ Node without_blanks(Node pattern) {
       if (comment || (plain && holds(" \t\n\f\r", child.value)) || unusual_blank(child, child))
         child = Node();
       comment = comment && !ends;
+      again(child);
     }
-  });
+  };
+  strip(pattern);
   return pattern;
 }
 

@@ -19,7 +19,7 @@ std::span<const Quirk> quirks();
 bool has_quirk(const Node& node, std::string_view quirk);
 
 // PCRE and Perl take `[.a.]`, `[:a:]` and `[=a=]` for a POSIX name that has lost its outer
-// brackets.
+// brackets. In a dialect that nests classes, any inner one that starts with a colon may be one.
 bool reads_as_posix_name(const Node& set);
 
 // Removes the blanks and comments that extended mode skips, which the tree holds as literals.

@@ -74,6 +74,10 @@ struct Syntax {
   size_t read(const Spelling& spelling, std::string_view text, Node& node) const;
 };
 
+// What ends an extended class. If its opening ends with a blank, as `(?[ ` does, this starts with
+// one.
+std::string_view closing_of(const Node& extended_class, const Syntax& syntax);
+
 void print(const Node& root, const Syntax& syntax, std::string& out);
 std::string print(const Node& root, const Syntax& syntax);
 

@@ -131,7 +131,20 @@ Catalog::Catalog(Path home) : home_(std::move(home)) {
   if (dialects_.empty())
     throw Error("{} has no engines/ folder: the program cannot be moved without it",
                 home_.string());
-  notation_ = dialect("pcre2").syntax;
+  notation_ = dialect("pcre2", "9999").syntax;
+  built_in_dialects_ = dialect_names();
+}
+
+Syntax Catalog::wide_notation() const {
+  Syntax wide = notation_;
+  for (const std::string& name : built_in_dialects_) {
+    const Syntax other = dialect(name).syntax;
+    for (const ConstructInfo& info : kConstructs) {
+      if (!wide.has(info.construct))
+        wide.spellings[index(info.construct)] = other.of(info.construct);
+    }
+  }
+  return wide;
 }
 
 void Catalog::add(Fields& file) {

@@ -28,6 +28,8 @@ class Catalog {
   [[nodiscard]] const Path& home() const { return home_; }
   // PCRE's syntax, in which sets and the bundled seeds are written.
   [[nodiscard]] const Syntax& notation() const { return notation_; }
+  // The same, with what only other built-in dialects have, such as `&&` in a class.
+  [[nodiscard]] Syntax wide_notation() const;
 
   // `label` is NAME or NAME@PATH. Nothing is run, so `build` is not yet filled in. For
   // NAME@git:REV it gives NAME's description, whose paths still lead into the user's checkout.
@@ -46,6 +48,7 @@ class Catalog {
   Tables dialects_;
   std::vector<Rule> rules_;
   Syntax notation_;
+  Strings built_in_dialects_;
 };
 
 // The keys that `[engine.NAME]` and `[dialect.NAME]` share. Each adds to or replaces what is there.

@@ -29,7 +29,7 @@ std::string as_latin1(const std::string& text) {
 
 }  // namespace
 
-CapabilityTests::CapabilityTests(const Catalog& catalog) : notation(catalog.notation()) {
+CapabilityTests::CapabilityTests(const Catalog& catalog) : notation(catalog.wide_notation()) {
   const toml::table table = read_toml(catalog.home() / "seeds/capabilities.toml");
   Fields file(table);
   constructs = rows_of(file, "constructs", 3);

@@ -1,4 +1,5 @@
 // What ignoring case does to characters, sets and classes.
+#include "model/pattern/class_algebra.hpp"
 #include "oracles/spec/characters.hpp"
 #include "oracles/spec/result.hpp"
 
@@ -148,9 +149,23 @@ bool Characters::matches(const Term& term, char32_t character) const {
   const bool ignore_case = term.modes.ignore_case;
   if (term.is(kLiteral)) return equal(term.value, character, ignore_case);
   if (!term.is(Shape::kClass)) return in_member(*term.node, character, ignore_case, false);
-  return term.is(kClass) == std::ranges::any_of(term.node->children, [&](const Node& member) {
-           return in_member(member, character, ignore_case, true);
-         });
+  const Node& set = *term.node;
+  const auto in_class = [&](char32_t which, bool folding) {
+    return class_holds(set,
+                       [&](const Node& member) { return in_member(member, which, folding, true); });
+  };
+  const bool inside = in_class(character, ignore_case);
+  if (!ignore_case || stances_.folded_operands == "first" || !has_class_algebra(set)) return inside;
+  // `[a&&A]` holds both letters if each operand is folded, and neither if only the result is.
+  const bool negated = set.is(kNotClass);
+  const bool in_result = std::ranges::any_of(cases_of(character), [&](char32_t other) {
+    return in_class(other, false) != negated && settle_fold(other, character);
+  });
+  return inside == (in_result != negated)
+             ? inside
+             : doubts_.either(
+                   "the manual does not say whether a class's parts are folded, or the whole", &set,
+                   character);
 }
 
 }  // namespace harness::spec

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "model/pattern/charset.hpp"
+#include "model/pattern/class_algebra.hpp"
 #include "model/pattern/quirks.hpp"
 #include "oracles/spec/result.hpp"
 #include "oracles/spec/term.hpp"
@@ -177,7 +178,10 @@ class Reader {
     switch (node.shape()) {
       case Shape::kCharacter: term.construct = kLiteral; break;
       case Shape::kSet: node.is(kOwnAtom) ? own_atom(term) : check_set(node, modes); break;
-      case Shape::kClass: check_set(node, modes); break;
+      case Shape::kClass:
+        check_set(node, modes);
+        term = with_class_strings(std::move(term), setting_);
+        break;
       case Shape::kReference: note_reference(term); break;
       case Shape::kDirective: check_directive(node); break;
       case Shape::kAssertion: break;
@@ -251,9 +255,12 @@ class Reader {
     if (stances_.lines == "sets-cross-them" && set.is(Shape::kSet) &&
         positive(set.construct) != set.construct && contains(set, '\n'))
       abstain("a negated set may match across lines");
-    if (set.is(Shape::kClass) && (set.children.empty() || reads_as_posix_name(set)))
-      abstain(kMalformed);
     walk(set, [&](const Node& member) {
+      if (is_bracket(member.construct) && (member.children.empty() || reads_as_posix_name(member)))
+        abstain(kMalformed);
+      if (set.is(kExtendedClass) && member.is(kLiteral) &&
+          (holds("# \t\n\f\r", member.value) || has_quirk(member, "unusual blank")))
+        abstain("a class holds a blank that extended mode skips");
       if (member.is(kRaw) && !is_plain_raw(member, set)) abstain(kMalformed);
       const bool numeric = member.is(kHexEscape) || member.is(kOctalEscape);
       if (member.is(Shape::kCharacter) && !setting_.wide && member.value > (numeric ? 0xff : 0x7f))
@@ -264,6 +271,8 @@ class Reader {
       if (skips && member.is(kLiteral)) abstain("a class holds a blank that extended mode skips");
     });
     walk(set, [&](const Node& member) {
+      if (stances_.class_operands == "single" && has_compound_operand(member))
+        refuse("an operand in a class needs brackets of its own");
       if (!member.is(kRange)) return;
       const bool locale = stances_.posix_classes == "locale";
       if (((locale || !stances_.ranges.empty()) &&
@@ -275,9 +284,9 @@ class Reader {
     });
   }
 
-  // A hyphen at either end of a class stands for itself.
-  static bool is_plain_raw(const Node& member, const Node& set) {
-    return member.text == "-" &&
+  // A hyphen at either end of a class stands for itself, where classes are plain lists.
+  [[nodiscard]] bool is_plain_raw(const Node& member, const Node& set) const {
+    return member.text == "-" && stances_.class_operands.empty() && !has_class_algebra(set) &&
            (&member == &set.children.front() || &member == &set.children.back());
   }
 

@@ -56,6 +56,8 @@ Width width_of(const Term& term, const Pattern& pattern);
 void check_lookbehind(const Term& lookbehind, const Pattern& pattern, const Setting& setting);
 // Refuses a call that leads to a recursion that cannot end.
 void check_recursion(const Term& call, const Pattern& pattern);
+// The class itself, or an alternation if it holds strings.
+Term with_class_strings(Term set, const Setting& setting);
 // Takes a bracket expression off the front of `text`, as POSIX reads it.
 Node take_posix_bracket(std::string_view& text);
 
