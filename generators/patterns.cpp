@@ -106,6 +106,13 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
     }
   }
   if (algebra) add_class_algebra();
+  // What these constructs do wrong often shows only in a group that they should have restored.
+  const bool keeps_state =
+      std::ranges::any_of(std::span(wrappers_.items).first(wrappers_.size), [](Construct outer) {
+        return shape(outer) == Shape::kLook || shape(outer) == Shape::kCondition ||
+               outer == kAtomic;
+      });
+  if (keeps_state && dialects.has(kCapture) && dice.one_in(2)) wrappers_.add(kCapture);
   // Engines compile each mix of class members differently, so one case in three gets more kinds.
   if (!dice.one_in(3)) return;
   for (uint32_t tries = weighted.empty() ? 0 : 16; tries > 0 && members_.size < 3; --tries) {
@@ -123,6 +130,7 @@ Construct PatternMaker::draw(bool leaf) {
 
 Node PatternMaker::part(uint32_t size) {
   if (size <= 1) return atom();
+  if (size > 3 && wrappers_.size > 1 && dice_.one_in(12)) return tower(std::min(size, 7U) - 1);
   if (wrappers_.size == 0 || dice_.below(size + 3) >= (dense_ ? 6 : 4)) return sequence(size);
   return build(draw(false), size);
 }
@@ -239,6 +247,7 @@ Node PatternMaker::sequence(uint32_t size) {
 }
 
 Node PatternMaker::alternation(uint32_t size) {
+  if (size > 2 && dice_.one_in(6)) return kindred_branches(size);
   Node branches = make(kAlternation);
   const uint32_t count = 2 + dice_.skewed(3);
   branches.children.reserve(count);
@@ -249,7 +258,7 @@ Node PatternMaker::alternation(uint32_t size) {
     } else if (kind < 4 && i > 0) {
       // Branches that share a prefix, a suffix or a character, as in `ab|ac`, get factored or
       // merged.
-      branches.children.push_back(variation(branches.children.back()));
+      branches.children.push_back(variation(dice_.pick(branches.children)));
     } else {
       branches.children.push_back(part(dice_.between(1, std::max(2 * (size - 1) / count, 1U))));
     }
@@ -284,7 +293,8 @@ Node PatternMaker::repetition(Construct construct, Node body) {
 }
 
 Node PatternMaker::lookbehind_body(uint32_t size) {
-  // Most engines want a fixed width, so a few draws are spent on finding one.
+  // Most engines want a fixed width. A large body is built to have one, or else drawn a few times.
+  if (size > 2 && dice_.one_in(2)) return of_width(dice_.below(3), size);
   Node body = part(size);
   for (int tries = dice_.one_in(6) ? 0 : 3; tries > 0 && width(body).least != width(body).most;
        --tries) {
@@ -294,21 +304,28 @@ Node PatternMaker::lookbehind_body(uint32_t size) {
 }
 
 Node PatternMaker::condition(Construct construct, uint32_t size) {
+  const uint32_t share = dice_.between(1, std::max(size, 2U) - 1);
+  return condition_around(construct, part(share), std::max(size - share, 1U));
+}
+
+// `size` is shared between the other branch and the assertion, if there is one.
+Node PatternMaker::condition_around(Construct construct, Node branch, uint32_t size) {
   has_references_ = true;
-  Node yes = make(kSequence, part(std::max(size / 2, 1U)));
+  const uint32_t share = construct == kIfLook ? dice_.between(1, size) : size;
+  Node branches = make(kAlternation, std::move(branch));
+  if (construct != kDefine && !dice_.one_in(3))
+    branches = in_either_order(kAlternation, std::move(branches.body()), part(share));
+  // Keeps a bare alternation in a branch from reading as the condition's own.
+  for (Node& outcome : branches.children) {
+    if (outcome.is(kAlternation)) outcome = make(dialects_.wrapper, std::move(outcome));
+  }
   if (construct == kIfLook) {
     const auto look = static_cast<Construct>(index(kLookahead) + dice_.below(4));
-    yes.children.insert(yes.children.begin(),
-                        make(dialects_.has(look) ? look : kLookahead, atom()));
+    Node test = build(dialects_.has(look) ? look : kLookahead, 1 + std::max(size - share, 1U));
+    branches.body() = make(kSequence, std::move(test), std::move(branches.body()));
   }
-  // Keeps a bare alternation in the branch from reading as the condition's own.
-  yes.children.emplace_back();
-  if (yes.children[yes.children.size() - 2].is(kAlternation))
-    yes = make(kSequence, std::move(yes), atom());
   Node node = spelt(construct);
-  node.children.push_back(construct == kDefine || dice_.one_in(3)
-                              ? std::move(yes)
-                              : make(kAlternation, std::move(yes), atom()));
+  node.children.push_back(std::move(branches));
   return node;
 }
 

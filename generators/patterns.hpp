@@ -30,6 +30,8 @@ class PatternMaker {
   Node smallest(Construct construct);
   // The construct around `other` if it can hold it, and otherwise beside it.
   Node joined(Construct construct, Node other);
+  // The pattern between a loop and an atom, so that it is matched, undone and matched again.
+  Node retried(Node pattern);
   // Changes, adds or removes something at one place.
   void mutate(Node& root);
   // Restores precedence, and points each new reference at a group.
@@ -54,7 +56,17 @@ class PatternMaker {
   Node repetition(Construct construct, Node body);
   Node lookbehind_body(uint32_t size);
   Node condition(Construct construct, uint32_t size);
+  Node condition_around(Construct construct, Node branch, uint32_t size);
+  // Constructs of the palette, each around the last.
+  Node tower(uint32_t height);
+  // A part that always matches this many characters.
+  Node of_width(uint32_t characters, uint32_t size);
+  Node in_either_order(Construct list, Node one, Node other);
   Node variation(const Node& model);
+  // An atom that matches nearly what this one does.
+  Node look_alike(Node model);
+  // Branches that are all variations of one short sequence.
+  Node kindred_branches(uint32_t size);
   std::string flag_letters();
   Node spelt(Construct construct);
   void resolve_references(Node& root);

@@ -11,8 +11,49 @@ Node PatternMaker::variation(const Node& model) {
   walk(copy, [](Node& node) {
     if (node.captures()) node.value = 0;
   });
-  mutate(copy);
+  if (dice_.one_in(2)) {
+    mutate(copy);
+    return copy;
+  }
+  Node* leaf = &copy;
+  while (!leaf->children.empty() && !leaf->is(Shape::kClass))
+    leaf = &leaf->children[dice_.below(leaf->children.size())];
+  *leaf = look_alike(std::move(*leaf));
   return copy;
+}
+
+Node PatternMaker::look_alike(Node model) {
+  const uint32_t kind = dice_.below(6);
+  if (kind == 0 && dialects_.has(kFlagGroup) && holds(dialects_.inline_flags, 'i'))
+    return {.construct = kFlagGroup, .text = dice_.one_in(3) ? "-i" : "i", .children = {model}};
+  if (kind == 1 && dialects_.has(kRepeat)) return repetition(kRepeat, std::move(model));
+  if (positive(model.construct) == kClass && dialects_.has(kNotClass)) {
+    if (kind < 4) {
+      model.children.push_back(member());
+    } else {
+      model = {.construct = model.is(kClass) ? kNotClass : kClass, .children = model.children};
+    }
+    return model;
+  }
+  if (!model.is(Shape::kCharacter) || !dialects_.has(kClass)) return atom();
+  const char32_t value = model.value;
+  const char32_t other = other_case(dice_, *dialects_.unicode, value, alphabet_.wide);
+  if (kind == 2) return character(other, false);
+  Node set = make(kClass, character(value, true));
+  if (kind > 2) set.children.push_back(kind == 3 ? member() : character(other, true));
+  return set;
+}
+
+Node PatternMaker::kindred_branches(uint32_t size) {
+  Node stem;
+  for (uint32_t left = dice_.between(1, std::min(size - 1, 3U)); left > 0; --left)
+    stem.children.push_back(dice_.one_in(6) ? part(2) : atom());
+  Node branches = make(kAlternation);
+  for (uint32_t left = 1 + dice_.skewed(3); left > 0; --left)
+    branches.children.push_back(variation(stem));
+  branches.children.insert(branches.children.begin() + dice_.below(branches.children.size() + 1),
+                           std::move(stem));
+  return branches;
 }
 
 void PatternMaker::mutate(Node& root) {
