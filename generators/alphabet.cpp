@@ -12,6 +12,8 @@ constexpr auto kEdges = U"\x7f\x80\xff\x100\x7ff\x800\xd7ff\xe000\xfffd\xffff\x1
 // A letter, a symbol, a digit, a blank and a mark, at several widths and on both sides of Latin-1.
 constexpr auto kWide =
     U"éñÖøÿαΩжЯāあ日𐐀𝐀×¿€—😀²٣５\xa0\x85\u2003\u2028\u3000\u0301\u093f\u200d\ufeff"sv;
+// Marks that compose with many letters, with few, and with none.
+constexpr auto kMarks = U"\u0301\u0323\u0345\u093f\u20dd\ufe0f"sv;
 
 bool is_forbidden(const DialectPair& dialects, char32_t character) {
   return holds(dialects.engine.forbidden, character) ||
@@ -139,6 +141,17 @@ Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& que
     const uint32_t byte = dice.one_in(2) ? dice.between(0x80, 0xbf) : dice.between(0xc0, 0xff);
     alphabet.text += stray(static_cast<unsigned char>(byte));
   }
+  if (query.flags.has(kSurrogatesFlag)) {
+    // The halves of a character that the pattern names are the likeliest to be taken for it.
+    const char32_t whole = std::ranges::max(own) > 0xffff ? std::ranges::max(own) : U'😀';
+    const uint32_t halves = dice.between(1, 3);
+    if ((halves & 1U) != 0) alphabet.text += lead_surrogate(whole);
+    if ((halves & 2U) != 0) alphabet.text += trail_surrogate(whole);
+    if (dice.one_in(2)) (fresh ? own : alphabet.text) += whole;
+  }
+  // Only a mark can join the character before it.
+  if (query.flags.has("canonical-equivalence") && alphabet.wide) alphabet.text += dice.pick(kMarks);
+  if (query.flags.has("crlf") && !dialects.search()) alphabet.text += U"\r\n";
   // Flags such as `multiline` and `dotall` matter only if the text has a line ending, so add one.
   for (const std::string& flag : query.flags.names()) {
     if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;

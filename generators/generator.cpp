@@ -164,7 +164,7 @@ Case Generator::from_grammar(Outline& outline) const {
   const bool bulk = outline.style == Style::kBulk;
   const Alphabet alphabet = draw_alphabet(dice, dialects_, query);
   PatternMaker maker(dice, dialects_, weighted_, query, alphabet);
-  const bool fixed = dialects_.search() && query.flags.has("fixed");
+  const bool fixed = query.flags.has("fixed");
   for (const uint32_t nodes : outline.sizes) {
     if (fixed) {
       query.patterns.push_back(literals(encode(draw_word(dice, alphabet, nodes))));

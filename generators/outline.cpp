@@ -55,7 +55,9 @@ rc::Gen<Flags> common_flags(const DialectPair& dialects, Style style) {
   const auto digits = std::make_shared<std::vector<FlagOdds>>();
   for (const FlagOdds& odds :
        style == Style::kTerm ? std::span<const FlagOdds>(kTermFlagOdds) : kFlagOdds) {
-    if (has(dialects.flags, odds.flag)) digits->push_back(odds);
+    if (!has(dialects.flags, odds.flag)) continue;
+    // A fixed string tries a search tool's index, but little of a regex engine.
+    digits->push_back(odds.flag == "fixed" && !dialects.search() ? FlagOdds{odds.flag, 48} : odds);
   }
   for (const std::string& flag : dialects.flags) {
     // The extended flags make the parser skip blanks, which bears on spellings like `a{1, 2}`.

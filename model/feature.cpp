@@ -11,7 +11,7 @@ constexpr auto kCharacterFeatures = std::to_array<std::string_view>({
     "capital", "digit", "underscore", "blank", "newline", "carriage return", "NUL", "control",
     "punctuation", "hash", "invalid byte", "BOM", "mark", "odd fold", "non-ASCII letter",
     "non-ASCII digit", "non-ASCII blank", "non-ASCII symbol", "beyond Latin-1", "astral",
-    "non-ASCII", "long fold", "shared fold", "dotless i", "bracket syntax"});
+    "non-ASCII", "long fold", "shared fold", "dotless i", "bracket syntax", "surrogate"});
 // clang-format on
 
 // clang-format off

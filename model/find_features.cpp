@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "model/dialect/dialect.hpp"
 #include "model/pattern/quirks.hpp"
 
 namespace harness {
@@ -39,6 +40,7 @@ class Collector {
 
   Features run(const Query& query, const Text& text) {
     wide_ = context_.search || query.flags.has("utf") || context_.constant->has("utf");
+    surrogates_ = query.flags.has(kSurrogatesFlag);
     folding_ = query.flags.has("ignore-case");
     extended_ = query.flags.has("extended") || query.flags.has("extended-more");
     for (const Node& pattern : query.patterns) root(pattern);
@@ -144,7 +146,8 @@ class Collector {
       rest.size() < size * 3 / 2 ? tell(feature) : note(feature);
     }
     size_t length = 0;
-    for (; !rest.empty(); ++length) character(take_character(rest), Sort::kInText);
+    for (; !rest.empty(); ++length)
+      character(surrogates_ ? take_wtf8(rest) : take_character(rest), Sort::kInText);
     for (const char32_t own : in_pattern) {
       for (const char32_t other : folding_ ? context_.unicode->fold_group(own) : U"")
         note("other case", (own >= 0x80 || other >= 0x80) && other != own && seen_.contains(other));
@@ -283,6 +286,7 @@ class Collector {
   size_t nodes_ = 0;
   size_t repeats_ = 0;
   bool wide_ = false;
+  bool surrogates_ = false;
   bool folding_ = false;
   bool extended_ = false;
   bool long_fold_ = false;
@@ -307,6 +311,7 @@ std::string_view character_class(char32_t character, const Unicode& unicode) {
     return character == 0 ? "NUL" : "control";
   }
   if (character == 0xfeff) return "BOM";
+  if (is_surrogate(character)) return "surrogate";
   if (unicode.folds_oddly(character)) return "odd fold";
   switch (general[0]) {
     case 'L': return "non-ASCII letter";

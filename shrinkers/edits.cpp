@@ -78,7 +78,7 @@ Body::Body(const Case& single, const DialectPair& dialects) : name_(single.text(
   rest.remove_prefix(prefix_.size());
   if (dialects.search() && rest.ends_with('\n')) suffix_ = "\n";
   rest.remove_suffix(suffix_.size());
-  characters_ = characters_of(rest, dialects.wide(single.query));
+  characters_ = characters_of(rest, single.query, dialects);
 }
 
 Text Body::with(std::u32string_view characters) const {
@@ -105,8 +105,10 @@ std::vector<Text> Body::with_parts() const {
   return texts;
 }
 
-std::u32string characters_of(std::string_view bytes, bool wide) {
-  if (wide) return decode(bytes);
+std::u32string characters_of(std::string_view bytes, const Query& query,
+                             const DialectPair& dialects) {
+  if (dialects.wide(query))
+    return query.flags.has(kSurrogatesFlag) ? decode_wtf8(bytes) : decode(bytes);
   std::u32string characters;
   for (const unsigned char byte : bytes) characters += byte < 0x80 ? byte : stray(byte);
   return characters;
@@ -127,8 +129,9 @@ std::u32string alphabet_of(const Case& single, const DialectPair& dialects) {
       if (node.is(Shape::kCharacter)) add(meaning_of(node, wide));
     });
   }
-  std::ranges::for_each(characters_of(single.text().content.substr(0, single.query.offset), wide),
-                        add);
+  std::ranges::for_each(
+      characters_of(single.text().content.substr(0, single.query.offset), single.query, dialects),
+      add);
   std::ranges::for_each(Body(single, dialects).characters(), add);
   return alphabet;
 }
@@ -153,8 +156,8 @@ Case renamed(const Case& single, const DialectPair& dialects, const Renaming& re
   }
   const Body body(single, dialects);
   const size_t offset = std::min<size_t>(single.query.offset, single.text().content.size());
-  const std::string prefix =
-      encode(rename_all(characters_of(single.text().content.substr(0, offset), wide)));
+  const std::string prefix = encode(
+      rename_all(characters_of(single.text().content.substr(0, offset), single.query, dialects)));
   copy.text() = body.with(rename_all(body.characters()));
   copy.text().content.replace(0, offset, prefix);
   copy.query.offset = prefix.size();

@@ -28,8 +28,9 @@ class Body {
   std::string suffix_;
 };
 
-// Decodes the bytes as UTF-8 if `wide`. Otherwise each byte is one character.
-std::u32string characters_of(std::string_view bytes, bool wide);
+// Decodes a part of the query's text. Without `utf`, each byte is one character.
+std::u32string characters_of(std::string_view bytes, const Query& query,
+                             const DialectPair& dialects);
 
 // Turns a non-ASCII character into one `plain` per byte, which keeps the length: é becomes "aa".
 std::u32string narrowed(char32_t character, char32_t plain);

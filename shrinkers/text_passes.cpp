@@ -107,7 +107,7 @@ bool drop_offset(const DifferingCase& current, const DialectPair& dialects, cons
   const std::string& content = current.single.text().content;
   query.offset = 0;
   if (offer({query, {{content.substr(offset)}, {content}}})) return true;
-  const std::u32string prefix = characters_of(content.substr(0, offset), dialects.wide(query));
+  const std::u32string prefix = characters_of(content.substr(0, offset), query, dialects);
   for (const char32_t kept : {U'a', prefix.back(), prefix.front()}) {
     const std::string shorter = encode({&kept, 1});
     query.offset = shorter.size();

@@ -36,6 +36,22 @@ std::u32string decode(std::string_view bytes) {
   return characters;
 }
 
+char32_t take_wtf8(std::string_view& bytes) {
+  const auto byte = [&](size_t at) -> char32_t { return static_cast<unsigned char>(bytes[at]); };
+  if (bytes.size() < 3 || byte(0) != 0xed || !is_continuation(bytes[1]) ||
+      !is_continuation(bytes[2]))
+    return take_character(bytes);
+  const char32_t character = 0xd000U | (byte(1) & 0x3fU) << 6U | (byte(2) & 0x3fU);
+  bytes.remove_prefix(3);
+  return character;
+}
+
+std::u32string decode_wtf8(std::string_view bytes) {
+  std::u32string characters;
+  while (!bytes.empty()) characters.push_back(take_wtf8(bytes));
+  return characters;
+}
+
 std::string encode(std::u32string_view characters) {
   std::string bytes;
   for (const char32_t character : characters) append(bytes, character);

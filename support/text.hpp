@@ -20,6 +20,10 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 constexpr char32_t stray(unsigned char byte) { return kFirstStray + byte; }
 constexpr bool is_stray(char32_t character) { return character >= kFirstStray; }
+constexpr bool is_surrogate(char32_t character) { return character >> 11U == 0xd800 >> 11U; }
+// The two halves in UTF-16 of a character beyond U+FFFF.
+constexpr char32_t lead_surrogate(char32_t character) { return 0xd7c0 + (character >> 10U); }
+constexpr char32_t trail_surrogate(char32_t character) { return 0xdc00 + (character & 0x3ffU); }
 constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 constexpr bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; }
 constexpr bool holds(std::string_view set, char32_t character) {
@@ -37,7 +41,10 @@ inline void append(std::string& bytes, char32_t character) {
 
 // Removes the first character from `bytes`, which must not be empty.
 char32_t take_character(std::string_view& bytes);
+// The same for WTF-8, in which a surrogate takes three bytes as its neighbours do.
+char32_t take_wtf8(std::string_view& bytes);
 std::u32string decode(std::string_view bytes);
+std::u32string decode_wtf8(std::string_view bytes);
 std::string encode(std::u32string_view characters);
 bool is_utf8(std::string_view bytes);
 inline bool is_ascii(std::string_view bytes) {

@@ -44,6 +44,9 @@ constexpr std::string_view kSeveralPatternsFlag = "several-patterns";
 // In a search, a match may hold line feeds, and is then on each line that it touches.
 constexpr std::string_view kAcrossLinesFlag = "across-lines";
 
+// The subject may hold surrogates, written in WTF-8.
+constexpr std::string_view kSurrogatesFlag = "lone-surrogates";
+
 // Which differences a rule excuses, from the narrowest to the widest.
 enum class Waiver : uint8_t {
   kCaptures,

@@ -214,12 +214,12 @@ void DialectPair::add_flag(Query& query, const std::string& flag) const {
 }
 
 void DialectPair::spell_for_engine(const Query& query, Strings& out) const {
-  spell(query.patterns, search() && query.flags.has("fixed"), engine, out);
+  spell(query.patterns, query.flags.has("fixed"), engine, out);
 }
 
 void DialectPair::spell_for_reference(const Query& query, const Strings& for_engine,
                                       Strings& out) const {
-  const bool fixed = search() && query.flags.has("fixed");
+  const bool fixed = query.flags.has("fixed");
   if (!query.reference_patterns.empty()) {
     out = query.reference_patterns;
   } else if (!query.law.empty() && !fixed) {

@@ -27,6 +27,9 @@ bool may_be_extended(const Query& query, const Node& pattern) {
 bool is_blank(const Node& node) { return node.is(kLiteral) && holds(" \t", node.value); }
 
 bool is_misread(const Node& node, const DialectPair& dialects) {
+  // It is two characters there, and a repeat takes only the second.
+  if (node.is(Shape::kCharacter) && node.value > 0xffff)
+    return sides_taking(dialects, "characters", "code-units") > 0;
   // Engines drop a quantifier on a lookaround, but once grouped it makes a lookbehind's width vary.
   if (positive(node.construct) == kLookbehind && any_node(node, [](const Node& inner) {
         return inner.is(Shape::kRepeat) && inner.body().is(Shape::kLook);
@@ -38,6 +41,9 @@ bool is_misread(const Node& node, const DialectPair& dialects) {
   if (!node.is(Shape::kRepeat)) return reads_as_posix_name(node);
   if (node.body().is(Shape::kAssertion)) return true;
   if (node.body().is(Shape::kLook) && sides_taking(dialects, "repeated-lookarounds", "refused") > 0)
+    return true;
+  if (positive(node.body().construct) == kLookbehind &&
+      sides_taking(dialects, "repeated-lookarounds", "lookahead-only") > 0)
     return true;
   if (width(node.body()).least == 0 &&
       sides_taking(dialects, "repeated-anchors", "not-even-grouped") > 0 &&

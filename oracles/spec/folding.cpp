@@ -1,4 +1,6 @@
 // What ignoring case does to characters, sets and classes.
+#include <utf8proc.h>
+
 #include "model/pattern/class_algebra.hpp"
 #include "oracles/spec/characters.hpp"
 #include "oracles/spec/result.hpp"
@@ -21,15 +23,31 @@ std::u32string Characters::folded(char32_t character) const {
   return fully_folded(*language_.unicode, character);
 }
 
+// ECMA-262's Canonicalize without `u`: the upper case, unless that is several characters, or is
+// ASCII when the character is not.
+static char32_t single_upper_case(const Unicode& unicode, char32_t character) {
+  const auto upper =
+      static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(character)));
+  const bool kept = !unicode.expansion(character).empty() || (character >= 0x80 && upper < 0x80);
+  return kept ? character : upper;
+}
+
 // The characters that may fold with this one, itself included.
 std::u32string Characters::cases_of(char32_t character) const {
   std::u32string cases{character};
   const bool latin = stances_.high_bytes == "latin-1";
-  const char32_t last = setting_.wide ? kFirstStray : setting_.ucp || latin ? 0xff : 0x7f;
+  const char32_t last = stances_.folding == "ascii" ? 0x7f
+                        : setting_.wide             ? kFirstStray
+                        : setting_.ucp || latin     ? 0xff
+                                                    : 0x7f;
   if (character > last) return cases;
+  const bool by_upper = stances_.folding == "to-upper";
   require_settled(character, true);
+  if (by_upper) require_settled(character);
   const Unicode& unicode = *language_.unicode;
   for (const char32_t other : unicode.fold_group(character)) {
+    if (by_upper && single_upper_case(unicode, other) != single_upper_case(unicode, character))
+      continue;
     if (other != character && other <= last) cases += other;
   }
   constexpr std::u32string_view kTurkish = U"iIıİ";

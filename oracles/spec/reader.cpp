@@ -4,6 +4,7 @@
 #include "model/pattern/charset.hpp"
 #include "model/pattern/class_algebra.hpp"
 #include "model/pattern/quirks.hpp"
+#include "oracles/spec/equivalents.hpp"
 #include "oracles/spec/result.hpp"
 #include "oracles/spec/term.hpp"
 
@@ -63,11 +64,18 @@ class Reader {
     const Modes modes{flags.has("ignore-case"),
                       flags.has("multiline"),
                       flags.has("dotall"),
-                      more || flags.has("extended"),
+                      (more || flags.has("extended")) && !flags.has("fixed"),
                       more,
                       flags.has("ungreedy"),
                       flags.has("dupnames"),
                       flags.has("no-auto-capture")};
+    if (flags.has("canonical-equivalence")) {
+      std::u32string characters;
+      walk(root_, [&](const Node& node) {
+        if (node.is(Shape::kCharacter)) characters += node.value;
+      });
+      require_no_equivalents(characters);
+    }
     Pattern pattern{list_of(kAlternation, branches(parts_of(root_, kAlternation), modes))};
     pattern.groups = groups_;
     pattern.own_nodes = std::move(own_nodes_);
@@ -165,6 +173,11 @@ class Reader {
     if (node.is(Shape::kRepeat)) return repeat(node, modes, terms);
     if (node.is(Shape::kCharacter) && !setting_.wide && node.value > 0x7f)
       return bytes(node, modes, terms);
+    if (node.is(Shape::kCharacter) && setting_.code_units && node.value > 0xffff) {
+      for (const char32_t half : {lead_surrogate(node.value), trail_surrogate(node.value)})
+        terms.push_back({kLiteral, &node, modes, half});
+      return;
+    }
     if (is_skipped(node, modes)) return;
     if (node.is(Shape::kClass) && stances_.brackets == "posix") return bracket(node, modes, terms);
     Term term{.construct = node.construct, .node = &node, .modes = modes, .value = node.value};
@@ -196,7 +209,8 @@ class Reader {
   // Without `utf`, `é` is two characters, and `é+` repeats the second.
   void bytes(const Node& node, const Modes& modes, Terms& terms) {
     const bool numeric = node.is(kHexEscape) || node.is(kOctalEscape);
-    if ((numeric && node.value > 0xff) || (!numeric && modes.extended))
+    if ((numeric && node.value > 0xff) ||
+        (!numeric && (modes.extended || !stances_.byte_literals.empty())))
       abstain("without `utf`, the pattern has a character that is not one byte");
     begun_ = true;
     const std::string spelt = numeric ? std::string(1, static_cast<char>(node.value))
@@ -265,6 +279,8 @@ class Reader {
       const bool numeric = member.is(kHexEscape) || member.is(kOctalEscape);
       if (member.is(Shape::kCharacter) && !setting_.wide && member.value > (numeric ? 0xff : 0x7f))
         abstain("without `utf`, the pattern has a character that is not one byte");
+      if (member.is(Shape::kCharacter) && setting_.code_units && member.value > 0xffff)
+        abstain("a class holds a character of two code units");
       const bool skips = stances_.extended_syntax == "everywhere"
                              ? modes.extended && (is_skipped(member, modes) || member.value == '#')
                              : modes.extended_more && holds(" \t", member.value);
@@ -467,7 +483,8 @@ class Reader {
     const std::string_view stance = stances_.repeated_anchors;
     if (operand.is(Shape::kDirective) && !operand.is(kComment) && !operand.is(kAccept))
       abstain("a quantifier follows a directive");
-    if (operand.is(Shape::kLook) && stances_.repeated_lookarounds == "refused")
+    if ((operand.is(Shape::kLook) && stances_.repeated_lookarounds == "refused") ||
+        (positive(operand.construct) == kLookbehind && !stances_.repeated_lookarounds.empty()))
       refuse("a lookaround is repeated");
     if (stance == "not-even-grouped" && is_bare_assertion(body))
       abstain("the manual does not say which assertions can be repeated");

@@ -21,13 +21,15 @@ struct Language {
   std::multimap<std::u32string, char32_t> long_folds{};  // such as from "SS" to `ß`
 };
 
-enum class Newline : uint8_t { kDeclared, kCr, kCrLf, kAnyCrLf, kAny };
+// Where a CRLF is one line end, only kWholeCrLf says that nothing holds between its two characters.
+enum class Newline : uint8_t { kDeclared, kLf, kCr, kCrLf, kAnyCrLf, kWholeCrLf, kAny };
 
 struct Setting {
   const Language& language;
   Flags flags;  // the query's, and those that the dialect always has
   const Stances& stances = language.stances;
   bool wide = language.dialect.search || flags.has("utf");  // characters are code points
+  bool code_units = wide && stances.characters == "code-units";
   bool ucp = flags.has("ucp");
   bool full_folding = wide && stances.folding == "full";
   // Whether the C library's tables say what the classes, `\w` and `\s` hold.
@@ -45,11 +47,13 @@ struct Setting {
   bool whole_word = flags.has("word") && !whole_line;
   bool longest =
       !language.dialect.search && (stances.preference == "longest" || flags.has("longest"));
-  Newline newline = flags.has("newline-any")       ? Newline::kAny
-                    : flags.has("newline-anycrlf") ? Newline::kAnyCrLf
-                    : flags.has("newline-crlf")    ? Newline::kCrLf
-                    : flags.has("newline-cr")      ? Newline::kCr
-                                                   : Newline::kDeclared;
+  Newline newline = flags.has("newline-any")                        ? Newline::kAny
+                    : flags.has("newline-anycrlf")                  ? Newline::kAnyCrLf
+                    : flags.has("newline-crlf")                     ? Newline::kCrLf
+                    : flags.has("newline-cr")                       ? Newline::kCr
+                    : flags.has("newline-lf")                       ? Newline::kLf
+                    : flags.has("crlf") && !language.dialect.search ? Newline::kWholeCrLf
+                                                                    : Newline::kDeclared;
 };
 
 // The flags that can change within a pattern.

@@ -13,9 +13,11 @@ constexpr std::array kTopics{
     Topic{"absent-groups", &Stances::absent_groups, "stop-before"},
     Topic{"accept-in-lookaround", &Stances::accept_in_lookaround, "ends-the-match"},
     Topic{"brackets", &Stances::brackets, "posix"},
+    Topic{"byte-literals", &Stances::byte_literals, "whole"},
     Topic{"byte-spaces", &Stances::byte_spaces, "ascii"},
     Topic{"call-captures", &Stances::call_captures, "kept"},
     Topic{"captures", &Stances::captures, "posix"},
+    Topic{"characters", &Stances::characters, "code-units"},
     Topic{"circumflex", &Stances::circumflex, "after-any-newline never-at-the-end"},
     Topic{"class-operands", &Stances::class_operands, "single"},
     Topic{"counted-suffix", &Stances::counted_suffix, "stacks"},
@@ -38,7 +40,7 @@ constexpr std::array kTopics{
     Topic{"folded-ranges", &Stances::folded_ranges, "by-their-ends"},
     Topic{"folded-sets", &Stances::folded_sets, "yes"},
     Topic{"folded-ucp-posix", &Stances::folded_ucp_posix, "yes"},
-    Topic{"folding", &Stances::folding, "full upper-case either-case"},
+    Topic{"folding", &Stances::folding, "full upper-case either-case ascii to-upper"},
     Topic{"forward-names", &Stances::forward_names, "refused"},
     Topic{"forward-references", &Stances::forward_references, "refused same-branch undocumented"},
     Topic{"group-names", &Stances::group_names, "alphanumeric"},
@@ -70,7 +72,7 @@ constexpr std::array kTopics{
     Topic{"reopened-groups", &Stances::reopened_groups, "unset"},
     Topic{"repeated-anchors", &Stances::repeated_anchors,
           "allowed refused except-counts not-even-grouped"},
-    Topic{"repeated-lookarounds", &Stances::repeated_lookarounds, "refused"},
+    Topic{"repeated-lookarounds", &Stances::repeated_lookarounds, "refused lookahead-only"},
     Topic{"replace-iteration", &Stances::replace_iteration, "skips-adjacent"},
     Topic{"scripts", &Stances::scripts, "with-extensions with-extensions-16"},
     Topic{"split", &Stances::split,
@@ -89,7 +91,8 @@ constexpr std::string_view kKnownFlags =
     "ignore-case multiline dotall extended extended-more utf ucp invalid-utf anchored end-anchored "
     "firstline dupnames ungreedy longest dollar-endonly alt-circumflex match-unset-backref "
     "no-auto-capture not-bol not-eol not-empty not-empty-at-start newline-cr newline-crlf "
-    "newline-anycrlf newline-any bsr-anycrlf fixed word line invert crlf strip-bom";
+    "newline-anycrlf newline-any bsr-anycrlf fixed word line invert crlf strip-bom "
+    "newline-lf lone-surrogates canonical-equivalence c-locale";
 
 // The stance's first word, if it is a known one. Further words only tell two dialects apart, as in
 // "undocumented mine".

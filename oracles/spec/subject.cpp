@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "model/pattern/charset.hpp"
+#include "oracles/spec/equivalents.hpp"
 #include "oracles/spec/result.hpp"
 
 namespace harness::spec {
@@ -29,14 +30,31 @@ Subject::Subject(std::string_view bytes, const Setting& setting, Doubts& doubts)
   const bool readable = !stances_.invalid_text.empty() ||
                         (setting.flags.has("invalid-utf") && !pinned) ||
                         setting.language.dialect.search;
+  const bool surrogates = setting.flags.has(kSurrogatesFlag);
   offsets_.reserve(bytes.size() + 1);
   for (std::string_view rest = bytes; !rest.empty();) {
     offsets_.push_back(static_cast<uint32_t>(bytes.size() - rest.size()));
-    const char32_t character = take_character(rest);
+    const char32_t character = surrogates ? take_wtf8(rest) : take_character(rest);
     if (is_stray(character) && !readable) abstain("the subject is not valid UTF-8");
-    text_ += is_stray(character) && stances_.invalid_text == "replaced" ? U'\ufffd' : character;
+    add(is_stray(character) && stances_.invalid_text == "replaced" ? U'\ufffd' : character);
   }
   offsets_.push_back(static_cast<uint32_t>(bytes.size()));
+  if (setting.flags.has("canonical-equivalence")) require_no_equivalents(text_);
+}
+
+// The character's offset has been added already. The middle of a pair is two bytes into it.
+void Subject::add(char32_t character) {
+  const bool ends_pair =
+      character >> 10U == 0xdc00 >> 10U && !text_.empty() && text_.back() >> 10U == 0xd800 >> 10U;
+  if (setting_.code_units && character > 0xffff && !is_stray(character)) {
+    text_ += {lead_surrogate(character), trail_surrogate(character)};
+    offsets_.push_back(offsets_.back() + 2);
+  } else if (ends_pair && !setting_.code_units) {
+    text_.back() = ((text_.back() - 0xd7c0) << 10U) + (character - 0xdc00);
+    offsets_.pop_back();
+  } else {
+    text_ += character;
+  }
 }
 
 int64_t Subject::byte_offset(size_t at) const {
@@ -172,8 +190,10 @@ size_t Subject::newline_at(size_t at) const {
   const char32_t character = text_[at];
   bool ends = false;
   switch (setting_.newline) {
+    case Newline::kLf: return character == '\n' ? 1 : 0;
     case Newline::kCr: return character == '\r' ? 1 : 0;
     case Newline::kCrLf: return crlf_at(at) ? 2 : 0;
+    case Newline::kWholeCrLf:
     case Newline::kAnyCrLf: ends = holds("\r\n", character); break;
     case Newline::kAny: ends = contains(make(kVspace), character); break;
     case Newline::kDeclared: ends = characters_.in_declared("line-end", character); break;
@@ -182,14 +202,16 @@ size_t Subject::newline_at(size_t at) const {
 }
 
 bool Subject::unless_inside_crlf(size_t at) const {
-  return at == 0 || newline_at(at - 1) != 2 ||
+  if (at == 0 || newline_at(at - 1) != 2) return true;
+  return setting_.newline != Newline::kWholeCrLf &&
          doubts_.either("the manual does not say what holds between CR and LF", nullptr, at);
 }
 
 bool Subject::may_start_at(size_t at, bool first) const {
   if ((first || stray_at(at - 1)) && (stray_at(at) || (at == size() && stray_at(at - 1))))
     return doubts_.either(kBesideInvalid, this, at);
-  return setting_.newline == Newline::kDeclared || first || newline_at(at - 1) != 2 ||
+  return setting_.newline == Newline::kDeclared || setting_.newline == Newline::kWholeCrLf ||
+         first || newline_at(at - 1) != 2 ||
          doubts_.either("the manual does not say what holds between CR and LF", this, at);
 }
 
