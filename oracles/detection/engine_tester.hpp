@@ -20,7 +20,7 @@ struct CapabilityTests {
     Strings values;
     [[nodiscard]] std::string first_word() const { return key.substr(0, key.find(' ')); }
   };
-  const Syntax& notation;  // PCRE's syntax, in which the tests are written
+  Syntax notation;  // PCRE's syntax, in which the tests are written
   // Each in the order of the file.
   std::vector<Row> constructs;
   std::vector<Row> flags;
