@@ -304,6 +304,8 @@ std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Quer
     } else {
       maker.subject(subjects[i].content, i);
     }
+    if (query.flags.has(kSurrogatesFlag))
+      subjects[i].content = with_pairs_joined(subjects[i].content);
   }
   return subjects;
 }

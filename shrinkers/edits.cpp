@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/pattern/class_algebra.hpp"
+
 namespace harness {
 namespace {
 
@@ -18,6 +20,13 @@ bool are_copies(const Node& one, const Node& other) {
          one.limit == other.limit &&
          (one.captures() || (one.value == other.value && one.text == other.text)) &&
          std::ranges::equal(one.children, other.children, are_copies);
+}
+
+// Whether both take two operands, in one kind of class.
+bool are_like_operators(Construct one, Construct other) {
+  const auto extended = [](Construct sign) { return sign >= kSetOr && sign <= kSetXor; };
+  return (is_bracket_operator(one) && is_bracket_operator(other)) ||
+         (extended(one) && extended(other));
 }
 
 void replace_copies(Node& node, bool in_class, const Place& place, const Node& other) {
@@ -202,8 +211,8 @@ std::vector<Node> siblings_of(const Node& node, bool in_class) {
       // Some constructs cannot be written without a name, a number or flags, as in `(?<n>a)`.
       const bool needs_more =
           sibling.refers_by_name() || sibling.sets_flags() || kind == Shape::kList ||
-          kind == Shape::kMember || kind == Shape::kDirective || kind == Shape::kCondition ||
-          kind == Shape::kReference ||
+          (kind == Shape::kMember && !are_like_operators(construct, node.construct)) ||
+          kind == Shape::kDirective || kind == Shape::kCondition || kind == Shape::kReference ||
           has(std::array{kNamedCapture, kOwnAtom, kOwnGroup, kProperty, kNotProperty}, construct);
       if (needs_more) continue;
       sibling.text = positive(construct) == kCategory ? "L" : "";

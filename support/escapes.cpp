@@ -61,6 +61,15 @@ std::string as_json(std::string_view text) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
+// Reads WTF-8, so a lone surrogate is written too.
+std::string as_utf16(std::string_view text) {
+  return between_quotes(decode_wtf8(text), "", [](uint32_t value) {
+    if (value <= 0xffff) return fmt::format("\\u{:04x}", value);
+    return fmt::format("\\u{:04x}\\u{:04x}", uint32_t{lead_surrogate(value)},
+                       uint32_t{trail_surrogate(value)});
+  });
+}
+
 std::string as_ruby(std::string_view text) {
   return between_quotes(decode(text), "#",
                         [](uint32_t value) { return fmt::format("\\u{{{:x}}}", value); });
@@ -104,6 +113,7 @@ constexpr std::array kPlaceholderEscapes{Escape{"regex", as_regex}, Escape{"quot
 constexpr std::array kExportFilters{
     Escape{"c", as_c},
     Escape{"json", as_json},
+    Escape{"utf-16", as_utf16},
     Escape{"ruby", as_ruby},
     Escape{"rust", as_ruby},
     Escape{"perl", as_perl},

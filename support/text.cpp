@@ -52,6 +52,24 @@ std::u32string decode_wtf8(std::string_view bytes) {
   return characters;
 }
 
+std::string with_pairs_joined(std::string_view bytes) {
+  std::u32string joined;
+  for (const char32_t character : decode_wtf8(bytes)) {
+    const bool after_lead =
+        !joined.empty() && is_surrogate(joined.back()) && joined.back() < 0xdc00;
+    if (after_lead && is_surrogate(character) && character >= 0xdc00) {
+      joined.back() = 0x10000 + ((joined.back() - 0xd800) << 10U) + (character - 0xdc00);
+    } else {
+      joined += character;
+    }
+  }
+  return encode(joined);
+}
+
+bool is_wtf8(std::string_view bytes) {
+  return std::ranges::none_of(decode_wtf8(bytes), is_stray) && with_pairs_joined(bytes) == bytes;
+}
+
 std::string encode(std::u32string_view characters) {
   std::string bytes;
   for (const char32_t character : characters) append(bytes, character);

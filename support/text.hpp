@@ -45,6 +45,9 @@ char32_t take_character(std::string_view& bytes);
 char32_t take_wtf8(std::string_view& bytes);
 std::u32string decode(std::string_view bytes);
 std::u32string decode_wtf8(std::string_view bytes);
+// Writes each pair of surrogates as the character that it stands for, as WTF-8 requires.
+std::string with_pairs_joined(std::string_view bytes);
+bool is_wtf8(std::string_view bytes);
 std::string encode(std::u32string_view characters);
 bool is_utf8(std::string_view bytes);
 inline bool is_ascii(std::string_view bytes) {

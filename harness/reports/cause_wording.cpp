@@ -25,6 +25,14 @@ std::string noun_for(std::string name) {
       {"line-break", "`\\R`"},
       {"grapheme", "`\\X`"},
       {"posix", "POSIX class"},
+      {"class-string", "`\\q{}` in a class"},
+      {"difference", "difference of sets"},
+      {"set-or", "union"},
+      {"set-and", "intersection"},
+      {"set-minus", "difference of sets"},
+      {"set-xor", "symmetric difference"},
+      {"set-not", "complement"},
+      {"set-group", "group of sets"},
       {"start", "`^`"},
       {"end", "`$`"},
       {"boundary", "word boundary"},
@@ -61,6 +69,7 @@ std::string noun_for(std::string name) {
 std::string character_noun(const std::string& name) {
   static const std::map<std::string, std::string> kNouns{
       {"punctuation", "punctuation mark"},
+      {"surrogate", "lone surrogate"},
       {"control", "control character"},
       {"mark", "combining mark"},
       {"odd fold", "letter whose cases differ in width or number"},

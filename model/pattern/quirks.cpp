@@ -177,7 +177,19 @@ bool empty_class(const Node& node, const Node& /*root*/) {
 
 bool compound_operand(const Node& node, const Node& /*root*/) { return has_compound_operand(node); }
 
+bool digit_after_escape(const Node& node, const Node& /*root*/) {
+  const auto runs_on = [](const Node& left, const Node& right) {
+    const Node& last = left.is(kRange) ? left.children[1] : left;
+    const Node& next = right.is(kRange) ? right.children[0] : right;
+    return (last.is(kHexEscape) || last.is(kOctalEscape)) && next.is(kLiteral) &&
+           holds("0123456789abcdefABCDEF", next.value);
+  };
+  return is_bracket(node.construct) &&
+         std::ranges::adjacent_find(node.children, runs_on) != node.children.end();
+}
+
 constexpr std::array kQuirks{
+    Quirk{"digit after escape in class", digit_after_escape},
     Quirk{"compound operand", compound_operand},
     Quirk{"empty class", empty_class},
     Quirk{"range around letters", range_around_letters},

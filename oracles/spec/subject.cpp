@@ -31,30 +31,22 @@ Subject::Subject(std::string_view bytes, const Setting& setting, Doubts& doubts)
                         (setting.flags.has("invalid-utf") && !pinned) ||
                         setting.language.dialect.search;
   const bool surrogates = setting.flags.has(kSurrogatesFlag);
+  if (surrogates && !is_wtf8(bytes)) abstain("the subject is not valid WTF-8");
   offsets_.reserve(bytes.size() + 1);
   for (std::string_view rest = bytes; !rest.empty();) {
     offsets_.push_back(static_cast<uint32_t>(bytes.size() - rest.size()));
     const char32_t character = surrogates ? take_wtf8(rest) : take_character(rest);
     if (is_stray(character) && !readable) abstain("the subject is not valid UTF-8");
-    add(is_stray(character) && stances_.invalid_text == "replaced" ? U'\ufffd' : character);
+    if (setting.code_units && character > 0xffff && !is_stray(character)) {
+      // The middle of a pair is two bytes into its character.
+      text_ += {lead_surrogate(character), trail_surrogate(character)};
+      offsets_.push_back(offsets_.back() + 2);
+      continue;
+    }
+    text_ += is_stray(character) && stances_.invalid_text == "replaced" ? U'\ufffd' : character;
   }
   offsets_.push_back(static_cast<uint32_t>(bytes.size()));
   if (setting.flags.has("canonical-equivalence")) require_no_equivalents(text_);
-}
-
-// The character's offset has been added already. The middle of a pair is two bytes into it.
-void Subject::add(char32_t character) {
-  const bool ends_pair =
-      character >> 10U == 0xdc00 >> 10U && !text_.empty() && text_.back() >> 10U == 0xd800 >> 10U;
-  if (setting_.code_units && character > 0xffff && !is_stray(character)) {
-    text_ += {lead_surrogate(character), trail_surrogate(character)};
-    offsets_.push_back(offsets_.back() + 2);
-  } else if (ends_pair && !setting_.code_units) {
-    text_.back() = ((text_.back() - 0xd7c0) << 10U) + (character - 0xdc00);
-    offsets_.pop_back();
-  } else {
-    text_ += character;
-  }
 }
 
 int64_t Subject::byte_offset(size_t at) const {

@@ -50,7 +50,6 @@ class Subject {
   void require_one_to_one(size_t start, size_t end) const;
 
  private:
-  void add(char32_t character);
   [[nodiscard]] bool stray_at(size_t at) const { return at < size() && is_stray(text_[at]); }
   [[nodiscard]] bool crlf_at(size_t at) const {
     return at + 1 < size() && text_[at] == '\r' && text_[at + 1] == '\n';

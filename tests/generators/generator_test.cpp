@@ -64,6 +64,10 @@ TEST(Generator, ReachesEachKindOfInput) {
                   "not-space inside not-class",
                   "end inside lookahead",
                   "capture inside not-lookahead",
+                  "capture inside lookbehind",
+                  "lookbehind inside lookbehind",
+                  "capture inside if-look",
+                  "capture inside if-group",
                   "raw",
                   "NUL in text",
                   "duplicate name"};

@@ -32,6 +32,36 @@ TEST(Syntax, ReadsEachKindOfConstruct) {
     EXPECT_EQ(outline(parse(pattern, catalog().notation())), expected) << pattern;
 }
 
+TEST(Syntax, ReadsOperationsInClasses) {
+  const std::vector<std::pair<std::string, std::string>> table{
+      {"[ab&&[^c]]", "class(intersection(sequence(literal literal) not-nested-class(literal)))"},
+      {"[a-c--b~~d]",
+       "class(symmetric-difference(difference(range(literal literal) literal) literal))"},
+      {R"([\q{ab|c|}])", "class(class-string(sequence(literal literal) literal sequence))"},
+      {"[&&a]", "class(raw literal)"},
+      {"[[a]", "sequence(raw class(literal))"},
+      {R"((?[\d+![a]&\w]))", "extended-class(set-or(digit set-and(set-not(class(literal)) word)))"},
+      {R"((?[ (\d - \w) ^ [:alpha:] ]))",
+       "extended-class(set-xor(set-group(set-minus(digit word)) posix))"},
+  };
+  const Syntax syntax = catalog().wide_notation();
+  for (const auto& [pattern, expected] : table) {
+    EXPECT_EQ(outline(parse(pattern, syntax)), expected) << pattern;
+    EXPECT_EQ(print(parse(pattern, syntax), syntax), pattern);
+  }
+}
+
+TEST(Syntax, AClassOfThousandsOfPartsIsRawText) {
+  const Syntax syntax = catalog().wide_notation();
+  for (const std::string& pattern :
+       {"[" + join(Strings(9000, "a"), "&&") + "]", "(?[" + std::string(9000, '!') + "\\d])",
+        std::string(300, '[') + "a" + std::string(300, ']')}) {
+    const Node tree = parse(pattern, syntax);
+    EXPECT_TRUE(tree.body().is(Construct::kRaw));
+    EXPECT_EQ(print(tree, syntax), pattern);
+  }
+}
+
 TEST(Syntax, PrintsOneTreeInEachDialect) {
   const Node tree = parse(R"((?s:\x{e9})(?P<n>a))", catalog().notation());
   EXPECT_EQ(print(tree, catalog().dialect("ruby").syntax), R"((?m:\u00e9)(?'n'a))");
@@ -56,12 +86,13 @@ TEST(Syntax, PrintThenParseIsTheIdentity) {
 }
 
 TEST(Syntax, AnyBytesAreParsedAndPrintedBack) {
-  const Strings pieces{"\\", "(", "(?", ")",   "[",    "[^",   "]",
-                       "{",  "}", ",",  "|",   "*",    "+",    "?",
-                       "-",  "<", ">",  ":",   "=",    "^",    "[:",
-                       ":]", "#", "a",  "i",   "x",    "p",    "k",
-                       "g",  "c", "Q",  "\\E", "L",    "0",    "1",
-                       "7",  " ", "\n", "é",   "\xc3", "\xa9", std::string(1, '\0')};
+  const Strings pieces{"\\", "(",  "(?",   ")",   "[",    "[^",   "]",
+                       "{",  "}",  ",",    "|",   "*",    "+",    "?",
+                       "-",  "<",  ">",    ":",   "=",    "^",    "[:",
+                       ":]", "#",  "a",    "i",   "x",    "p",    "k",
+                       "g",  "c",  "Q",    "\\E", "L",    "0",    "1",
+                       "7",  " ",  "\n",   "é",   "\xc3", "\xa9", std::string(1, '\0'),
+                       "&&", "--", "\\q{", "(?[", "])",   "&"};
   for (const std::string& dialect : catalog().dialect_names()) {
     const Syntax syntax = catalog().dialect(dialect).syntax;
     check_property(2000, [&] {

@@ -53,6 +53,52 @@ TEST(Spec, BacktracksInOrder) {
                            {"a*", "ab", "(0,1)(1,1)(2,2)", {"all"}}});
 }
 
+TEST(Spec, CombinesClasses) {
+  expect_answers("rust", {{"[a-c&&b-d]+", "abcd", "(1,3)"},
+                          {"[a-c--b~~cd]+", "bcad", "(2,4)"},
+                          {"[^a[^ab]]", "acb", "(2,3)"},
+                          {"[a&&a]", "A", "(0,1)", {"ignore-case"}},
+                          {"[a&&A]", "a", "abstains", {"ignore-case"}},
+                          {"[a&&]", "a", "abstains"}});
+  expect_answers("perl", {{"(?[[a]+[b]&[c]])", "ba", "(1,2)"},
+                          {"(?[!([a]^[ab])])", "ba", "(1,2)"},
+                          {"(?[[ a]])", " ", "abstains"},
+                          {R"((?[[\x61a]]))", "a", "abstains"}});
+  expect_answers("node-v", {{"[a&&A]", "a", "(0,1)", {"ignore-case"}},
+                            {R"(\P{Lu})", "aA", "nomatch", {"ignore-case"}},
+                            {"[ab&&b]", "b", "refused"},
+                            {"[a--b&&a]", "a", "refused"},
+                            {R"([\q{|ab|abc}a])", "abc", "(0,3)"},
+                            {R"([\q{|ab}a]b)", "ab", "(0,2)"},
+                            {R"([\q{ab|a}--\q{AB}])", "ab", "(0,1)", {"ignore-case"}},
+                            {R"((?<=([\q{ab}b]))c)", "abc", "(2,3)(0,2)"},
+                            {R"([^\q{ab}--\q{ab}])", "a", "refused"},
+                            {R"([^\q{ab}&&a])", "a", "(0,1)"}});
+}
+
+TEST(Spec, KnowsEachMode) {
+  const std::string lead = "\xed\xa0\xbd";
+  expect_answers("node-legacy", {{".", "😀", "(0,2)"},
+                                 {"😀+", "😀😀", "(0,4)"},
+                                 {"[😀]", "😀", "abstains"},
+                                 {"k", "\u212a", "nomatch", {"ignore-case"}},
+                                 {"σ", "ς", "(0,2)", {"ignore-case"}},
+                                 {"(?=a)*a{,2}", "a{,2}", "(0,5)"},
+                                 {"(?<=a)*", "", "refused"}});
+  expect_answers("node",
+                 {{"^..$", lead + "😀", "(0,7)", {"lone-surrogates"}}, {".", lead, "abstains"}});
+  expect_answers("python-ascii", {{"é|\\w", "É", "nomatch", {"ignore-case"}}});
+  expect_answers("python-bytes", {{"[^a]", "Aé", "(1,2)", {"ignore-case", "c-locale"}}});
+  expect_answers("java", {{".$", "\r", "(0,1)", {"newline-lf"}},
+                          {"\\w", "é", "(0,2)", {"ucp"}},
+                          {"a b", "a b", "(0,3)", {"fixed", "extended"}},
+                          {"[^a]", "x\u0301", "(0,1)", {"canonical-equivalence"}},
+                          {"e", "e\u0301", "abstains", {"canonical-equivalence"}},
+                          {"é", "a", "abstains", {"canonical-equivalence"}}});
+  expect_answers("rust", {{"$", "\r\n\r", "(0,0)(2,2)(3,3)", {"crlf", "multiline", "all"}}});
+  expect_answers("rust-bytes", {{"\\xa9", "é", "(1,2)"}, {"é+", "é", "abstains"}});
+}
+
 TEST(Spec, CarriesOutVerbs) {
   expect_answers("pcre2-unoptimized", {{"(*COMMIT)a", "ba", "nomatch"},
                                        {"a+(*PRUNE)ab|c", "aabc", "(3,4)"},
