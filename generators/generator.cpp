@@ -171,8 +171,7 @@ Case Generator::from_grammar(Outline& outline) const {
       continue;
     }
     Node pattern = bulk ? maker.bulk() : spelling ? maker.token() : maker.part(nodes);
-    if (!bulk && !spelling && nodes > 2 && dice.one_in(10))
-      pattern = maker.retried(std::move(pattern));
+    if (!bulk && !spelling && nodes > 2) pattern = maker.perhaps_retried(std::move(pattern));
     // Put inline flags at the start, where people write them and where some dialects require them.
     if (has(distinct_, Construct::kFlagSetting) && dice.one_in(outline.sizes.size() > 1 ? 4 : 24))
       pattern =

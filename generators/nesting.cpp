@@ -31,8 +31,13 @@ Node PatternMaker::tower(uint32_t height) {
   return node;
 }
 
-Node PatternMaker::retried(Node pattern) {
-  if (!dialects_.has(kRepeat)) return pattern;
+Node PatternMaker::perhaps_retried(Node pattern) {
+  // Nothing backtracks into these, so an engine needs other code to undo what they have captured.
+  const bool seals_a_capture = any_node(pattern, [](const Node& outer) {
+    return (outer.is(Shape::kLook) || outer.is(kAtomic) || outer.is(kPossessiveRepeat)) &&
+           any_node(outer, [](const Node& inner) { return inner.captures(); });
+  });
+  if (!dialects_.has(kRepeat) || !dice_.one_in(seals_a_capture ? 2 : 12)) return pattern;
   Node step = dialects_.has(kDot) && dice_.one_in(2)
                   ? make(kDot)
                   : character(dice_.pick(alphabet_.pattern), false);

@@ -30,8 +30,8 @@ class PatternMaker {
   Node smallest(Construct construct);
   // The construct around `other` if it can hold it, and otherwise beside it.
   Node joined(Construct construct, Node other);
-  // The pattern between a loop and an atom, so that it is matched, undone and matched again.
-  Node retried(Node pattern);
+  // Sometimes puts the pattern between a loop and an atom, so that it is undone and matched again.
+  Node perhaps_retried(Node pattern);
   // Changes, adds or removes something at one place.
   void mutate(Node& root);
   // Restores precedence, and points each new reference at a group.
