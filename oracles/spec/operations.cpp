@@ -87,6 +87,11 @@ Answer in_one_reading(std::span<const Pattern> patterns, const Query& query,
 }  // namespace
 
 std::string Reading::text(size_t start, size_t end) const {
+  if (setting.code_units) {
+    std::string units;
+    for (; start < end; ++start) append(units, subject[start]);
+    return with_pairs_joined(units);
+  }
   const auto first = static_cast<size_t>(subject.byte_offset(start));
   return std::string(
       subject.bytes().substr(first, static_cast<size_t>(subject.byte_offset(end)) - first));

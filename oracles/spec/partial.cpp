@@ -25,6 +25,18 @@ std::string witness_for(const Term& term, const Setting& setting, Doubts& doubts
   return "";
 }
 
+// A text in UTF-16 may stop in the middle of a character that the pattern names.
+Strings completions_of(std::string_view bytes, const Query& query) {
+  if (!query.flags.has(kSurrogatesFlag) || bytes.empty()) return {};
+  const char32_t last = decode_wtf8(bytes).back();
+  Strings completed;
+  walk(query.patterns.front(), [&](const Node& node) {
+    if (node.is(Shape::kCharacter) && node.value > 0xffff && lead_surrogate(node.value) == last)
+      append(completed.emplace_back(bytes.substr(0, bytes.size() - 3)), node.value);
+  });
+  return completed;
+}
+
 }  // namespace
 
 Answer partial_match(const Pattern& pattern, std::string_view bytes, const Query& query,
@@ -62,6 +74,10 @@ Answer partial_match(const Pattern& pattern, std::string_view bytes, const Query
   Answer now = search_or_abstain(bytes);
   if (now.matched() && !query.flags.has(kHardPartial)) return now;
   const int64_t start_now = attempt_start;
+  for (const std::string& completed : now.matched() ? Strings() : completions_of(bytes, query)) {
+    if (search_or_abstain(completed).matched() && attempt_start < std::ssize(bytes))
+      return {Partial()};
+  }
   std::deque<std::string> longer;
   std::string text(bytes);
   for (size_t tries = 0; tries < kMostContinuations; ++tries) {

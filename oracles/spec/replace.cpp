@@ -130,7 +130,10 @@ Answer replaced(const Pattern& pattern, const Reading& reading, const Query& que
       abstain("the manual does not say whether a change of case lasts until the next match");
     copied = found[0]->end;
   }
-  return {Replaced{out + reading.text(copied, reading.subject.size())}};
+  out += reading.text(copied, reading.subject.size());
+  // Replacing may bring the halves of a character together.
+  const bool halves = reading.setting.code_units || reading.setting.flags.has(kSurrogatesFlag);
+  return {Replaced{halves ? with_pairs_joined(out) : out}};
 }
 
 }  // namespace harness::spec

@@ -14,9 +14,9 @@ void choose(std::string_view key, const std::string& value, const Strings& choic
     throw Error("`{}` in the build line must be one of: {}", key, join(choices, ", "));
 }
 
-bool splits_character(std::string_view text, size_t offset) {
+bool splits_character(std::string_view text, size_t offset, bool surrogates) {
   std::string_view rest = text;
-  while (text.size() - rest.size() < offset) take_character(rest);
+  while (text.size() - rest.size() < offset) surrogates ? take_wtf8(rest) : take_character(rest);
   return text.size() - rest.size() != offset;
 }
 
@@ -108,15 +108,20 @@ ProbeProtocol::ProbeProtocol(const Engine& engine, const Build& build)
                                             : Unit::kUtf16),
       only_match_(build.answers == "match") {}
 
+bool ProbeProtocol::can_send_subject(std::string_view subject, const Query& query) const {
+  return can_send(subject) || (query.flags.has(kSurrogatesFlag) &&
+                               has(engine_.dialect.flags, kSurrogatesFlag) && is_wtf8(subject));
+}
+
 size_t ProbeProtocol::units_in(std::string_view text) const {
   if (unit_ == Unit::kBytes) return text.size();
   size_t units = 0;
-  while (!text.empty()) units += take_character(text) > 0xffff && unit_ == Unit::kUtf16 ? 2 : 1;
+  while (!text.empty()) units += take_wtf8(text) > 0xffff && unit_ == Unit::kUtf16 ? 2 : 1;
   return units;
 }
 
 std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Query& query) const {
-  if (!can_send(subject) || query.offset > subject.size()) return std::nullopt;
+  if (!can_send_subject(subject, query) || query.offset > subject.size()) return std::nullopt;
   if (query.offset == 0 && query.limit == 0) return 0;
   const Dialect& dialect = engine_.dialect;
   const bool utf =
@@ -125,7 +130,8 @@ std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Qu
   // plugin-host makes this check itself, just as it is made for a plugin in the worker.
   const bool reads_characters =
       unit_ != Unit::kBytes || (utf && engine_.description.adapter != "plugin");
-  if (reads_characters && splits_character(subject, query.offset)) return std::nullopt;
+  if (reads_characters && splits_character(subject, query.offset, query.flags.has(kSurrogatesFlag)))
+    return std::nullopt;
   return units_in(subject.substr(0, query.offset));
 }
 
@@ -193,8 +199,9 @@ void ProbeProtocol::read_reply(uint64_t id, std::string_view line, const Request
       ++sent;
     } else {
       reply[i].fail(Reason::kUnsupported, {},
-                    can_send(subject) ? "the start offset does not fit the subject"
-                                      : "it takes only valid UTF-8");
+                    can_send_subject(subject, question.query)
+                        ? "the start offset does not fit the subject"
+                        : "it takes only valid UTF-8");
     }
   }
   if (fields != sent)
@@ -274,7 +281,7 @@ void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans)
   std::vector<int64_t> starts;
   for (std::string_view rest = subject; !rest.empty();) {
     starts.push_back(std::ssize(subject) - std::ssize(rest));
-    if (take_character(rest) > 0xffff && unit_ == Unit::kUtf16) starts.push_back(starts.back() + 2);
+    if (take_wtf8(rest) > 0xffff && unit_ == Unit::kUtf16) starts.push_back(starts.back() + 2);
   }
   const auto in_bytes = [&](int64_t place) {
     if (place < 0) return place;

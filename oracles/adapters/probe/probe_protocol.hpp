@@ -30,6 +30,7 @@ class ProbeProtocol {
   [[nodiscard]] bool can_send(std::string_view text) const {
     return unit_ == Unit::kBytes || is_utf8(text);
   }
+  [[nodiscard]] bool can_send_subject(std::string_view subject, const Query& query) const;
   [[nodiscard]] size_t units_in(std::string_view text) const;
   // The query's offset in the probe's units. Nothing if the subject cannot be sent with it.
   [[nodiscard]] std::optional<size_t> start_in(std::string_view subject, const Query& query) const;
