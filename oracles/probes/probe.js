@@ -1,18 +1,41 @@
-// The probe for Node's RegExp (docs/probe-protocol.md).
+// The probe for Node's RegExp (docs/probe-protocol.md). Its argument is the mode: u, v or legacy.
 "use strict";
 
 const fs = require("fs");
 const readline = require("readline");
 
-const OFFERS = "offers=with-groups,test,prefix,names,replace,split";
+const OFFERS = "offers=with-groups,test,prefix,names,replace,split,lone-surrogates";
+const MODE = { u: "u", v: "v", legacy: "" }[process.argv[2] ?? "u"];
 const OPTIONS = new Map([
   ["ignore-case", "i"],
   ["multiline", "m"],
   ["dotall", "s"],
 ]);
 
-const decode = (hex) => Buffer.from(hex, "hex").toString();
-const hexOf = (text) => (text === undefined ? "-" : Buffer.from(text).toString("hex"));
+// Text is in WTF-8, which Buffer does not know: a lone surrogate is ED, and six bits in each of two bytes.
+function decode(hex) {
+  const bytes = Buffer.from(hex, "hex");
+  let text = "";
+  let done = 0;
+  for (let at = bytes.indexOf(0xed); at >= 0; at = bytes.indexOf(0xed, done)) {
+    const unit = 0xd000 | ((bytes[at + 1] & 63) << 6) | (bytes[at + 2] & 63);
+    text += bytes.toString("utf8", done, at) + String.fromCharCode(unit);
+    done = at + 3;
+  }
+  return text + bytes.toString("utf8", done);
+}
+
+function hexOf(text) {
+  if (text === undefined) return "-";
+  const bytesOf = (character) => {
+    const code = character.codePointAt(0);
+    if (code >> 11 !== 0xd800 >> 11) return [...Buffer.from(character)];
+    return [0xed, 0x80 | ((code >> 6) & 63), 0x80 | (code & 63)];
+  };
+  const whole = Buffer.from(text);
+  return (whole.includes("\ufffd") ? Buffer.from([...text].flatMap(bytesOf)) : whole).toString("hex");
+}
+
 const describe = (error) => `${error.name} ${hexOf(error.message)}`;
 const spans = (found) => Array.from(found, (span) => span ?? [-1, -1]).join(",") || "-";
 // Not process.stdout: it may queue writes while a pipe is full, and a hang would then be blamed
@@ -46,8 +69,8 @@ function search(regex, subject, start, flags) {
 }
 
 function answer(flags, start, pattern, subjects) {
-  // u reads code points, d records the groups' offsets, and only g and y honour lastIndex.
-  let mode = flags.has("all") && !flags.has("with-groups") ? "u" : "ud";
+  // d records the groups' offsets, and only g and y honour lastIndex.
+  let mode = MODE + (flags.has("all") && !flags.has("with-groups") ? "" : "d");
   mode += flags.has("prefix") ? "y" : flags.has("all") || start > 0 ? "g" : "";
   for (const flag of flags.keys()) mode += OPTIONS.get(flag) ?? "";
   try {

@@ -1,7 +1,11 @@
-"""The probe for Python's re module (docs/probe-protocol.md)."""
+"""The probe for Python's re module (docs/probe-protocol.md).
+
+Its argument, if it has one, is the mode: `ascii` or `bytes`.
+"""
 
 from __future__ import annotations
 
+import locale
 import re
 import signal
 import sys
@@ -9,13 +13,17 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from types import FrameType
+from typing import Any
 
 OFFERS = "offers=with-groups,whole,prefix,region,names,replace,split"
+BYTES = "bytes" in sys.argv[1:]
+ALWAYS = re.ASCII if "ascii" in sys.argv[1:] else 0
 OPTIONS = {
     "ignore-case": re.IGNORECASE,
     "multiline": re.MULTILINE,
     "dotall": re.DOTALL,
     "extended": re.VERBOSE,
+    "c-locale": re.LOCALE,
 }
 
 
@@ -29,14 +37,20 @@ def spans(found: Iterable[tuple[int, int]]) -> str:
     return ",".join([f"{begin},{end}" for begin, end in found]) or "-"
 
 
-def hex_of(text: str | None) -> str:
+def decode(text: str) -> str | bytes:
+    return bytes.fromhex(text) if BYTES else bytes.fromhex(text).decode()
+
+
+def hex_of(text: str | bytes | None) -> str:
+    if isinstance(text, bytes):
+        return text.hex()
     return "-" if text is None else text.encode(errors="surrogatepass").hex()
 
 
-def ask(regex: re.Pattern[str], subject: str, start: int, flags: dict[str, str]) -> str:
+def ask(regex: re.Pattern[Any], subject: str | bytes, start: int, flags: dict[str, str]) -> str:
     limit = int(flags.get("limit", 0))
     if "replace" in flags:
-        template = bytes.fromhex(flags["template"]).decode()
+        template = decode(flags["template"])
         return "=" + hex_of(regex.sub(template, subject, count=0 if "all" in flags else 1))
     if "split" in flags:
         pieces = regex.split(subject, maxsplit=max(limit - 1, 0))
@@ -59,7 +73,7 @@ def abandon(_number: int, frame: FrameType | None) -> None:
         raise TimeoutError
 
 
-def search(regex: re.Pattern[str], subject: str, start: int, flags: dict[str, str]) -> str:
+def search(regex: re.Pattern[Any], subject: str | bytes, start: int, flags: dict[str, str]) -> str:
     try:
         return ask(regex, subject, start, flags)
     except TimeoutError:
@@ -70,9 +84,9 @@ def search(regex: re.Pattern[str], subject: str, start: int, flags: dict[str, st
         return f"error {describe(error)}"
 
 
-def answer(flags: dict[str, str], start: int, pattern: str, subjects: list[str]) -> list[str]:
+def answer(flags: dict[str, str], start: int, pattern: str | bytes, subjects: list[Any]) -> list[str]:
     try:
-        regex = re.compile(pattern, sum({OPTIONS.get(flag, 0) for flag in flags}))
+        regex = re.compile(pattern, sum({OPTIONS.get(flag, 0) for flag in flags}, ALWAYS))
     except (MemoryError, RecursionError):
         return ["limit"] * len(subjects)
     except Exception as error:  # noqa: BLE001 - its class is the answer
@@ -87,13 +101,15 @@ def send(*fields: str) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")  # re warns about syntax that it may one day change
+    locale.setlocale(locale.LC_CTYPE, "C")
     signal.signal(signal.SIGURG, abandon)
     version = ".".join(map(str, sys.version_info[:3]))
     unicode = unicodedata.unidata_version
-    send("build", f"version={version}", f"unicode={unicode}", "offsets=characters", OFFERS)
+    build = "build", f"version={version}", f"unicode={unicode}"
+    send(*build, "offsets=bytes" if BYTES else "offsets=characters", OFFERS)
     for line in sys.stdin:
         request, flags, start, *texts = line.rstrip("\n").split("\t")
-        pattern, *subjects = [bytes.fromhex(text).decode() for text in texts]
+        pattern, *subjects = map(decode, texts)
         options = dict(flag.partition("=")[::2] for flag in flags.split(","))
         send(request, *answer(options, int(start), pattern, subjects))
 

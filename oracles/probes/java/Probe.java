@@ -16,13 +16,18 @@ import java.util.regex.Pattern;
 public final class Probe {
   private static final HexFormat HEX = HexFormat.of();
   private static final String OFFERS =
-      "with-groups,whole,prefix,region,names,replace,split,partial,partial-hard";
+      "with-groups,whole,prefix,region,names,replace,split,partial,partial-hard,"
+          + "ucp,fixed,newline-lf,canonical-equivalence,lone-surrogates";
   private static final Map<String, Integer> OPTIONS =
       Map.of(
           "ignore-case", Pattern.CASE_INSENSITIVE,
           "multiline", Pattern.MULTILINE,
           "dotall", Pattern.DOTALL,
-          "extended", Pattern.COMMENTS);
+          "extended", Pattern.COMMENTS,
+          "ucp", Pattern.UNICODE_CHARACTER_CLASS,
+          "fixed", Pattern.LITERAL,
+          "newline-lf", Pattern.UNIX_LINES,
+          "canonical-equivalence", Pattern.CANON_EQ);
 
   /** Java does not state its Unicode version, so it is asked about a new letter of each release. */
   private static String unicode() {
@@ -33,12 +38,30 @@ public final class Probe {
     return Character.isLetter(0x10570) ? "14.0.0" : "13.0.0";
   }
 
+  /** Text is in WTF-8, where a lone surrogate is ED, and six bits in each of two more bytes. */
   private static String decode(String hex) {
-    return new String(HEX.parseHex(hex), UTF_8);
+    byte[] bytes = HEX.parseHex(hex);
+    StringBuilder text = new StringBuilder();
+    int done = 0;
+    for (int at = 0; at < bytes.length; at++) {
+      if (bytes[at] != (byte) 0xED) continue;
+      text.append(new String(bytes, done, at - done, UTF_8));
+      text.append((char) (0xD000 | (bytes[at + 1] & 63) << 6 | bytes[at + 2] & 63));
+      done = at + 3;
+    }
+    return text.append(new String(bytes, done, bytes.length - done, UTF_8)).toString();
   }
 
   private static String hexOf(String text) {
-    return HEX.formatHex(text.getBytes(UTF_8));
+    StringBuilder hex = new StringBuilder();
+    for (int code : text.codePoints().toArray()) {
+      byte[] bytes =
+          Character.getType(code) == Character.SURROGATE
+              ? new byte[] {(byte) 0xED, (byte) (0x80 | code >> 6 & 63), (byte) (0x80 | code & 63)}
+              : Character.toString(code).getBytes(UTF_8);
+      HEX.formatHex(hex, bytes);
+    }
+    return hex.toString();
   }
 
   private static String describe(RuntimeException error) {
