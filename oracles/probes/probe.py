@@ -60,7 +60,9 @@ def ask(regex: re.Pattern[Any], subject: str | bytes, start: int, flags: dict[st
         if "with-groups" in flags:
             return "".join([spans(match.regs) + ";" for match in matches]) or "-"
         return spans(map(re.Match.span, matches))
-    call = regex.fullmatch if "whole" in flags else regex.match if "prefix" in flags else regex.search
+    call = (
+        regex.fullmatch if "whole" in flags else regex.match if "prefix" in flags else regex.search
+    )
     match = call(subject, start, len(subject) - limit)
     if match and "names" in flags:
         return spans(map(match.span, [0, *filter(None, flags["groups"].split(":"))]))
@@ -84,7 +86,9 @@ def search(regex: re.Pattern[Any], subject: str | bytes, start: int, flags: dict
         return f"error {describe(error)}"
 
 
-def answer(flags: dict[str, str], start: int, pattern: str | bytes, subjects: list[Any]) -> list[str]:
+def answer(
+    flags: dict[str, str], start: int, pattern: str | bytes, subjects: list[Any]
+) -> list[str]:
     try:
         regex = re.compile(pattern, sum({OPTIONS.get(flag, 0) for flag in flags}, ALWAYS))
     except (MemoryError, RecursionError):
