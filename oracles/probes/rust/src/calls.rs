@@ -33,7 +33,7 @@ fn search(regex: &Regex, subject: &Text, start: usize, flags: &Flags) -> String 
         .into()
     } else if has("all") && start > 0 {
         "unsupported".into() // the iterators take no offset
-    } else if has("with-groups") {
+    } else if has("all") && has("with-groups") {
         regex
             .captures_iter(subject)
             .map(|found| groups(found) + ";")
