@@ -268,7 +268,8 @@ class Parser {
           continue;
         // `\1011` is the octal escape `\101` and then `1`, not a reference to group 1011.
         if (node.refers_by_number() && node.value >= 1000 && spelling.suffix.empty()) continue;
-        if (construct != Construct::kIfLook || rest_.substr(size).starts_with("(?"))
+        const std::string_view after = rest_.substr(size);
+        if (construct != Construct::kIfLook || after.starts_with("(?") || after.starts_with("(*"))
           offer(std::move(node), size);
       }
     }

@@ -23,6 +23,7 @@ TEST(Syntax, ReadsEachKindOfConstruct) {
        "sequence(named-capture(literal) named-backreference call backreference)"},
       {"(?(?=a)b|c)", "if-look(alternation(sequence(lookahead(literal) literal) literal))"},
       {R"(\p{Lu}\P{Greek}(?i-s:.))", "sequence(category not-property flag-group(dot))"},
+      {"(?(*pla:a))", "if-look(lookahead(literal))"},
       {"a{2,1}", "sequence(literal raw literal literal literal raw)"},
       {R"(\1441)", "sequence(octal-escape literal)"},
       {"a**", "sequence(repeat(literal) raw)"},
