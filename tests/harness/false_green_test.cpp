@@ -28,7 +28,7 @@ subject = 'a'
 known = 'old'
 covers = [{ needs = ['any repeat'], allows = ['*'] }])"));
   const auto run = [&](const std::string& faults, const Strings& more) {
-    return folder.report(planted(faults) + generated(1500, 2) + kLedger + more);
+    return folder.report(planted(faults) + generated(1500, 6) + kLedger + more);
   };
   const std::string old = "zero-count-is-optional";
   const std::string both = old + ",upper-bound-too-high";

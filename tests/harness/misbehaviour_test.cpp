@@ -53,7 +53,7 @@ TEST(Misbehaviour, APluginThatLeaksIsStoppedAndReported) {
 
 TEST(Misbehaviour, WhatDoesNotRepeatIsFlakyAndKeepsItsKind) {
   for (const auto& [fault, kind] : {std::pair("coin", "flaky"), {"tire", "crash"}}) {
-    const Ran ran = Folder().report(planted(fault) + generated(4000));
+    const Ran ran = Folder().report(planted(fault) + generated(4000, 2));
     EXPECT_EQ(ran.status, 1);
     Strings kinds;
     for (const Json& finding : ran.findings()) {
@@ -66,7 +66,7 @@ TEST(Misbehaviour, WhatDoesNotRepeatIsFlakyAndKeepsItsKind) {
 TEST(Misbehaviour, AnEngineThatCrashesAndHangsIsStillExplored) {
   const Ran ran = Folder().report(
       planted("crash-on-keep-in-atomic,hang-on-grapheme-in-lookahead,lazy-after-class") +
-      generated(12000));
+      generated(12000, 2));
   EXPECT_EQ(ran.suite().at("cases"), 12000);
   Strings found = gists(ran);
   std::ranges::sort(found);
