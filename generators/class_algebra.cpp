@@ -23,8 +23,8 @@ void PatternMaker::add_class_algebra() {
   for (int tries = 0; tries < 2; ++tries) {
     if (const Construct part = dice_.pick(kBracketParts); dialects_.has(part)) members_.add(part);
   }
-  constexpr std::array kWide{kRange, kRange, kWord, kNotDigit, kCategory};
-  if (const Construct wide = dice_.pick(kWide); dialects_.has(wide)) members_.add(wide);
+  constexpr std::array kBroadSets{kRange, kRange, kWord, kNotDigit, kCategory};
+  if (const Construct wide = dice_.pick(kBroadSets); dialects_.has(wide)) members_.add(wide);
 }
 
 Node PatternMaker::compound_member(Construct construct) {
