@@ -1,5 +1,7 @@
 #include "oracles/adapters/hits.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <utility>
 
@@ -9,6 +11,12 @@ namespace {
 std::string_view why_skipped(const Description& description, const Text& text) {
   if (description.service && !is_utf8(text.name)) return "JSON cannot hold the file's name";
   return description.file_filter.why_skipped(text);
+}
+
+// Tools differ on whether they print a byte order mark, and a carriage return at the end.
+std::string_view without_marks(std::string_view line) {
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  return line.substr(0, line.find_last_not_of('\r') + 1);
 }
 
 }  // namespace
@@ -21,7 +29,7 @@ std::vector<std::string_view> files_skipped(const Engine& engine, std::span<cons
 
 void leave_out(std::span<const std::string_view> reasons, Reply& reply) {
   for (size_t i = 0; i < reply.size(); ++i) {
-    if (reasons[i].empty() || !reply[i].decided()) continue;
+    if (reasons[i].empty() || !(reply[i].decided() || reply[i].is(Reason::kInvalid))) continue;
     reply[i].fail(Reason::kUnsupported, {}, kLeftOut);
     reply[i].message += reasons[i];
   }
@@ -103,24 +111,60 @@ bool HitReader::is_past_the_end(std::string_view path, uint64_t line) {
   return !text->content.empty() && line > lines_;
 }
 
+void HitReader::check_hit(std::string_view path, uint64_t line, std::string_view printed) {
+  const Text* text = hits_.text_for(path);
+  const std::string_view content = text->content;
+  Progress& progress = progress_.try_emplace(text, 0, content).first->second;
+  const auto fail = [&](const char* type, const std::string& message) {
+    if (!progress.fault && !has(format_.unchecked, type))
+      progress.fault.emplace(Reason::kInvalid, type, message);
+  };
+  if (line <= progress.line) {
+    if (progress.line == 0) return;
+    return fail("order", line == progress.line ? fmt::format("line {} is printed twice", line)
+                                               : fmt::format("line {} is printed after line {}",
+                                                             line, progress.line));
+  }
+  std::optional<std::string_view> written;
+  for (; progress.line < line && !progress.rest.empty(); ++progress.line) {
+    written = progress.rest.substr(0, progress.rest.find('\n'));
+    progress.rest.remove_prefix(std::min(written->size() + 1, progress.rest.size()));
+  }
+  // A line that the file lacks is a wrong answer already, and UTF-16 may have been decoded.
+  if (std::exchange(progress.line, line) != line || content.starts_with("\xff\xfe") ||
+      content.starts_with("\xfe\xff"))
+    return;
+  if (without_marks(printed) != without_marks(*written))
+    fail("text", fmt::format("line {} is printed as {}", line, in_quotes(printed)));
+}
+
+void HitReader::fail_misprinted() const {
+  for (const auto& [text, progress] : progress_) {
+    if (progress.fault) *hits_.answer_for(text->name) = *progress.fault;
+  }
+}
+
 bool HitReader::read_record(std::string_view record) {
   const std::string& separator = format_.separator;
   bool shaped = false;
   std::optional<std::pair<std::string_view, uint64_t>> hit;
+  std::string_view printed;
   // A name may contain the separator, so try each split and take the longest that names a file.
   for (size_t at = record.find(separator); at != std::string_view::npos;
        at = record.find(separator, at + 1)) {
     uint64_t line = 0;
-    if (std::from_chars(record.begin() + at + separator.size(), record.end(), line).ec !=
-        std::errc())
-      continue;
+    const auto [after, error] =
+        std::from_chars(record.begin() + at + separator.size(), record.end(), line);
+    if (error != std::errc()) continue;
     shaped = saw_hit_ = true;
     if (hits_.answer_for(record.substr(0, at)) == nullptr) continue;
     hit = {record.substr(0, at), line};
+    printed = {std::min(after + 1, record.end()), record.end()};
     if (separator[0] == '\0') break;
   }
   if (hit) {
     hits_.add(hit->first, hit->second);
+    check_hit(hit->first, hit->second, printed);
     // After a hit on the empty "line" past the last line feed, the next record may follow at once.
     if (const size_t text = record.find(separator, hit->first.size() + separator.size());
         separator[0] != '\0' && text != std::string_view::npos &&
@@ -135,6 +179,7 @@ bool HitReader::read_record(std::string_view record) {
   Answer* answer = hits_.answer_for(
       record.substr(notice[0].size(), record.size() - notice[0].size() - notice[1].size()));
   if (answer != nullptr) *answer = {YesOrNo{true}};
+  saw_notice_ = true;
   return true;
 }
 

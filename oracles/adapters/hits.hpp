@@ -1,6 +1,7 @@
 // Gathers a search engine's hits into one answer for each file of a case.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,6 +46,9 @@ class HitReader {
   // Removes the whole records from the front of `output`.
   void consume(std::string& output);
   [[nodiscard]] bool saw_hit() const { return saw_hit_; }
+  [[nodiscard]] bool saw_match() const { return saw_hit_ || saw_notice_; }
+  // Makes the answer invalid for each file whose hits were printed wrongly. Call it last.
+  void fail_misprinted() const;
   // The first record that did not parse as a hit; empty if there was none.
   [[nodiscard]] const std::string& garbage() const { return garbage_; }
 
@@ -53,12 +57,23 @@ class HitReader {
   bool read_record(std::string_view record);
   bool is_past_the_end(std::string_view path, uint64_t line);
 
+  void check_hit(std::string_view path, uint64_t line, std::string_view printed);
+
+  // How far the output has got in one file.
+  struct Progress {
+    uint64_t line = 0;
+    std::string_view rest;  // the content after that line
+    std::optional<Answer> fault{};
+  };
+
   const CommandLine& format_;
   Hits& hits_;
   bool saw_hit_ = false;
+  bool saw_notice_ = false;
   std::string garbage_;
   const Text* counted_ = nullptr;
   size_t lines_ = 0;  // how many lines `counted_` has
+  std::map<const Text*, Progress> progress_;
 };
 
 }  // namespace harness

@@ -59,6 +59,11 @@ void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Di
   fields.read("separator", line.separator);
   if (line.separator.empty()) throw fields.error("separator", "`separator` cannot be empty");
   fields.read("binary_notice", line.binary_notice);
+  fields.read("unchecked", line.unchecked);
+  for (const std::string& part : line.unchecked) {
+    if (!has(Strings{"text", "order", "status"}, part))
+      throw fields.error("unchecked", "`unchecked` lists any of: text, order, status");
+  }
   fields.read("refusal_messages", line.refusal_messages);
   if (fields.read("refusal_status", line.refusal_status) &&
       (line.refusal_status < 2 || line.refusal_status > 255)) {

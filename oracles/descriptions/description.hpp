@@ -34,6 +34,7 @@ struct CommandLine {
   std::string binary_notice;                   // printed in place of the lines of a binary file
   Strings refusal_messages;                    // for a tool that exits with 1 on a bad pattern
   uint64_t refusal_status = 0;  // its exit status on a bad pattern, if that looks like a crash
+  Strings unchecked;  // of "text", "order" and "status", what its output need not get right
 };
 
 // What a dialect adds to the bundled sources, in its own spelling.

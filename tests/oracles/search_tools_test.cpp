@@ -63,6 +63,32 @@ TEST(ToolOutput, ARecordMayFollowALineThatDoesNotExistButNotOneThatDoes) {
   EXPECT_EQ(lines_in_b("a:1:b:2:\n"), std::vector<int64_t>());
 }
 
+TEST(ToolOutput, WhatIsPrintedIsCheckedWithNoReference) {
+  const Folder folder;
+  const auto run = [&](const std::string& script, const std::string& keys) {
+    folder.write("mine.sh", script);
+    folder.write("harness.toml",
+                 "[engine.mine]\nextends = 'grep'\nversion = []\nseparator = ':'\n"
+                 "command = ['bash', './mine.sh', '-rnH', '{options}', '{patterns}', '.']\n" +
+                     keys);
+    return folder.report({"shrink", "--engine", "mine", "--reference", "grep", "--pattern", "x",
+                          "--subject", "x1\ny\nx2\n"});
+  };
+  // Each fault spares the search for `b`, with which every run starts.
+  const std::string grep = R"(set -o pipefail; [[ $* == *'-e b'* ]] && exec grep "$@"; grep "$@")";
+  for (const auto& [fault, type] :
+       std::vector<std::pair<std::string, std::string>>{{" | sed p", "order"},
+                                                        {" | tac", "order"},
+                                                        {" | sed s/x/z/", "text"},
+                                                        {"; exit 1", "status"}}) {
+    const Ran ran = run(grep + fault, "");
+    ASSERT_EQ(ran.status, 1) << fault << ran;
+    EXPECT_EQ(ran.findings()[0]["engine_answer"], "invalid " + type);
+    EXPECT_EQ(run(grep + fault, "unchecked = ['" + type + "']").status, 0) << fault;
+  }
+  EXPECT_EQ(run(grep, "").status, 0);
+}
+
 TEST(AwkwardTree, AFileThatCannotBeHeldIsLeftOutAndCounted) {
   const Folder folder;
   plant_awkward_tree(folder);

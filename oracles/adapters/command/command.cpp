@@ -198,10 +198,16 @@ class CommandAdapter : public Adapter {
     if (failed)
       return fail_all(reply, reader.saw_hit() ? Reason::kError : Reason::kRefused, {}, said);
 
+    reader.fail_misprinted();
     const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
     const std::string garbage = reader.garbage() + finished.output;
     if (garbage.find_first_not_of('\n') != std::string::npos && !odd_names)
-      fail_all(reply, Reason::kInvalid, "output", "not a hit: " + in_quotes(garbage));
+      return fail_all(reply, Reason::kInvalid, "output", "not a hit: " + in_quotes(garbage));
+    if (!only_unreadable && !odd_names && (finished.code == 0) != reader.saw_match() &&
+        !has(line_.unchecked, "status"))
+      fail_all(reply, Reason::kInvalid, "status",
+               fmt::format("it printed {}, and ended with {}",
+                           reader.saw_match() ? "hits" : "no hits", finished.status));
   }
 
   static bool mark_unreadable_names(std::span<const Text> texts, Reply& reply) {
