@@ -134,6 +134,9 @@ void HitReader::check_hit(std::string_view path, uint64_t line, std::string_view
   if (std::exchange(progress.line, line) != line || content.starts_with("\xff\xfe") ||
       content.starts_with("\xfe\xff"))
     return;
+  // After a last line with no line feed, the record of a file that is not ours may follow at once.
+  if (progress.rest.empty() && !content.ends_with('\n') && format_.separator[0] != '\0')
+    printed = printed.substr(0, written->size());
   if (without_marks(printed) != without_marks(*written))
     fail("text", fmt::format("line {} is printed as {}", line, in_quotes(printed)));
 }
