@@ -93,13 +93,7 @@ class Re2 {
       return regex.Match(subject, call.question.start, subject.size(), anchor_, nullptr, 0) ? 1 : 0;
     if (call.is("set")) return match_set(call);
     if (call.is("replace")) return replace(call);
-    if (call.is("prefilter")) {
-      std::string least;
-      std::string most;
-      const bool bounded =
-          regex.PossibleMatchRange(&least, &most, 1 + static_cast<int>(subject.size() % 8));
-      return !bounded || (least <= call.subject && call.subject <= most) ? 1 : 0;
-    }
+    if (call.is("prefilter")) return may_match(call.subject) ? 1 : 0;
     past_region_ = subject.size() - call.question.end;
     const int code = call.add_first_match(*this, [&](const char* name) {
       const auto found = regex.NamedCapturingGroups().find(name);
@@ -110,6 +104,16 @@ class Re2 {
   }
 
  private:
+  // The bounds must hold however short they are asked to be.
+  [[nodiscard]] bool may_match(std::string_view subject) const {
+    return std::ranges::all_of(std::array{1, 2, 3, 10}, [&](int length) {
+      std::string least;
+      std::string most;
+      return !regex_.value().PossibleMatchRange(&least, &most, length) ||
+             (least <= subject && subject <= most);
+    });
+  }
+
   int match_set(Call& call) {
     if (!set_compiled_) set_compiled_ = set_.value().Compile();
     std::vector<int> numbers;
