@@ -9,6 +9,7 @@ constexpr auto kSeparators = U"  --__..\n\n\n\r\t019"sv;
 constexpr auto kControls = U"\0\v\f\r\x1c\x7f\x01\x1b"sv;
 // The first and last code point of each UTF-8 width, and those beside the surrogates.
 constexpr auto kEdges = U"\x7f\x80\xff\x100\x7ff\x800\xd7ff\xe000\xfffd\xffff\x10000\x10ffff"sv;
+constexpr auto kByteEdges = U"\x7f\x80\xff"sv;
 // A letter, a symbol, a digit, a blank and a mark, at several widths and on both sides of Latin-1.
 constexpr auto kWide =
     U"éñÖøÿαΩжЯāあ日𐐀𝐀×¿€—😀²٣５\xa0\x85\u2003\u2028\u3000\u0301\u093f\u200d\ufeff"sv;
@@ -80,6 +81,7 @@ char32_t draw_character(Dice& dice, const DialectPair& dialects, bool wide) {
   if (kind < 21) return dice.between('!', '~');
   if (kind < 22) return dice.pick(kControls);
   if (wide) return draw_wide(dice, dialects);
+  if (kind < 24) return dice.pick(kByteEdges);
   return kind < 27 ? dice.between(0x80, 0xff) : draw_letter(dice);
 }
 

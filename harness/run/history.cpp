@@ -29,7 +29,7 @@ class Historian {
     // What fails at random also fails now and then after any call, and as often after none.
     Case alone = found->single;
     alone.earlier = {trivial_case(dialects_)};
-    for (int i = 0; i < 3; ++i) {
+    for (int i = 0; i < 6; ++i) {
       if (!run(found->single) || run(alone)) return std::nullopt;
     }
     return found;

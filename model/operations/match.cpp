@@ -10,8 +10,10 @@ void generate_region(Case& drawn, const DialectPair& /*dialects*/, const Draw& d
 }
 
 bool shrink_region(const Case& single, const Offer& offer) {
+  if (single.query.limit == 0) return false;
   Case wider = single;
-  return wider.query.limit > 0 && (--wider.query.limit, offer(std::move(wider)));
+  --wider.query.limit;
+  return offer(std::move(wider));
 }
 
 void generate_names(Case& drawn, const DialectPair& dialects, const Draw& draw) {
