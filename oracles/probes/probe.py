@@ -65,7 +65,7 @@ def ask(regex: re.Pattern[Any], subject: str | bytes, start: int, flags: dict[st
     )
     match = call(subject, start, len(subject) - limit)
     if match and "names" in flags:
-        return spans(map(match.span, [0, *filter(None, flags["groups"].split(":"))]))
+        return spans([match.span(), *map(match.span, filter(None, flags["groups"].split(":")))])
     return spans(match.regs) if match else "-"
 
 
