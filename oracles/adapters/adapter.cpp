@@ -87,6 +87,9 @@ Engine start_engine(const Catalog& catalog, Engine engine, const Workspace& work
   // A plugin with no iterator of its own gets ours, whatever the engine that it extends does.
   if (engine.description.adapter == "plugin" && !has(facts.offers, kAllMatches.name))
     engine.dialect.topics.erase("iteration");
+  // A probe that lists every match with its groups can list them without.
+  if (engine.description.adapter == "probe" && has(facts.offers, kWithGroups))
+    facts.offers.emplace_back(kAllMatches.name);
   for (std::string& offered : std::exchange(facts.offers, {})) {
     if (!has(engine.dialect.flags, offered)) engine.dialect.flags.push_back(std::move(offered));
   }

@@ -85,6 +85,10 @@ std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
         }))
       abstain(kMalformed);
     patterns.push_back(read_pattern(pattern, setting));
+    // With 101 groups, `\101` is a reference.
+    if (patterns.back().groups >= 100 &&
+        any_node(pattern, [](const Node& node) { return node.is(Construct::kOctalEscape); }))
+      abstain("an octal escape may be a reference");
   }
   return patterns;
 }

@@ -41,6 +41,11 @@ TEST(SpecOperations, FindsAMatchInEachWay) {
       "patterns 1, 3");
 }
 
+TEST(SpecOperations, DoesNotBlameWhatAManualAllows) {
+  EXPECT_EQ(asking("node", {}, "(?<a>)|(?<a>)", ""), "abstains");
+  EXPECT_EQ(asking("pcre2", {}, join(Strings(101, "()"), "") + "\\101", "A"), "abstains");
+}
+
 TEST(SpecOperations, EndsARegionAsTheDialectDoes) {
   EXPECT_EQ(asking("python", {"region"}, "a$", "aé", 1), "(0,1)");
   EXPECT_EQ(asking("java", {"region"}, "a$", "aé", 1), "nomatch");
