@@ -84,6 +84,26 @@ void add_operation(const std::string& operation, Strings& flags) {
     flags.push_back(operation);
 }
 
+std::string fault_in_arguments(const StoredCase& stored, bool has_replacement) {
+  const Query query = query_with(stored.flags.names());
+  const Operation* operation = query.operation;
+  const auto misfit = [&](std::string_view what) {
+    return fmt::format("{} does not go with the operation `{}`", what, operation->name);
+  };
+  for (const std::string& flag : stored.flags.names()) {
+    if (belongs_to_an_operation(flag) && flag != operation->name &&
+        !(has(operation->options, flag) && query.flags.has(flag)))
+      return misfit("`" + flag + "`");
+  }
+  if (has_replacement != (operation == &kReplace))
+    return has_replacement ? misfit("a replacement")
+                           : "the operation `replace` needs a replacement";
+  if (stored.limit > 0 && !has(std::array{&kSplit, &kRegionMatch, &kMatchEnds}, operation))
+    return misfit("a limit");
+  if (stored.limit == 1 && operation == &kSplit) return "the limit of a split is 2 or more";
+  return stored.offset > 0 && !operation->takes_offset ? misfit("an offset") : "";
+}
+
 StoredCase typed_case(const Options& options, std::string_view command) {
   if (!options.subject && options.subject_file.empty())
     throw Error("{} needs --subject or --subject-file", command);
@@ -98,21 +118,9 @@ StoredCase typed_case(const Options& options, std::string_view command) {
                    .text = {options.subject ? *options.subject : read_input(options.subject_file)},
                    .replacement = options.replacement.value_or(""),
                    .limit = options.limit};
-  const Query query = query_with(typed.flags.names());
-  const Operation* operation = query.operation;
-  const Flags asked = query.options();
-  for (const std::string& flag : typed.flags.names()) {
-    if (belongs_to_an_operation(flag) && flag != operation->name &&
-        !(has(operation->options, flag) && asked.has(flag)))
-      throw Error("`{}` does not go with the operation `{}`", flag, operation->name);
-  }
-  if (options.replacement.has_value() != (operation == &kReplace))
-    throw Error("--replacement and --operation replace go together");
-  if (typed.limit > 0 && !has(std::array{&kSplit, &kRegionMatch, &kMatchEnds}, operation))
-    throw Error("--limit does not go with the operation `{}`", operation->name);
-  if (typed.limit == 1 && operation == &kSplit) throw Error("--limit for a split is 2 or more");
-  if (typed.offset > 0 && !operation->takes_offset)
-    throw Error("--offset does not go with the operation `{}`", operation->name);
+  if (const std::string fault = fault_in_arguments(typed, options.replacement.has_value());
+      !fault.empty())
+    throw Error("{}", fault);
   if (typed.offset > typed.text.content.size())
     throw Error("--offset lies past the end of the subject");
   return typed;

@@ -27,6 +27,9 @@ WrittenOptions written_options(const StoredCase& stored);
 bool is_implied(std::string_view operation);
 void add_operation(const std::string& operation, Strings& flags);
 
+// What is wrong if the options, limit or offset do not suit the operation; empty if they do.
+std::string fault_in_arguments(const StoredCase& stored, bool has_replacement);
+
 // The case that the options of `shrink` or `ask` describe.
 StoredCase typed_case(const Options& options, std::string_view command);
 

@@ -69,6 +69,10 @@ int shrink_command(const Options& options) {
     throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, dialects.flags));
   }
 
+  if (!dialects.can_respell_template(given.query))
+    throw Error("`{}` has no way to write this replacement; --reference spec does",
+                suite.reference_name());
+
   FixedSource source{"given", {}, false};
   for (const Law& law : dialects.self ? laws() : std::span<const Law>()) {
     if (Query rewritten = given.query; rewrite(rewritten, law.name, dialects))

@@ -25,12 +25,14 @@ StoredCase read_step(Fields& fields) {
   if (std::string operation; fields.read_choice("operation", operation_names(), operation))
     add_operation(operation, flags);
   stored.flags = Flags(flags);
-  fields.read_bytes("replacement", stored.replacement);
+  const bool has_replacement = fields.read_bytes("replacement", stored.replacement);
   fields.read_bytes("reference_replacement", stored.reference_replacement);
   fields.read("limit", stored.limit);
   fields.read("offset", stored.offset);
   if (stored.offset > stored.text.content.size())
     throw fields.error("offset", "`offset` lies past the end of the subject");
+  if (const std::string fault = fault_in_arguments(stored, has_replacement); !fault.empty())
+    throw fields.error("operation", fault);
   fields.read_choice("law", law_names(), stored.law);
   fields.read("native", stored.native);
   fields.read("globs", stored.globs);

@@ -65,6 +65,9 @@ std::vector<Replayed> replay(Pair& pair, std::span<const LedgerCase> cases,
     single.must_answer = cases[i].must_agree;
     if (const std::string_view flag = dialects.missing_flag(single.query); !flag.empty()) {
       results[i] = {kNoAnswer, {recorded.stored}, fmt::format("a side lacks the flag `{}`", flag)};
+    } else if (!dialects.can_respell_template(single.query)) {
+      results[i] = {
+          kNoAnswer, {recorded.stored}, "the reference has no way to write its replacement"};
     } else if (is_paging_fault(recorded.kind)) {
       results[i] = replay_pages(pair, recorded, corpora);
     } else {

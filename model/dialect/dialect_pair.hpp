@@ -52,6 +52,9 @@ struct DialectPair {
   [[nodiscard]] bool admits(const Node& pattern) const;
   // Whether both sides read its template alike, if it has one.
   [[nodiscard]] bool admits_template(const Query& query) const;
+  [[nodiscard]] bool can_respell_template(const Query& query) const {
+    return print(query.replacement, reference.replacement_for(query.flags)).has_value();
+  }
   // The first of its flags that a side or its operation lacks; empty if there is none.
   [[nodiscard]] std::string_view missing_flag(const Query& query) const;
 

@@ -103,15 +103,25 @@ TEST(Operations, ShrinkRefusesArgumentsThatDoNotFit) {
   const Strings given{"shrink", "--engine", "pcre2", "--pattern", "a", "--subject", "a"};
   for (const auto& [arguments, message] : std::vector<std::pair<Strings, std::string>>{
            {{"--operation", "replce"}, "there is no operation `replce`"},
-           {{"--operation", "replace"}, "--replacement and --operation replace go together"},
+           {{"--operation", "replace"}, "`replace` needs a replacement"},
            {{"--flags", "partial-hard"}, "`partial-hard` does not go with the operation `match`"},
-           {{"--limit", "2"}, "--limit does not go with the operation `match`"},
+           {{"--limit", "2"}, "a limit does not go with the operation `match`"},
            {{"--offset", "2"}, "--offset lies past the end"},
            {{"--operation", "split"}, "`pcre2` does not offer the operation `split`"}}) {
     const Ran ran = folder.harness(given + arguments);
     EXPECT_EQ(ran.status, 2);
     EXPECT_TRUE(says(ran.errors, message));
   }
+}
+
+TEST(Operations, AnEntryThatForgetsItsOperationIsAnError) {
+  const Folder folder;
+  folder.write("regressions/a.toml",
+               "[[entry]]\nengine = 'pcre2-jit'\nreference = 'pcre2'\npattern = 'a'\nsubject = "
+               "'a'\nreplacement = 'b'\n");
+  const Ran ran = folder.harness({"--engine", "pcre2-jit", "--source", "regressions"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_TRUE(says(ran.errors, "a replacement does not go with the operation `match`"));
 }
 
 // A plugin answers in the worker, and through plugin-host when it is replayed.
