@@ -26,27 +26,27 @@ std::string_view text_in(const char (&buffer)[kSize]) {  // NOLINT(*-avoid-c-arr
 std::string or_empty(const char* text) { return text == nullptr ? "" : text; }
 
 // Gathers what a plugin adds to its answer.
-struct Gatherer : harness_answer {
+struct PluginAnswer : harness_answer {
   Matches matches{};
   Pieces pieces{};
   Numbers numbers{};
   bool ragged = false;  // its matches do not all have the same number of groups
 
-  Gatherer() : harness_answer{on_match, on_text, on_number} {}
+  PluginAnswer() : harness_answer{on_match, on_text, on_number} {}
 
   static void on_match(harness_answer* self, const ptrdiff_t* spans, size_t pairs) {
-    auto& gathered = *static_cast<Gatherer*>(self);
+    auto& gathered = *static_cast<PluginAnswer*>(self);
     Matches& matches = gathered.matches;
     gathered.ragged |= pairs == 0 || (!matches.items.empty() && pairs != matches.stride);
     matches.stride = pairs;
     for (size_t i = 0; i < pairs; ++i) matches.items.push_back({spans[2 * i], spans[2 * i + 1]});
   }
   static void on_text(harness_answer* self, const char* text, size_t size) {
-    auto& piece = static_cast<Gatherer*>(self)->pieces.items.emplace_back();
+    auto& piece = static_cast<PluginAnswer*>(self)->pieces.items.emplace_back();
     if (text != nullptr) piece.emplace(text, size);
   }
   static void on_number(harness_answer* self, size_t number) {
-    static_cast<Gatherer*>(self)->numbers.items.push_back(static_cast<int64_t>(number));
+    static_cast<PluginAnswer*>(self)->numbers.items.push_back(static_cast<int64_t>(number));
   }
 
   Answer answer_to(const Query& query, int code) && {
@@ -174,10 +174,10 @@ void PluginLibrary::ask(const std::string& subject, size_t end, const Query& que
                                   arguments.replacement.size(),
                                   query.flags.has(kAllMatches.name) ? 1 : 0,
                                   names.data()};
-  Gatherer gatherer;
-  const int code = ask_(engine_.get(), &question, &gatherer, blank_error());
+  PluginAnswer gathered;
+  const int code = ask_(engine_.get(), &question, &gathered, blank_error());
   if (code < 0) return fail(code, Reason::kError, answer);
-  answer = std::move(gatherer).answer_to(query, code);
+  answer = std::move(gathered).answer_to(query, code);
 }
 
 void PluginLibrary::match(const std::string& subject, size_t offset, Answer& answer) {
