@@ -5,7 +5,7 @@ namespace harness::test {
 namespace {
 
 // Each pattern is in the engine's own spelling, and no release is known to get it wrong.
-struct Asked {
+struct AskedInMode {
   std::string engine;
   std::string pattern;
   Strings flags;
@@ -13,8 +13,8 @@ struct Asked {
   std::string answer;
 };
 
-void expect_both_to_answer(const std::vector<Asked>& rows) {
-  for (const Asked& row : rows) {
+void expect_both_to_answer(const std::vector<AskedInMode>& rows) {
+  for (const AskedInMode& row : rows) {
     const Folder folder;
     folder.write("subject", row.subject);
     Strings arguments{"ask",       "--engine",       row.engine, "--pattern",
