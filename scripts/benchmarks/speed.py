@@ -121,6 +121,13 @@ def probes(cases: int) -> None:
         )
 
 
+def bare_time(engine: str, cases: int, *more: object) -> float:
+    """For both sides. Go has a probe, and the other engines timed here have plugins."""
+    if engine == "go":
+        return 2 * probe_time(engine, engine, cases, *more)
+    return float(bare_loop(engine, engine, cases, *more).split()[1])
+
+
 def operations(cases: int) -> None:
     """Each engine against itself, so that no time goes on shrinking."""
     for engine, names, count in [
@@ -133,10 +140,7 @@ def operations(cases: int) -> None:
         for name in names.split():
             only = ("--operation", name)
             cost, _ = explore(engine, engine, count, *GRAMMAR, *only, "--jobs", 1)
-            if engine == "go":
-                bare = 2 * probe_time(engine, engine, count, *only)
-            else:
-                bare = float(bare_loop(engine, engine, count, *only).split()[1])
+            bare = bare_time(engine, count, *only)
             print(
                 f"{name} on {engine}: {count / cost.cpu:,.0f} cases/s a core; the bare loop makes {count / bare:,.0f}: {bare / cost.cpu:.0%}"
             )

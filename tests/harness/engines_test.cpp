@@ -173,7 +173,8 @@ TEST(Probes, MayAnswerOnlyWhetherThereIsAMatch) {
   write_probe(folder, "\"offsets=characters\"", "\"offsets=characters\", \"answers=match\"",
               kLikePython);
   std::string probe = folder.read("probe.py");
-  probe.insert(probe.find("    return \",\".join"), "    return '+' if spans else '-'\n");
+  probe.insert(probe.find("    return \",\".join"), "    return '+'\n");
+  probe.erase(probe.find("with-groups,"), std::string_view("with-groups,").size());
   folder.write("probe.py", probe);
   const Ran checked = folder.harness({"selftest", "--engine", "mine"});
   EXPECT_EQ(checked.status, 0) << checked;

@@ -49,7 +49,7 @@ TEST_P(Adapters, KeepToWhatTheirEnginesDocument) {
   }
   if (!has(dialect.topics, std::pair<const std::string, std::string>("preference", "longest"))) {
     const auto stance = dialect.topics.find("iteration");
-    const bool retries = stance != dialect.topics.end() && stance->second == "retries";
+    const bool retries = stance != dialect.topics.end() && stance->second.starts_with("retries");
     EXPECT_EQ(ask("|a", "a", {"all"}), retries ? "(0,0)(0,1)(1,1)" : "(0,0)(1,1)");
   }
 

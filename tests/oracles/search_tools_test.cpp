@@ -79,7 +79,7 @@ TEST(ToolOutput, WhatIsPrintedIsCheckedWithNoReference) {
   for (const auto& [fault, type] :
        std::vector<std::pair<std::string, std::string>>{{" | sed p", "order"},
                                                         {" | tac", "order"},
-                                                        {" | sed s/x/z/", "text"},
+                                                        {" | sed s/x1/z1/", "text"},
                                                         {"; exit 1", "status"}}) {
     const Ran ran = run(grep + fault, "");
     ASSERT_EQ(ran.status, 1) << fault << ran;
