@@ -38,5 +38,6 @@ jobs:
         with:
           node-version: 26
       - run: .ci/run
+      - run: scripts/backtest --corpus seeds/corpus --seed 1
       - run: HARNESS_BUILD=$PWD/build-sanitize HARNESS_SANITIZE=ON scripts/test
       - run: scripts/fuzz-parsers 20
