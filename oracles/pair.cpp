@@ -109,8 +109,8 @@ const Reply& Side::ask(const Case& question, Strings patterns, Patience patience
   return reply(0);
 }
 
-const Reply& Side::redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
-                                   Patience patience) {
+void Side::redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
+                           Patience patience) {
   const Case& question = *requests_[number].question;
   // Steps with one query share a request, and so a compiled pattern.
   std::vector<Case> calls;
@@ -126,7 +126,6 @@ const Reply& Side::redo_with_steps(size_t number, const std::function<Strings(co
   fresh.finish(patience);
   replies_[number].assign_range(
       std::span(fresh.reply(calls.size() - 1)).last(question.own_texts.size()));
-  return replies_[number];
 }
 
 Pair::Pair(const Sides& sides, const Workspace& workspace)

@@ -53,8 +53,8 @@ class Side {
   // Prepares, starts and finishes one case.
   const Reply& ask(const Case& question, Strings patterns, Patience patience);
   // Answers one request of the batch again, in a fresh process and after its earlier calls.
-  const Reply& redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
-                               Patience patience);
+  void redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
+                       Patience patience);
 
  private:
   const Engine& engine_;

@@ -26,13 +26,14 @@ SuiteRun replay_suite(Project& project, const Report& stored, const SuiteReport&
     const Finding& finding = old.findings[i];
     const auto again = std::ranges::find(run.report.findings, finding.id, &Finding::id);
     if (again == run.report.findings.end()) {
-      if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees, &Replayed::state) >
-          0) {
-        finding.form().evidence.flaky&& finding.fails()
-            ? run.report.problems.push_back(
-                  finding.id +
-                  " did not repeat, but it is flaky, so this cannot tell whether it is fixed")
-            : run.report.notes.push_back(finding.id + " no longer differs");
+      if (std::ranges::count(run.entries[i].cases, Replayed::State::kAgrees, &Replayed::state) == 0)
+        continue;
+      if (finding.form().evidence.flaky && finding.fails()) {
+        run.report.problems.push_back(
+            finding.id +
+            " did not repeat, but it is flaky, so this cannot tell whether it is fixed");
+      } else {
+        run.report.notes.push_back(finding.id + " no longer differs");
       }
     } else if (again->status == Status::kNew || again->status == Status::kOld) {
       const Evidence evidence = again->form().evidence;

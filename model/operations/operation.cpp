@@ -13,6 +13,11 @@ bool belongs_to_an_operation(std::string_view flag) {
   });
 }
 
+std::optional<Kind> compare_output(const Answer& engine, const Answer& reference, Keeps keeps) {
+  return keeps != Keeps::kCaptures || engine == reference ? std::nullopt
+                                                          : std::optional(Kind::kOutput);
+}
+
 void add_group(Query& query, const DialectPair& dialects, const Draw& draw, bool named) {
   using enum Construct;
   Node& root = query.patterns.front();

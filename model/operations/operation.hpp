@@ -36,6 +36,8 @@ constexpr std::string_view kHardPartial = "partial-hard";
 constexpr std::string_view kStreamed = "streamed";
 
 std::optional<Kind> compare_first_match(const Answer& engine, const Answer& reference, Keeps keeps);
+// For a replace or a split, whose result may hold groups.
+std::optional<Kind> compare_output(const Answer& engine, const Answer& reference, Keeps keeps);
 
 struct Operation {
   // Among a dialect's flags, a stored case's flags and a probe's, any but `match` has this name.

@@ -99,11 +99,6 @@ void generate_replace(Case& drawn, const DialectPair& dialects, const Draw& draw
   }
 }
 
-std::optional<Kind> compare_replace(const Answer& engine, const Answer& reference, Keeps keeps) {
-  return keeps != Keeps::kCaptures || engine == reference ? std::nullopt
-                                                          : std::optional(Kind::kOutput);
-}
-
 bool shrink_replace(const Case& single, const Offer& offer) {
   using Token = ReplacementToken;
   const Replacement& tokens = single.query.replacement;
@@ -139,7 +134,7 @@ const Operation kReplace{.name = "replace",
                          .takes_offset = false,
                          .options = {"all", kExtendedTemplate},
                          .generate = generate_replace,
-                         .compare = compare_replace,
+                         .compare = compare_output,
                          .shrink = shrink_replace};
 
 }  // namespace harness

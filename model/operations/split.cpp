@@ -12,11 +12,6 @@ void generate_split(Case& drawn, const DialectPair& dialects, const Draw& draw) 
   if (draw(4) == 0) add_group(drawn.query, dialects, draw, false);
 }
 
-std::optional<Kind> compare_split(const Answer& engine, const Answer& reference, Keeps keeps) {
-  return keeps != Keeps::kCaptures || engine == reference ? std::nullopt
-                                                          : std::optional(Kind::kOutput);
-}
-
 bool shrink_split(const Case& single, const Offer& offer) {
   for (const uint64_t limit : {uint64_t{0}, kLeastLimit}) {
     Case simpler = single;
@@ -33,7 +28,7 @@ const Operation kSplit{.name = "split",
                        .complexity = 2,
                        .takes_offset = false,
                        .generate = generate_split,
-                       .compare = compare_split,
+                       .compare = compare_output,
                        .shrink = shrink_split};
 
 }  // namespace harness
