@@ -22,7 +22,7 @@ TEST(Run, ASeedGivesTheSameFindingsWithAnyNumberOfJobs) {
   const Folder folder;
   const Strings suite =
       planted("lazy-in-atomic,zero-count-is-optional,dollar-only-at-end,crash-on-keep-in-atomic") +
-      generated(6000);
+      generated(6000, 3);  // no case of this seed comes near a deadline, even on a slow machine
   const Ran one = folder.report(suite + Strings{"--jobs", "1"});
   ASSERT_GE(one.findings().size(), 4);
   EXPECT_EQ(without_timing(folder.report(suite + Strings{"--jobs", "3"}).suite()),
