@@ -66,8 +66,12 @@ target_include_directories(oracles_layer PUBLIC oracles/include)
 harness_layer(harness
   generators_layer causes_layer oracles_layer CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(harness_layer PUBLIC HARNESS_VERSION="${PROJECT_VERSION}")
+# This folder is the slowest to compile, and a run spends little of its time there.
+target_compile_options(harness_layer PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${HARNESS_SANITIZE}>>>:-O1>)
 
-add_executable(harness harness/main.cpp)
+# The linker keeps the first copy of each inline function, so the fully optimised ones come first.
+add_executable(harness harness/main.cpp $<TARGET_OBJECTS:model_layer> $<TARGET_OBJECTS:generators_layer>
+  $<TARGET_OBJECTS:oracles_layer> $<TARGET_OBJECTS:shrinkers_layer> $<TARGET_OBJECTS:causes_layer>)
 target_link_libraries(harness PRIVATE harness_layer)
 add_executable(plugin-host oracles/adapters/plugin/host/main.cpp)
 target_link_libraries(plugin-host PRIVATE oracles_layer)

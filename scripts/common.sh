@@ -23,16 +23,18 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs the packages named in scripts/packages/NAME.txt.
+# need_list NAME... installs the packages named in each scripts/packages/NAME.txt.
 need_list() {
   local packages
-  mapfile -t packages < <(grep -hv -e '^#' -e '^$' "$root/scripts/packages/$1.txt")
+  mapfile -t packages < <(cd "$root/scripts/packages" && grep -hv -e '^#' -e '^$' "${@/%/.txt}")
   need_packages "${packages[@]}"
 }
 
-# Installs PyPI packages into the build folder's own environment.
-need_python() {
-  local version
+# Installs PyPI packages into the build folder's own environment. Scripts that run at once take turns.
+need_python() (
+  mkdir -p "$build"
+  exec 9>"$build/venv.lock"
+  flock 9
   version=$(<"$root/.python-version")
   if [[ ! -x $build/venv/bin/pip || ! -d $build/venv/lib/python$version ]]; then
     if ! command -v "python$version" >/dev/null; then
@@ -42,7 +44,7 @@ need_python() {
     "python$version" -m venv --clear "$build/venv"
   fi
   "$build/venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: "$@" >&2
-}
+)
 
 # at_least MINIMUM VERSION
 at_least() { printf '%s\n' "$1" "$2" | sort --check=quiet --version-sort; }
@@ -82,13 +84,18 @@ need_toolchain() {
 # The option that makes a clang tool use GCC 16's standard library, and not the system's older one.
 gcc_for_clang() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
 
-# build_target TARGET [CMAKE OPTION...]. Configuring every time picks up newly installed engines.
-# HARNESS_BATCH sets how many files are compiled together, and the build folder remembers it.
-build_target() {
-  local target=$1
-  shift
+# configure [CMAKE OPTION...]. HARNESS_BATCH sets how many files are compiled together, and the build
+# folder remembers it.
+configure() {
   need_toolchain
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \
     ${HARNESS_BATCH:+"-DCMAKE_UNITY_BUILD_BATCH_SIZE=$HARNESS_BATCH"} "$@" >/dev/null
-  cmake --build "$build" --target "$target" | sed -u '/^ninja: no work\|Re-checking globbed/d' >&2
+}
+
+compile() { cmake --build "$build" --target "$@" | sed -u '/^ninja: no work\|Re-checking globbed/d' >&2; }
+
+# build_target TARGET [CMAKE OPTION...]. Configuring every time picks up newly installed engines.
+build_target() {
+  configure "${@:2}"
+  compile "$1"
 }

@@ -2,12 +2,16 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
-add_executable(harness_tests ${test_sources})
-target_link_libraries(harness_tests PRIVATE harness_layer GTest::gtest_main)
+# A library of their own, so that they are compiled without waiting for the program.
+add_library(test_objects OBJECT ${test_sources})
+target_link_libraries(test_objects PUBLIC harness_layer GTest::gtest)
 # Tests spend their time in the program and the engines, so optimising them only slows the build.
-target_compile_options(harness_tests PRIVATE -O0)
-target_compile_definitions(harness_tests PRIVATE
+target_compile_options(test_objects PRIVATE -O0)
+target_compile_definitions(test_objects PRIVATE
   HARNESS_BUILD_DIR="${PROJECT_BINARY_DIR}" HARNESS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_executable(harness_tests)
+# The main of GoogleTest comes before that of libFuzzer.
+target_link_libraries(harness_tests PRIVATE GTest::gtest_main test_objects)
 add_dependencies(harness_tests harness)
 gtest_discover_tests(harness_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 

@@ -3,6 +3,7 @@
 // planted_faults.hpp there are misbehaviours, each set off by a pattern that holds `zz`, and
 // `leak`, which any pattern sets off. A name `FROM:TO`, in hex, puts one token in the place of
 // another.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -19,6 +20,14 @@
 
 namespace planted {
 namespace {
+
+// Huge pages reach the memory limit with far fewer page faults.
+void leak(size_t bytes) {
+  void* block = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) throw std::bad_alloc();
+  ::madvise(block, bytes, MADV_HUGEPAGE);
+  std::memset(block, 'x', bytes);
+}
 
 size_t through(std::string_view text, char closer, size_t from) {
   return std::min(text.find(closer, from), text.size() - 1) + 1;
@@ -144,7 +153,7 @@ class Planted {
       misbehave_once();
     if (triggered_ && on("give-up")) return HARNESS_LIMIT;
     if (triggered_ && on("decline")) return HARNESS_UNSUPPORTED;
-    if (on("leak")) hoard_.emplace_back(size_t{4} << 20U, 'x');
+    if (on("leak")) leak(size_t{4} << 20U);
     const int code = compile_(real_.get(), pattern.data(), pattern.size(), flags, &error);
     if (code != HARNESS_COMPILED || (faults_.empty() && swaps_.empty())) return code;
     std::string wrong;
@@ -216,7 +225,7 @@ class Planted {
     for (int i = 0; on("flood") && i < 2000; ++i) {
       (void)std::fprintf(i % 2 == 0 ? stdout : stderr, "%1000s\n", "noise");
     }
-    while (on("bloat")) hoard_.emplace_back(size_t{64} << 20U, 'x');
+    while (on("bloat")) leak(size_t{64} << 20U);
   }
 
   void* library_;
@@ -231,7 +240,6 @@ class Planted {
   bool triggered_ = false;
   int triggers_ = 0;
   int plain_patterns_ = 0;
-  std::vector<std::string> hoard_;
   std::array<ptrdiff_t, 2048> offsets_{};
 };
 
