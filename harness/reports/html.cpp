@@ -1,4 +1,5 @@
 // One page with no scripts, which loads nothing, so that it can be opened from a CI artifact.
+#include "harness/reports/findings_table.hpp"
 #include "harness/reports/markup.hpp"
 #include "harness/reports/plot.hpp"
 #include "harness/reports/report.hpp"
@@ -28,6 +29,10 @@ table { border-collapse: collapse; margin: .5rem 0 }
 th, td { text-align: left; vertical-align: baseline; padding: .1rem 1rem .1rem 0 }
 th { color: var(--dim); font-weight: normal; overflow-wrap: normal }
 .counts td + td, .counts th + th { text-align: right; overflow-wrap: normal }
+.findings { width: 100% }
+.findings tr + tr { border-top: 1px solid var(--faint) }
+.findings td { white-space: nowrap }
+.findings tr > :last-child { text-align: right }
 .subject, .copy { background: #8881; padding: .2rem .5rem; border-radius: 3px }
 .copy { user-select: all; margin: .4rem 0 }
 mark { background: #f5a62366; color: inherit; border-bottom: 2px solid #d80 }
@@ -52,6 +57,25 @@ std::string paragraphs(const Strings& texts, std::string_view style) {
 
 std::string disclosure(const std::string& title, const std::string& body) {
   return fmt::format("<details><summary>{}</summary>\n{}</details>\n", title, body);
+}
+
+std::string findings_html(const Report& report) {
+  const FindingsTable table = findings_table(report.suites);
+  if (table.rows.empty()) return "";
+  const bool several = report.suites.size() > 1;
+  std::string html = fmt::format(
+      "<table class=\"findings\"><tr>{}<th>finding<th>wrong<th>kind<th>pattern<th>hits\n",
+      several ? "<th>suite" : "");
+  for (const FindingRow& row : table.rows) {
+    html += fmt::format(
+        "<tr>{0}<td>{1} <a href=\"#{2}\">{2}</a><td>{3}<td>{4}<td><code>{5}</code><td>{6}\n",
+        several ? "<td>" + markup_text(row.suite) : "", row.status, markup_text(row.id), row.wrong,
+        row.kind, markup_text(row.pattern), row.hits);
+  }
+  return html + "</table>\n" +
+         (table.omitted.empty()
+              ? ""
+              : paragraphs({table.omitted + ". Each suite lists its own below."}, "note"));
 }
 
 std::string finding_article(const Report& report, const SuiteReport& suite,
@@ -123,7 +147,7 @@ std::string to_html(const Report& report) {
   std::string html =
       fmt::format("{0}<title>harness: {1}</title>\n<h1>{1}</h1>\n<p>harness {2}, seed {3}.</p>\n",
                   kPageHead, report.summary(), markup_text(report.version), report.seed);
-  html += paragraphs(report.notes, "note");
+  html += findings_html(report) + paragraphs(report.notes, "note");
   for (const SuiteReport& suite : report.suites) html += suite_html(report, suite);
   return html + "</html>\n";
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "harness/reports/report.hpp"
+#include "harness/reports/findings_table.hpp"
 #include "harness/search/query_report.hpp"
 
 namespace harness {
@@ -14,6 +14,24 @@ std::string fence_for(std::string_view text, size_t least) {
   std::string fence(least, '`');
   while (text.find(fence) != std::string_view::npos) fence += '`';
   return fence;
+}
+
+std::string findings_markdown(const Report& report) {
+  const FindingsTable table = findings_table(report.suites);
+  if (table.rows.empty()) return "";
+  const bool several = report.suites.size() > 1;
+  std::string text =
+      fmt::format("{}| finding | wrong | kind | pattern | hits |\n{}|---|---|---|---|--:|\n",
+                  several ? "| suite " : "", several ? "|---" : "");
+  for (const FindingRow& row : table.rows) {
+    text += fmt::format("{}| {} {} | {} | {} | {} | {} |\n",
+                        several ? "| " + markdown_text(row.suite) + " " : "", row.status,
+                        markdown_text(row.id), row.wrong, row.kind, markdown_code(row.pattern),
+                        row.hits);
+  }
+  return text + (table.omitted.empty()
+                     ? "\n"
+                     : "\n" + table.omitted + ". Each suite lists its own below.\n\n");
 }
 
 std::string finding_section(const Report& report, const SuiteReport& suite,
@@ -96,6 +114,7 @@ std::string markdown_folded(const std::string& title, const std::string& header,
 
 std::string to_markdown(const Report& report) {
   std::string text = fmt::format("# harness: {}\n\nSeed {}.\n\n", report.summary(), report.seed);
+  text += findings_markdown(report);
   for (const std::string& note : report.notes) text += "Note: " + markdown_text(note) + "\n\n";
   for (const SuiteReport& suite : report.suites) text += suite_section(report, suite);
   return text;

@@ -1,20 +1,37 @@
 #include <utility>
 
-#include "harness/reports/report.hpp"
+#include "harness/reports/findings_table.hpp"
 
 namespace harness {
 namespace {
 
 constexpr size_t kCasesPrinted = 6;
 
-// The most known findings to list. Only those with two or more hits are listed.
-constexpr size_t kKnownListed = 40;
+// An entry takes ten lines or more, so only this many are printed.
+constexpr size_t kEntriesPrinted = 3;
 
 std::string headline(const Finding& finding) {
-  std::string status(name(finding.status));
-  if (finding.fails()) std::ranges::transform(status, status.begin(), toupper);
-  return fmt::format("{} {} {}, {}", status, visible(finding.id),
+  return fmt::format("{} {} {}, {}", shown_status(finding), visible(finding.id),
                      name(finding.form().evidence.kind), counted(finding.hits(), "hit"));
+}
+
+std::string findings_text(const SuiteReport& suite, bool whole) {
+  const FindingsTable table = findings_table({&suite, 1}, whole);
+  if (table.rows.empty()) return "";
+  std::vector<std::array<std::string, 5>> lines{{"finding", "wrong", "kind", "hits", "pattern"}};
+  for (const FindingRow& row : table.rows)
+    lines.push_back(
+        {row.status + " " + row.id, row.wrong, row.kind, std::to_string(row.hits), row.pattern});
+  std::array<size_t, 4> widths{};
+  for (const auto& line : lines) {
+    for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  std::string text = "\n";
+  for (const auto& [finding, wrong, kind, hits, pattern] : lines) {
+    text += fmt::format("  {:{}}  {:{}}  {:{}}  {:>{}}  {}\n", finding, widths[0], wrong, widths[1],
+                        kind, widths[2], hits, widths[3], pattern);
+  }
+  return text + (table.omitted.empty() ? "" : "  " + table.omitted + ". --verbose shows all.\n");
 }
 
 std::string construct_table(const Tally& tally) {
@@ -23,10 +40,7 @@ std::string construct_table(const Tally& tally) {
          construct_rows(tally, kRow);
 }
 
-}  // namespace
-
-std::string to_text(const Report& report, const SuiteReport& suite, const Finding& finding,
-                    const TextStyle& style) {
+std::string card_text(const SuiteReport& suite, const Finding& finding, const TextStyle& style) {
   auto details = details_of(suite, finding);
   // The command should run as it stands, wherever the program is.
   if (!finding.replay.empty())
@@ -39,11 +53,44 @@ std::string to_text(const Report& report, const SuiteReport& suite, const Findin
     for (const std::string_view line : split(value, "\n"))
       text += fmt::format("  {:{}}  {}\n", std::exchange(label, ""), width, line);
   }
-  if (!finding.entry.empty() || is_abbreviated(finding.form().evidence.stored)) return text;
-  text += "\n";
+  return text;
+}
+
+bool has_entry_to_paste(const Finding& finding) {
+  return finding.entry.empty() && !is_abbreviated(finding.form().evidence.stored);
+}
+
+std::string entry_text(const Report& report, const SuiteReport& suite, const Finding& finding) {
+  std::string text = "\n";
   const std::string entry = write_entry(entry_for(report, suite, finding), kCasesPrinted);
   for (const std::string_view line : lines_of(entry)) text.append("  ").append(line);
   return text;
+}
+
+std::string cards_text(const Report& report, const SuiteReport& suite, const TextStyle& style) {
+  std::string text;
+  size_t entries = 0;
+  for (const Finding& finding : suite.findings) {
+    if (!finding.fails() && !style.known) continue;
+    text += card_text(suite, finding, style);
+    if (has_entry_to_paste(finding) && (++entries <= kEntriesPrinted || style.verbose))
+      text += entry_text(report, suite, finding);
+  }
+  if (entries <= kEntriesPrinted || style.verbose) return text;
+  return text + fmt::format(
+                    "\nOnly the first {} of {} ledger entries were printed. --verbose prints them "
+                    "all, and "
+                    "--markdown FILE\nand --html FILE hold them. --save or --accept REASON writes "
+                    "them to the ledger.\n",
+                    kEntriesPrinted, entries);
+}
+
+}  // namespace
+
+std::string to_text(const Report& report, const SuiteReport& suite, const Finding& finding,
+                    const TextStyle& style) {
+  return card_text(suite, finding, style) +
+         (has_entry_to_paste(finding) ? entry_text(report, suite, finding) : "");
 }
 
 std::string to_text(const Report& report, const SuiteReport& suite, const TextStyle& style) {
@@ -61,18 +108,9 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
     text += fmt::format("  skipped {}: {}\n", number, visible(reason));
   for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";
   for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
-  if (style.verbose) text += construct_table(tally);
-  size_t listed = 0;
-  for (const Finding& finding : suite.findings) {
-    if (finding.fails() || style.known ||
-        (finding.status == Status::kKnown && finding.hits() < 2) || ++listed > kKnownListed)
-      continue;
-    text += fmt::format("  {}: {}\n", headline(finding), show_case(finding.form().evidence.stored));
-  }
-  for (const Finding& finding : suite.findings) {
-    if (finding.fails() || style.known) text += to_text(report, suite, finding, style);
-  }
-  return text;
+  text += findings_text(suite, style.known);
+  if (style.verbose) text += "\n" + construct_table(tally);
+  return text + cards_text(report, suite, style);
 }
 
 }  // namespace harness

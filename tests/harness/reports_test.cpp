@@ -67,6 +67,36 @@ TEST(Reports, HostileTextStaysText) {
   EXPECT_EQ(read.out, "111" + visible(hostile) + "\n") << read;
 }
 
+TEST(Reports, StartWithATableOfFindings) {
+  SuiteReport suite{"one", {"a", {}}, {"b", {}}};
+  for (uint64_t i = 0; i < 30; ++i) {
+    Form form{.evidence = {{.patterns = {fmt::format("a{}|b", i)}, .text = {"x"}}, Kind::kMiss},
+              .hits = i + 1};
+    form.evidence.wrong = Wrong::kReference;
+    suite.findings.push_back(
+        {fmt::format("id{}", i), i < 25 ? Status::kKnown : Status::kNew, {form}});
+  }
+  const Report report{.suites = {suite}};
+  const std::string terminal = to_text(report, suite, {});
+  EXPECT_TRUE(says(terminal, R"(
+  finding     wrong      kind  hits  pattern
+  NEW id25    reference  miss    26  a25|b on "x"
+)"));
+  EXPECT_TRUE(says(terminal, "30  a29|b on \"x\"\n  known id24 "));
+  EXPECT_TRUE(says(terminal, "5 more findings that passed"));
+  EXPECT_EQ(split(terminal, "[[entry]]").size(), 3U + 1);
+  EXPECT_TRUE(says(terminal, "Only the first 3 of 5 ledger entries"));
+  EXPECT_EQ(split(to_text(report, suite, {.verbose = true}), "[[entry]]").size(), 5U + 1);
+
+  const std::string markdown = to_markdown(report);
+  EXPECT_TRUE(says(markdown.substr(0, markdown.find("## one")),
+                   R"(| NEW id29 | reference | miss | <code>a29\|b on "x"</code> | 30 |)"));
+  const std::string html = to_html(report);
+  EXPECT_TRUE(says(html.substr(0, html.find("<h2>")),
+                   R"(NEW <a href="#id29">id29</a><td>reference<td>miss)"));
+  EXPECT_TRUE(says(html, R"(id="id29")"));
+}
+
 class Replaying : public ::testing::Test {
  protected:
   void SetUp() override {
