@@ -67,6 +67,7 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
 }
 
 Case Generator::at(uint64_t seed, uint64_t number) const {
+  if (enumeration_) return enumeration_->at(number);
   const rc::Random random(rc::Random::Key{seed, number, 0, 0});
   const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
   const bool grammar = has(origins_, Origin::kGrammar);
@@ -138,6 +139,7 @@ Case Generator::fill(Outline& outline) const {
     return selector_.select(dice, [&] { return from_corpus(dice, outline.query, outline.style); });
   if (outline.style != Style::kMutant) return from_grammar(outline);
   outline.query.flags.remove("fixed");
+  if (!examples_.empty() && !dice.one_in(4)) return from_example(dice, std::move(outline.query));
   outline.query.patterns.push_back(dice.pick(seeds_));
   return mutated(dice, std::move(outline.query), dice.below(4));
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "generators/breadth.hpp"
+#include "generators/enumeration.hpp"
 #include "generators/outline.hpp"
 #include "generators/patterns.hpp"
 
@@ -27,7 +28,14 @@ class Generator {
             std::vector<Node> seeds, std::vector<const Corpus*> corpora,
             const Operations& operations = {});
 
-  [[nodiscard]] bool empty() const { return origins_.empty(); }
+  // Cases from an engine's own tests. Three in four mutations of a seed then start from one of
+  // them.
+  void use_examples(std::vector<Case> examples) { examples_ = std::move(examples); }
+  // From now on, `at` gives these cases in their order, whatever the seed.
+  void use_enumeration(Enumeration enumeration) { enumeration_ = std::move(enumeration); }
+  [[nodiscard]] const std::optional<Enumeration>& enumeration() const { return enumeration_; }
+
+  [[nodiscard]] bool empty() const { return origins_.empty() && !enumeration_; }
   // RapidCheck's size bounds the number of nodes.
   [[nodiscard]] rc::Gen<Case> cases(Origin origin) const;
   [[nodiscard]] rc::Gen<Case> mutations_of(Case original) const;
@@ -45,6 +53,7 @@ class Generator {
   [[nodiscard]] uint64_t small_count() const { return distinct_.size() * (distinct_.size() + 1); }
   [[nodiscard]] Case small_case(Outline outline, uint64_t number) const;
   [[nodiscard]] Case from_corpus(Dice& dice, Query query, Style style) const;
+  [[nodiscard]] Case from_example(Dice& dice, Query query) const;
   [[nodiscard]] Case mutated(Dice& dice, Query query, uint32_t edits) const;
   [[nodiscard]] Case complete(Dice& dice, Query query, const Alphabet& alphabet) const;
   bool choose_law(Dice& dice, Query& query) const;
@@ -54,6 +63,8 @@ class Generator {
   std::vector<Construct> weighted_;
   std::vector<Construct> distinct_;
   std::vector<Node> seeds_;
+  std::vector<Case> examples_;
+  std::optional<Enumeration> enumeration_;
   std::vector<const Corpus*> corpora_;
   Selector selector_;
   std::vector<Origin> origins_;  // that were asked for, and have something to draw on

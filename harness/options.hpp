@@ -34,6 +34,7 @@ struct Options {
   }
   Strings corpora;
   Strings query_files;
+  Strings seed_files;
   Strings sources;
   Strings operations;
   std::string only;

@@ -1,6 +1,7 @@
 #include "harness/overwrite_guard.hpp"
 
 #include "harness/reports/report.hpp"
+#include "harness/seeds/own_seeds.hpp"
 
 namespace harness {
 namespace {
@@ -12,11 +13,12 @@ std::string role_as_named_input(const Project& project, const Path& output) {
       {"a configuration",
        {options.config, "harness.toml", project.catalog().home() / "suites.toml"}},
       {"a query set", options.query_files},
+      {"a seed file", seed_files_in(options.seed_files)},
       {"the subject file", {options.subject_file}},
       {"the template", {std::filesystem::is_regular_file(options.format) ? options.format : ""}}};
   for (const SuiteSpec& spec : project.suites()) {
     inputs.emplace_back("a query set", spec.query_files);
-    inputs.emplace_back("a seed file", spec.seed_files);
+    inputs.emplace_back("a seed file", seed_files_in(spec.seed_files));
     inputs.emplace_back("a Unicode table", Strings{spec.unicode});
   }
   // `replay r.json --json r.json` may update a report in place, but no other format may replace it.

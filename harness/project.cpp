@@ -42,6 +42,14 @@ void read_base(Fields& fields, const Catalog& catalog, SuiteSpec& spec) {
   read_label(fields, "base", catalog, spec.base);
 }
 
+void read_enumeration(Fields fields, EnumerationSpec& spec) {
+  fields.read("atoms", spec.atoms);
+  if (std::string letters; fields.read("letters", letters)) spec.letters = letters;
+  fields.read("length", spec.length);
+  fields.read("flags", spec.flags);
+  fields.finish();
+}
+
 SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   SuiteSpec spec;
   fields.required("engine");
@@ -61,6 +69,7 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   read_paths(fields, "corpus", spec.corpora);
   read_paths(fields, "seeds", spec.seed_files);
   read_paths(fields, "queries", spec.query_files);
+  if (const auto table = fields.table("exhaustive")) read_enumeration(*table, spec.exhaustive);
   if (fields.read("unicode", spec.unicode))
     spec.unicode = fields.file().parent_path() / spec.unicode;
   if (uint64_t cases = 0; fields.read("generate", cases)) spec.generate = cases;
@@ -165,6 +174,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
   if (!options_.reference.empty()) spec.reference = options_.reference;
   if (!options_.corpora.empty()) spec.corpora = options_.corpora;
   if (!options_.query_files.empty()) spec.query_files = options_.query_files;
+  if (!options_.seed_files.empty()) spec.seed_files = options_.seed_files;
   if (!options_.sources.empty()) spec.sources = options_.sources;
   if (!options_.operations.empty()) spec.operations = options_.operations;
   if (spec.base != kNoBase && name_in(spec.base) != name_in(spec.engine)) spec.base.clear();

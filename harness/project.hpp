@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "generators/enumeration.hpp"
 #include "harness/builds/commit_build.hpp"
 #include "harness/builds/repository.hpp"
 #include "harness/ledger/entry.hpp"
@@ -30,6 +31,7 @@ struct SuiteSpec {
   Strings seed_files;
   Strings query_files;  // in place of the bundled set
   std::string unicode;  // a table to use in place of the bundled one
+  EnumerationSpec exhaustive;
   std::optional<uint64_t> generate;
   std::optional<double> time;
   bool declared = false;  // in harness.toml, so a replay command names it

@@ -4,7 +4,9 @@
 
 #include "generators/axes.hpp"
 #include "harness/operations.hpp"
+#include "harness/run/tally.hpp"
 #include "harness/search/query_set.hpp"
+#include "harness/seeds/own_seeds.hpp"
 #include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
 
@@ -37,7 +39,7 @@ void require_an_answer(Engine& engine, const DialectPair& dialects, const Worksp
               show(answer), answer.message);
 }
 
-std::vector<Node> seeds_for(const Project& project, const Suite& suite) {
+std::vector<Node> seeds_for(const Project& project, const Suite& suite, const Strings& listed) {
   std::vector<Node> seeds;
   for (const std::string& pattern : read_list(project.catalog().home() / "seeds/patterns.txt")) {
     Node seed = parse(pattern, project.catalog().notation());
@@ -46,8 +48,7 @@ std::vector<Node> seeds_for(const Project& project, const Suite& suite) {
       seeds.push_back(std::move(seed));
   }
   Strings own = suite.sides.engine.description.additions.seeds;
-  for (const std::string& file : suite.spec.seed_files)
-    std::ranges::copy(read_list(file), std::back_inserter(own));
+  own.append_range(listed);
   // Repeat the project's few seeds, so that they are drawn about as often as the bundled ones.
   const size_t copies = own.empty() ? 0 : std::max<size_t>(1, seeds.size() / own.size());
   for (const std::string& pattern : own)
@@ -70,6 +71,39 @@ void load_fixed(Suite& suite) {
       suite.notes.push_back(counted(made.held_back, "character") +
                             " held back, as newer than one side's Unicode");
   }
+}
+
+// Runs the tests of the suite's seed files as they are written, and gives all that those files
+// hold.
+OwnSeeds load_own_seeds(const Options& options, const Operations& operations, Suite& suite) {
+  if (!suite.uses("seeds") && !suite.uses("tests")) return {};
+  OwnSeeds own = read_own_seeds(suite.spec.seed_files, suite.dialects(), operations);
+  suite.notes.append_range(own.notes);
+  // Against itself, an engine needs a law for each case, which only the generator chooses.
+  if (!suite.uses("tests") || suite.dialects().self) return own;
+  // The command that replays a listed case has no --operation, so its number cannot depend on one.
+  if (!options.operations.empty() && !own.tests.empty()) {
+    suite.notes.emplace_back("under --operation, tests are only mutated, and not run as written");
+    return own;
+  }
+  FixedSource tests{.name = "tests", .cases = {}, .exact = false};
+  std::ranges::copy_if(own.tests, std::back_inserter(tests.cases),
+                       [&](const Case& test) { return has(operations, test.query.operation); });
+  if (!tests.cases.empty()) suite.fixed.push_back(std::move(tests));
+  return own;
+}
+
+void load_enumeration(const Operations& operations, Suite& suite) {
+  if (!suite.generator->empty()) {
+    throw Error(
+        "the source `exhaustive` takes the whole budget, so run `grammar`, `seeds`, `corpus` and "
+        "`history` without it");
+  }
+  if (suite.spec.operations.size() > 1)
+    throw Error("the source `exhaustive` asks one operation, so name only one");
+  Enumeration enumeration(suite.dialects(), suite.spec.exhaustive, *operations.front());
+  suite.notes.push_back(enumeration.describe());
+  suite.generator->use_enumeration(std::move(enumeration));
 }
 
 // A server that is already running has indexed one folder, and can be asked about nothing else.
@@ -152,8 +186,9 @@ void host_corpora(const Project& project, Suite& suite) {
 }  // namespace
 
 const Strings& source_names() {
-  static const Strings kNames{"regressions", "axes",   "characters", "grammar",
-                              "seeds",       "corpus", "queries",    "history"};
+  static const Strings kNames{
+      "regressions", "axes",    "characters", "grammar", "seeds",
+      "corpus",      "queries", "history",    "tests",   std::string(kExhaustive)};
   return kNames;
 }
 
@@ -189,7 +224,7 @@ void Suite::load_base(Project& project, const std::vector<Entry>& entries) {
 void Suite::load_sources(Project& project) {
   const Operations operations = chosen_operations(spec.operations, sides);
   if (has(operations, &kFirstMatch)) load_fixed(*this);
-  if (spec.operations.empty()) notes.append_range(notes_on_operations(sides));
+  if (spec.operations.empty() && !uses(kExhaustive)) notes.append_range(notes_on_operations(sides));
   std::vector<Origin> origins;
   if (uses("grammar")) origins.push_back(Origin::kGrammar);
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
@@ -208,10 +243,20 @@ void Suite::load_sources(Project& project) {
     fixed.push_back(load_queries(files, project.catalog().notation(), *this));
   }
   host_corpora(project, *this);
+  OwnSeeds own = load_own_seeds(project.options(), operations, *this);
   generator.emplace(dialects(), origins,
-                    uses("seeds") ? seeds_for(project, *this) : std::vector<Node>(), corpora,
-                    operations);
+                    uses("seeds") ? seeds_for(project, *this, own.patterns) : std::vector<Node>(),
+                    corpora, operations);
+  generator->use_examples(std::move(own.tests));
+  if (uses(kExhaustive)) load_enumeration(operations, *this);
   if (generator->empty()) generator.reset();
+}
+
+void Suite::count_size(uint64_t number, Tally& tally) const {
+  const std::optional<Enumeration>& enumeration = generator->enumeration();
+  if (!enumeration) return;
+  const size_t size = enumeration->size_at(number);
+  tally.sizes[size] = {tally.sizes[size].run + 1, enumeration->patterns_of_size(size)};
 }
 
 }  // namespace harness

@@ -13,9 +13,13 @@
 namespace harness {
 
 class Guide;
+struct Tally;
 
 // The reference that stands for the engine itself, on equivalent patterns.
 constexpr std::string_view kSelf = "self";
+
+// The one source that is off unless it is named.
+constexpr std::string_view kExhaustive = "exhaustive";
 
 const Strings& source_names();
 
@@ -43,8 +47,10 @@ struct Suite {
   void load_base(Project& project, const std::vector<Entry>& entries);
   void load_sources(Project& project);
   [[nodiscard]] bool uses(std::string_view source) const {
-    return spec.sources.empty() || has(spec.sources, source);
+    return spec.sources.empty() ? source != kExhaustive : has(spec.sources, source);
   }
+  // If cases are enumerated, counts this generated one among the patterns of its size.
+  void count_size(uint64_t number, Tally& tally) const;
   [[nodiscard]] const DialectPair& dialects() const { return sides.dialects; }
   // The name that the ledger knows the reference by.
   [[nodiscard]] std::string reference_name() const {

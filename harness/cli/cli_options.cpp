@@ -73,6 +73,9 @@ void add_exploration(CLI::App& app, Options& options) {
                  "Only these of: " + join(operation_names(), ", "))
       ->delimiter(',')
       ->type_name("LIST");
+  add_list(app, "--seed-file", options.seed_files,
+           "Patterns or an engine's own tests, to start from; repeatable")
+      ->type_name("FILE");
   add_list(app, "--corpus", options.corpora, "Real files to take queries from; repeatable")
       ->type_name("DIR");
   app.add_option("--only", options.only, "Only patterns that contain this text")

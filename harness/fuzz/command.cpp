@@ -19,6 +19,8 @@ int fuzz_command(const Options& options) {
     if (!suite.generator)
       throw Error("suite `{}` has no source that generates cases, so it cannot be fuzzed",
                   suite.spec.name);
+    if (suite.generator->enumeration())
+      throw Error("the source `exhaustive` has a fixed order, so it cannot be fuzzed");
     std::string place = suite.spec.name;
     std::ranges::replace(place, '/', '_');
     const Path corpus = folder / ("corpus-" + place);

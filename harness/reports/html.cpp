@@ -134,10 +134,12 @@ std::string suite_html(const Report& report, const SuiteReport& suite) {
   std::string known;
   for (const Finding& finding : suite.findings)
     (finding.fails() ? failing : known) += finding_article(report, suite, finding);
+  Strings notes = suite.notes;
+  if (!suite.tally.sizes.empty()) notes.push_back(describe_completeness(suite.tally));
   return fmt::format("<h2>{}</h2>\n<p>{}</p>\n", markup_text(suite.name),
                      markup_text(describe(suite))) +
-         paragraphs(suite.problems, "problem") + paragraphs(suite.notes, "note") +
-         discovery_plot(suite) + tally_tables(suite.tally) + failing +
+         paragraphs(suite.problems, "problem") + paragraphs(notes, "note") + discovery_plot(suite) +
+         tally_tables(suite.tally) + failing +
          (known.empty() ? "" : disclosure("Known differences", known));
 }
 

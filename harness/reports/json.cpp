@@ -223,6 +223,9 @@ void to_json(Json& json, const Tally& tally) {
     json["sources"][source] = {{"cases", counts.cases}, {"checks", counts.checks}};
   for (const auto& [operation, counts] : tally.operations)
     json["operations"][operation] = {{"cases", counts.cases}, {"checks", counts.checks}};
+  for (const auto& [size, counts] : tally.sizes)
+    json["sizes"].push_back({{"size", size}, {"run", counts.run}, {"patterns", counts.patterns}});
+  if (!tally.sizes.empty()) json["complete_size"] = tally.complete_size();
   for (const ConstructInfo& info : kConstructs) {
     const CaseCounts& row = tally.constructs[index(info.construct)];
     if (row.generated > 0) json["constructs"][std::string(info.name)] = counts_json(row);
@@ -241,6 +244,8 @@ void from_json(const Json& json, Tally& tally) {
   const Json operations = json.value("operations", Json::object());
   for (const auto& [operation, counts] : operations.items())
     tally.operations[operation] = {counts.at("cases"), counts.at("checks")};
+  for (const Json& row : json.value("sizes", Json::array()))
+    tally.sizes[row.at("size")] = {row.at("run"), row.at("patterns")};
   for (const auto& [construct, row] : json.at("constructs").items()) {
     const auto* info = std::ranges::find(kConstructs, construct, &ConstructInfo::name);
     if (info != kConstructs.end())

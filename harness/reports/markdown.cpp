@@ -57,6 +57,8 @@ std::string suite_section(const Report& report, const SuiteReport& suite) {
   for (const std::string& problem : suite.problems)
     text += "**Problem:** " + markdown_text(problem) + "\n\n";
   for (const std::string& note : suite.notes) text += "Note: " + markdown_text(note) + "\n\n";
+  if (const std::string reach = describe_completeness(tally); !reach.empty())
+    text += "Note: " + reach + "\n\n";
   std::string known;
   for (const Finding& finding : suite.findings) {
     if (finding.fails()) {

@@ -45,6 +45,17 @@ std::string numbered_replay(const SuiteReport& suite, const Form& form) {
                   : "";
 }
 
+std::string describe_completeness(const Tally& tally) {
+  if (tally.sizes.empty()) return "";
+  const uint64_t complete = tally.complete_size();
+  std::string text = complete == 0 ? "exhaustive: no size is complete"
+                                   : fmt::format("exhaustive: complete up to size {}", complete);
+  if (const auto next = tally.sizes.find(complete + 1); next != tally.sizes.end())
+    text += fmt::format("; of size {}, it ran {} of the {} patterns", next->first, next->second.run,
+                        next->second.patterns);
+  return text;
+}
+
 std::string why_inconclusive(const SuiteReport& suite) {
   const Tally& tally = suite.tally;
   const bool found = !suite.findings.empty();

@@ -114,6 +114,8 @@ std::string describe(const SideReport& side);
 std::string describe(const SuiteReport& suite);
 // "checks by operation: match 9000, all 600"; empty if it only asked for matches.
 std::string describe_operations(const Tally& tally);
+// "exhaustive: complete up to size 3, ..."; empty if that source was not run.
+std::string describe_completeness(const Tally& tally);
 // The case on one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
 // A row for each construct that came up: its name, and the cases generated, compiled and matched.

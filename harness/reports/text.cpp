@@ -107,6 +107,8 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
   for (const auto& [reason, number] : skips)
     text += fmt::format("  skipped {}: {}\n", number, visible(reason));
   for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";
+  if (const std::string reach = describe_completeness(tally); !reach.empty())
+    text += "  " + reach + "\n";
   for (const std::string& problem : suite.problems) text += "  PROBLEM: " + visible(problem) + "\n";
   text += findings_text(suite, style.known);
   if (style.verbose) text += "\n" + construct_table(tally);

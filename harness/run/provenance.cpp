@@ -64,6 +64,7 @@ std::string replay_command_for(const Options& options, const Suite& suite) {
                         base_words(options, suite);
   for (const std::string& corpus : options.corpora) command += option_words("--corpus", corpus);
   for (const std::string& file : options.query_files) command += option_words("--query-file", file);
+  for (const std::string& file : options.seed_files) command += option_words("--seed-file", file);
   if (options.check_paging) command += " --check-paging";
   if (options.check_defaults) command += " --check-defaults";
   if (options.defaults_max_hits)

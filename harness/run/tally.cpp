@@ -32,6 +32,8 @@ void Tally::add(const Tally& other) {
     operations[operation].cases += counts.cases;
     operations[operation].checks += counts.checks;
   }
+  for (const auto& [size, counts] : other.sizes)
+    sizes[size] = {sizes[size].run + counts.run, counts.patterns};
   for (const auto& [reason, number] : other.skips) skips[reason] += number;
   for (size_t i = 0; i < constructs.size(); ++i) constructs[i].add(other.constructs[i]);
 }
@@ -40,6 +42,14 @@ uint64_t Tally::skipped() const {
   uint64_t total = 0;
   for (const auto& [reason, number] : skips) total += number;
   return total;
+}
+
+uint64_t Tally::complete_size() const {
+  uint64_t complete = 0;
+  for (const auto& [size, counts] : sizes) {
+    if (size == complete + 1 && counts.run == counts.patterns) complete = size;
+  }
+  return complete;
 }
 
 }  // namespace harness

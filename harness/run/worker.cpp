@@ -147,6 +147,7 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   std::vector<std::pair<size_t, Comparison>> differing;
   for (size_t i = 0; i < cases_.size(); ++i) {
     result_.tally.count(cases_[i].query, comparisons[i]);
+    if (generated) plan_.suite.count_size(numbers_[i], result_.tally);
     if (cases_[i].corpus != nullptr) list_query(phase, numbers_[i], cases_[i], comparisons[i]);
     if (!comparisons[i].differences.empty() || comparisons[i].under_rule)
       differing.emplace_back(i, comparisons[i]);
