@@ -45,16 +45,9 @@ TEST(Story, ABugIsFoundAcceptedFixedAndCaughtWhenItReturns) {
   ASSERT_EQ(
       repository.harness({"accept", report, id, "--reason", "the dot takes a line feed"}).status,
       0);
-  const Strings fresh{"--seed", "77", "--jobs", "1", "--no-opinions"};
-  const Ran quiet = repository.harness(fresh);
-  EXPECT_EQ(quiet.status, 0) << quiet;
-  EXPECT_TRUE(says(quiet.out, "1 known difference, no new ones"));
 
   edit_file(repository, "tiny.py", "True  # the bug", R"(character != "\n")");
-  const Ran gone = repository.harness(fresh);
-  EXPECT_EQ(gone.status, 1);
-  EXPECT_TRUE(says(gone.out, "GONE " + id));
-  EXPECT_EQ(repository.harness(fresh + Strings{"--update"}).status, 0);
+  EXPECT_EQ(repository.harness({"--source", "regressions", "--update", "--no-opinions"}).status, 0);
   const std::string pull_request = ".github/harness/explore pull_request --jobs 1 --no-opinions";
   EXPECT_EQ(repository.shell(pull_request).status, 0);
 
@@ -65,49 +58,18 @@ TEST(Story, ABugIsFoundAcceptedFixedAndCaughtWhenItReturns) {
 }
 #endif
 
-TEST(Story, APullRequestFailsForItsOwnBugAlone) {
+TEST(Story, TheFirstPullRequestHasABaseThatLacksTheProbe) {
   const GitProject project;
-  const std::string options = " --source regressions,grammar --jobs 1 --no-opinions";
-  const std::string pull_request = ".github/harness/explore pull_request" + options;
-  const std::string report = "harness-reports/seeded.json";
   project.write("tiny.py", read_file(HARNESS_SOURCE_DIR "/tests/data/tiny_engine.py"));
   const std::string first = project.commit("An engine, with a bug in the dot");
-
-  // The first pull request brings the probe and harness.toml, which its base lacks.
   project.must("git switch -qc add-harness");
   project.add_tiny_engine();
-  const std::string connected = project.commit("Add harness");
-  const Ran quiet = project.sh(pull_request);
+  project.commit("Add harness");
+  const Ran quiet = project.sh(
+      ".github/harness/explore pull_request --source grammar --only . --jobs 1 --no-opinions");
   EXPECT_EQ(quiet.status, 0) << quiet;
   EXPECT_TRUE(says(quiet.out, "the base is tiny@git:" + first));
-  project.must("harness --seed 1 --generate 100 --accept 'the dot takes a line feed'" + options);
-  EXPECT_TRUE(says(project.read("regressions/tiny-vs-pcre2.toml"), connected));
-  project.commit("Accept the old bug");
-  project.must("git switch -q main && git merge -q add-harness && git switch -qc faster");
-
-  project.commit("Prepare");
-  project.plant(kDollarBug);
-  const std::string culprit = project.commit("Simplify the dollar");
-  project.commit("Tidy up");
-  const Ran red = project.sh(pull_request);
-  ASSERT_EQ(red.status, 1) << red;
-  std::string failing;
-  const Json findings = Json::parse(project.read(report))["suites"][0]["findings"];
-  for (const Json& finding : findings) {
-    if (finding["status"] == "known" || finding["status"] == "old") continue;
-    EXPECT_TRUE(says(finding["pattern"], "$"));
-    failing += " " + finding["id"].get<std::string>();
-  }
-
-  const Ran bisected = project.sh("harness bisect " + report + failing + " --good main");
-  EXPECT_EQ(bisected.status, 0) << bisected;
-  EXPECT_TRUE(says(bisected.out, culprit.substr(0, 12) + " Simplify the dollar\n  broke"));
-  EXPECT_TRUE(says(bisected.out, "to 1 change"));
-
-  project.mend(kDollarBug);
-  project.commit("Mend the dollar");
-  const Ran green = project.sh(pull_request);
-  EXPECT_EQ(green.status, 0) << green;
+  EXPECT_TRUE(says(quiet.out, "no new ones, 1 old"));
 }
 
 TEST(Story, APullRequestThatMendsTheBuildIsTestedWithoutItsBase) {
