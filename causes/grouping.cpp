@@ -3,6 +3,9 @@
 #include <set>
 #include <tuple>
 
+#include "causes/history_triage.hpp"
+#include "model/history.hpp"
+
 namespace harness {
 namespace {
 
@@ -114,6 +117,8 @@ bool is_form_of(const Cover& cover, const Form& form) {
 bool belongs_to(const Finding& finding, const Form& form) {
   const Evidence& first = finding.form().evidence;
   if (first.in_base != form.evidence.in_base || finding.form().like != form.like) return false;
+  if (is_history(first.stored) || is_history(form.evidence.stored))
+    return are_stale_alike(first, form.evidence);
   if (first.is_unshrinkable() || form.evidence.is_unshrinkable())
     return first.is_unshrinkable() && form.evidence.is_unshrinkable() &&
            fail_alike(first, form.evidence);
@@ -129,7 +134,8 @@ std::vector<Cover> covers_of(const Finding& finding) {
   if (const Evidence& first = finding.form().evidence; first.is_unshrinkable()) {
     // No experiment was made, so the cover needs only what all the cases share.
     const Condition shared = shared_features(finding);
-    if (is_selective(shared)) covers.push_back({family(first.kind), shared, {"*"}});
+    if (is_selective(shared) && !is_history(first.stored))
+      covers.push_back({family(first.kind), shared, {"*"}});
     return covers;
   }
   for (Form form : finding.forms) {

@@ -1,5 +1,8 @@
 #include "causes/verdict.hpp"
 
+#include "causes/history_triage.hpp"
+#include "model/history.hpp"
+
 namespace harness {
 
 Verdict verdict_on(const DifferingCase& found, Stage stage, const KnownBugs& known,
@@ -35,6 +38,14 @@ const KnownBug* verdict_on_unshrinkable(const Form& form, const KnownBugs& known
   };
   const auto bug = std::ranges::find_if(known.all(), [&](const KnownBug& each) {
     const Evidence& first = each.cases.front();
+    // A history is known if it is listed, or if it resembles an entry and the base build shares it.
+    if (is_history(seen.stored) || is_history(first.stored)) {
+      return std::ranges::any_of(each.cases, [&](const Evidence& listed) {
+        return are_stale_alike(listed, seen) &&
+               (seen.in_base || (listed.stored.key() == seen.stored.key() &&
+                                 is_as_recorded(listed.engine_answer, seen.engine_answer)));
+      });
+    }
     return first.is_unshrinkable() && fail_alike(first, seen) && (seen.in_base || !each.in_base) &&
            (each.lists_query(seen.stored.query_key()) || std::ranges::any_of(each.covers, covers));
   });

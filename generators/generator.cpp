@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "generators/corpus_queries.hpp"
+#include "generators/histories.hpp"
 #include "generators/texts.hpp"
 #include "model/cost.hpp"
 #include "model/pattern/laws.hpp"
@@ -34,6 +35,11 @@ Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& ori
   }
   if (has(origins, Origin::kHistory) && !dialects.search()) {
     history_period_ = origins_.empty() ? 2 : 32;
+    if (origins_.empty()) origins_ = {Origin::kGrammar};
+  }
+  if (has(origins, Origin::kHistory) && !dialects.engine.events.empty() && !dialects.self &&
+      has(operations_, &kFirstMatch)) {
+    edit_period_ = origins_.empty() ? 1 : 16;
     if (origins_.empty()) origins_ = {Origin::kGrammar};
   }
   const auto source = [&](Origin origin, size_t share) {
@@ -68,6 +74,8 @@ rc::Gen<Case> Generator::mutations_of(Case original) const {
 
 Case Generator::at(uint64_t seed, uint64_t number) const {
   if (enumeration_) return enumeration_->at(number);
+  if (edit_period_ > 0 && (number / kSearchesPerHistory + 1) % edit_period_ == 0)
+    return history_case(dialects_, seed, number);
   const rc::Random random(rc::Random::Key{seed, number, 0, 0});
   const auto size = static_cast<int>(std::min<uint64_t>(4 + number / 32, 14));
   const bool grammar = has(origins_, Origin::kGrammar);

@@ -69,6 +69,7 @@ class Generator {
   Selector selector_;
   std::vector<Origin> origins_;  // that were asked for, and have something to draw on
   uint64_t history_period_ = 0;  // one case in this many asks again for the pattern before it
+  uint64_t edit_period_ = 0;     // for an index, one run of cases in this many is a history
   rc::Gen<Outline> free_outlines_;
   rc::Gen<Case> bulky_cases_;
   std::vector<rc::Gen<Case>> by_origin_;

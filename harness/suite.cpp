@@ -27,12 +27,14 @@ void require_an_answer(Engine& engine, const DialectPair& dialects, const Worksp
   if (engine.served != nullptr) return;
   const Case trivial = trivial_case(dialects);
   Side side(engine, workspace);
+  const auto opened = Clock::now();
   const Answer& answer = side.ask(trivial, {"b"}, Patience::kLong).front();
   if (answer.decided()) {
     // Time a second search, since the first included the engine's start-up.
     const auto started = Clock::now();
     side.ask(trivial, {"b"}, Patience::kLong);
     engine.trivial_time = Clock::now() - started;
+    engine.start_time = started - opened - engine.trivial_time;
     return;
   }
   throw Error("engine `{}` cannot search for `b` in \"abc\": it answers `{}`\n{}", engine.label,
@@ -230,6 +232,8 @@ void Suite::load_sources(Project& project) {
   if (uses("seeds")) origins.push_back(Origin::kSeeds);
   if (uses("corpus")) origins.push_back(Origin::kCorpus);
   if (uses("history")) origins.push_back(Origin::kHistory);
+  if (has(spec.sources, "history") && dialects().search() && sides.engine.dialect.events.empty())
+    notes.emplace_back("no files were edited: the engine's description has no `history`");
   const bool queries = uses("queries") && dialects().search() && !dialects().self;
   if (uses("corpus") || queries) corpora = corpora_of(project, spec);
   for (const Corpus* corpus : corpora) {

@@ -70,6 +70,9 @@ std::string StoredCase::key() const {
   }
   for (const std::string* part : {&native, &text.name, &text.content}) add(*part);
   if (!replacement.empty() || limit > 0) add(std::to_string(limit) + " " + replacement);
+  if (event)
+    std::ranges::for_each(
+        Strings{std::string(event->name()), event->file, event->content, event->to}, add);
   for (const StoredCase& step : earlier) add(step.key());
   return key;
 }

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/event.hpp"
 #include "model/operations/operation.hpp"
 #include "model/pattern/pattern.hpp"
 #include "model/replacement.hpp"
@@ -91,6 +93,7 @@ struct Case {
   bool must_answer = false;        // the engine may not give up on it, however costly it is
   // If there are any, the case is asked after these, in a fresh process.
   std::vector<Case> earlier{};
+  std::optional<Event> event{};  // set only in a step of a history, which then has no query
 
   bool operator==(const Case&) const = default;
   [[nodiscard]] std::span<const Text> texts() const {
@@ -120,6 +123,7 @@ struct StoredCase {
   std::string reference_replacement{};
   uint64_t limit = 0;
   std::vector<StoredCase> earlier{};
+  std::optional<Event> event{};
 
   bool operator==(const StoredCase&) const = default;
   // A key that identifies the case: its query and its text.

@@ -1,6 +1,7 @@
 #include "oracles/pair.hpp"
 
 #include "model/cost.hpp"
+#include "model/history.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
@@ -112,14 +113,11 @@ const Reply& Side::ask(const Case& question, Strings patterns, Patience patience
 void Side::redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
                            Patience patience) {
   const Case& question = *requests_[number].question;
-  // Steps with one query share a request, and so a compiled pattern.
-  std::vector<Case> calls;
-  const auto add = [&](const Case& step) {
-    if (calls.empty() || calls.back().query != step.query) calls.push_back({step.query});
-    calls.back().own_texts.append_range(step.own_texts);
-  };
-  std::ranges::for_each(question.earlier, add);
-  add(question);
+  // The adapter has played a history already.
+  if (is_history(question)) return;
+  std::vector<Case> calls = question.earlier;
+  calls.push_back({question.query, question.own_texts});
+  calls = merge_calls(calls);
   Side fresh(engine_, {scratch_});
   for (Request& request : fresh.prepare(calls)) request.patterns = spell(request.question->query);
   fresh.start();
@@ -129,8 +127,10 @@ void Side::redo_with_steps(size_t number, const std::function<Strings(const Quer
 }
 
 Pair::Pair(const Sides& sides, const Workspace& workspace)
-    : sides_(sides), engine_(sides.engine, workspace), reference_(sides.reference, workspace) {
-  if (sides.base) base_.emplace(*sides.base, workspace);
+    : sides_(sides),
+      engine_(sides.engine, workspace, Edits::kPlayed),
+      reference_(sides.reference, workspace) {
+  if (sides.base) base_.emplace(*sides.base, workspace, Edits::kPlayed);
   const bool captures =
       sides.engine.build.gives_captures() && sides.reference.build.gives_captures();
   promised_ = {captures ? Keeps::kCaptures : Keeps::kSpan, sides.dialects.same_dialect};

@@ -9,6 +9,7 @@
 
 #include "model/dialect/dialect_pair.hpp"
 #include "oracles/adapters/adapter.hpp"
+#include "oracles/adapters/history/player.hpp"
 #include "oracles/compare.hpp"
 
 namespace harness {
@@ -30,8 +31,10 @@ Case trivial_case(const DialectPair& dialects);
 // One adapter with its buffers, which are reused from batch to batch.
 class Side {
  public:
-  Side(const Engine& engine, const Workspace& workspace)
-      : engine_(engine), scratch_(workspace.scratch), adapter_(open_adapter(engine, workspace)) {}
+  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped)
+      : engine_(engine),
+        scratch_(workspace.scratch),
+        adapter_(with_histories(engine, workspace, edits)) {}
 
   [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
   // Gives the requests, for their patterns to be filled in.

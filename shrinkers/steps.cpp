@@ -14,7 +14,7 @@ class StepShrinker {
       : best_(std::move(start)), dialects_(dialects), run_(run), out_of_time_(out_of_time) {}
 
   DifferingCase shrunk() && {
-    drop_steps();
+    drop_calls();
     // Each subject of a step becomes a step of its own.
     Case apart = best_.single;
     apart.earlier.clear();
@@ -23,7 +23,7 @@ class StepShrinker {
         apart.earlier.push_back(step.only(text));
     }
     if (const auto difference = run_(apart)) best_ = {std::move(apart), *difference};
-    drop_steps();
+    drop_calls();
     const size_t earlier = best_.single.earlier.size();
     for (size_t step = earlier + 1; earlier < kMostStepsShrunk && step-- > 0;) shrink_step(step);
     return std::move(best_);
@@ -36,38 +36,29 @@ class StepShrinker {
     return difference.has_value();
   }
 
-  void drop_steps() {
-    const std::vector<Case>& steps = best_.single.earlier;
-    for (ptrdiff_t size = std::ssize(steps); size > 1 && !out_of_time_();) {
-      size = (std::min(size, std::ssize(steps)) + 1) / 2;
-      for (ptrdiff_t at = 0; at < std::ssize(steps) && !out_of_time_();) {
-        Case fewer = best_.single;
-        fewer.earlier.erase(fewer.earlier.begin() + at,
-                            fewer.earlier.begin() + std::min(at + size, std::ssize(steps)));
-        if (fewer.earlier.empty() || !take(std::move(fewer))) at += size;
-      }
-    }
+  void drop_calls() {
+    drop_steps(best_.single, [this](Case fewer) { return take(std::move(fewer)); }, out_of_time_);
   }
 
   // The last step is the case itself.
   template <typename Whole>
-  static auto& step_of(Whole& whole, size_t step) {
+  static auto& call_of(Whole& whole, size_t step) {
     return step < whole.earlier.size() ? whole.earlier[step] : whole;
   }
 
   // State is often keyed by a pattern, so the steps that shared one with this step change with it.
   [[nodiscard]] Case with_step(size_t step, const Case& changed) const {
-    const Query& old = step_of(best_.single, step).query;
+    const Query& old = call_of(best_.single, step).query;
     Case whole = best_.single;
     for (size_t i = 0; i <= whole.earlier.size(); ++i) {
-      Query& query = step_of(whole, i).query;
+      Query& query = call_of(whole, i).query;
       if (query == old) {
         query = changed.query;
       } else if (query.patterns == old.patterns) {
         query.patterns = changed.query.patterns;
       }
     }
-    step_of(whole, step).own_texts = changed.own_texts;
+    call_of(whole, step).own_texts = changed.own_texts;
     return whole;
   }
 
@@ -86,7 +77,7 @@ class StepShrinker {
       }
       return outcomes;
     };
-    const DifferingCase alone{step_of(best_.single, step).only(0), best_.difference};
+    const DifferingCase alone{call_of(best_.single, step).only(0), best_.difference};
     take(with_step(step, shrink(alone, dialects_, evaluate, {.out_of_time = spent}).best.single));
   }
 
@@ -97,6 +88,20 @@ class StepShrinker {
 };
 
 }  // namespace
+
+void drop_steps(const Case& best, const std::function<bool(Case)>& take,
+                const std::function<bool()>& out_of_time) {
+  const std::vector<Case>& steps = best.earlier;
+  for (ptrdiff_t size = std::ssize(steps); size > 1 && !out_of_time();) {
+    size = (std::min(size, std::ssize(steps)) + 1) / 2;
+    for (ptrdiff_t at = 0; at < std::ssize(steps) && !out_of_time();) {
+      Case fewer = best;
+      fewer.earlier.erase(fewer.earlier.begin() + at,
+                          fewer.earlier.begin() + std::min(at + size, std::ssize(steps)));
+      if (fewer.earlier.empty() || !take(std::move(fewer))) at += size;
+    }
+  }
+}
 
 DifferingCase shrink_steps(DifferingCase start, const DialectPair& dialects, const RunSteps& run,
                            const std::function<bool()>& out_of_time) {

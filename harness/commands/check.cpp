@@ -111,6 +111,7 @@ int check_command(const Options& given) {
     progress("comparing the imports in " + corpus->root.string());
     say(compare_graphs(project, suite.sides.engine, *corpus));
   }
+  if (!chosen.no_search) progress(report.summary());
   if (report.fails()) return 1;
   throw_if_interrupted();
   for (const SuiteReport& ran : report.suites) {

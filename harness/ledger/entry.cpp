@@ -2,6 +2,7 @@
 
 #include "causes/proof.hpp"
 #include "harness/operations.hpp"
+#include "model/history.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/descriptions/catalog.hpp"
 
@@ -9,6 +10,31 @@ namespace harness {
 namespace {
 
 using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+std::optional<Event> read_event(Fields& fields) {
+  std::string type;
+  if (!fields.read_choice("event", {Event::kNames.begin(), Event::kNames.end()}, type))
+    return std::nullopt;
+  Event event{event_named(type).value_or(Event::kUpdate)};
+  if (event.is_edit()) event.file = fields.required("file");
+  if (event.type == Event::kRename) event.to = fields.required("to");
+  if (event.has_content() && !fields.read_bytes("content", event.content))
+    fields.required("content");
+  return event;
+}
+
+void check_history(const Fields& fields, const StoredCase& history) {
+  std::vector<Text> texts;
+  try {
+    texts = tree_after(history).texts();
+  } catch (const Error& error) {
+    throw fields.error("earlier", error.what());
+  }
+  if (!has(texts, history.text))
+    throw fields.error("subject",
+                       "`file` must be one of the history's files, and `subject` what the steps "
+                       "leave in it: \"\" if it has gone");
+}
 
 StoredCase read_step(Fields& fields) {
   StoredCase stored;
@@ -44,9 +70,12 @@ EntryCase read_case(Fields& fields) {
   EntryCase read{{read_step(fields)}};
   Evidence& evidence = read.evidence;
   for (Fields& step : fields.tables("earlier")) {
-    evidence.stored.earlier.push_back(read_step(step));
+    const auto event = read_event(step);
+    evidence.stored.earlier.push_back(event ? StoredCase{.patterns = {}, .event = event}
+                                            : read_step(step));
     step.finish();
   }
+  if (is_history(evidence.stored)) check_history(fields, evidence.stored);
   if (std::string kind; fields.read_choice("kind", {kKindNames.begin(), kKindNames.end()}, kind))
     evidence.kind = kind_named(kind).value_or(Kind::kMiss);
   fields.read("flaky", evidence.flaky);
@@ -122,6 +151,15 @@ std::string inline_table(const Pairs& pairs) {
 
 std::string one_a_line(const Strings& items) { return "[\n  " + join(items, ",\n  ") + ",\n]"; }
 
+Pairs pairs_of(const Event& event) {
+  Pairs pairs;
+  add_text("event", std::string(event.name()), pairs);
+  add_text("file", event.file, pairs);
+  add_text("to", event.to, pairs);
+  if (event.has_content()) add_bytes("content", {event.content}, pairs);
+  return pairs;
+}
+
 Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   const Evidence& evidence = entry_case.evidence;
   const StoredCase& stored = evidence.stored;
@@ -130,7 +168,7 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   if (evidence.flaky && evidence.kind != Kind::kFlaky) pairs.emplace_back("flaky", "true");
   Strings earlier;
   for (const StoredCase& step : stored.earlier)
-    earlier.push_back(inline_table(pairs_of({{step}}, false)));
+    earlier.push_back(inline_table(step.event ? pairs_of(*step.event) : pairs_of({{step}}, false)));
   if (!earlier.empty())
     pairs.emplace_back("earlier", whole ? one_a_line(earlier) : "[" + join(earlier, ", ") + "]");
   add_bytes("pattern", stored.patterns, pairs);

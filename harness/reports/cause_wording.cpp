@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/reports/report.hpp"
+#include "model/history.hpp"
 
 namespace harness {
 namespace {
@@ -156,6 +157,20 @@ std::string_view what_it_does(Kind kind, bool of_reference) {
   }
 }
 
+std::string describe_history(const Evidence& evidence) {
+  constexpr std::array<std::string_view, Event::kNames.size()> kWhen{
+      "among these files",
+      "after an update",
+      "after a file is written",
+      "after a delete",
+      "after a rename",
+      "after an edit that keeps a file's size and time",
+      "after a restart from its saved index",
+      "after edits that were made while it was stopped"};
+  return fmt::format("The engine {} {}.", what_it_does(evidence.kind, false),
+                     kWhen[chief_event(evidence.stored)]);
+}
+
 std::string describe_mistake(const std::string& mistake) {
   const auto parts = split(mistake, " as ");
   const std::string construct = with_article(noun_for(std::string(parts[0])));
@@ -170,6 +185,7 @@ std::string describe_mistake(const std::string& mistake) {
 std::string describe_cause(const Finding& finding) {
   const Evidence& evidence = finding.form().evidence;
   if (evidence.flaky) return "It was seen, and did not repeat.";
+  if (is_history(evidence.stored)) return describe_history(evidence);
   if (!evidence.stored.earlier.empty())
     return fmt::format("It shows only after {} in the same process.",
                        counted(evidence.stored.earlier.size(), "earlier call"));

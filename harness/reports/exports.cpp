@@ -1,10 +1,11 @@
 #include "harness/reports/exports.hpp"
 
-#include <deque>
 #include <ranges>
+#include <utility>
 
 #include "harness/reports/markdown.hpp"
 #include "harness/reports/report.hpp"
+#include "model/history.hpp"
 #include "oracles/adapters/command/command.hpp"
 #include "oracles/adapters/probe/probe_protocol.hpp"
 
@@ -35,17 +36,19 @@ std::string printed(std::string_view bytes) {
   return "printf -- " + shell_word(format);
 }
 
+std::string tool_line(const Engine& side, const Strings& arguments, const Request& request) {
+  Command command = side.command(arguments, {{"root", "."}, {"index", "../index"}});
+  command.arguments = search_arguments(side, command.arguments, request);
+  command.environment.insert({"LC_ALL", "C.UTF-8"});
+  return shell_line(command) + "\n";
+}
+
 std::string search_commands(const Engine& side, const Request& request) {
   const Text& file = request.question->text();
   const Path name = file.name.empty() ? Path(kPlainFileName) : Path(file.name);
   if (name.is_absolute() || has(name, Path("..")))
     throw Inexpressible("its file would lie outside the folder that is searched");
-  const auto line = [&](const Strings& arguments) {
-    Command command = side.command(arguments, {{"root", "."}, {"index", "../index"}});
-    command.arguments = search_arguments(side, command.arguments, request);
-    command.environment.insert({"LC_ALL", "C.UTF-8"});
-    return shell_line(command) + "\n";
-  };
+  const auto line = [&](const Strings& arguments) { return tool_line(side, arguments, request); };
   const Strings& index = side.description.command_line.index;
   return fmt::format("mkdir -p {}{}\ncd files || exit\n{} > {}\n{}{}",
                      shell_word(("files" / name).parent_path().string()),
@@ -59,33 +62,81 @@ const Strings& patterns_for(const StoredCase& stored, bool is_reference) {
                                                             : stored.patterns;
 }
 
+// One step as a side is given it. The exact bytes of its patterns are its `reference_patterns`.
+Case call_for(const StoredCase& step, const Dialect& dialect, bool is_reference) {
+  Query query = query_with(step.flags.names());
+  query.reference_patterns = patterns_for(step, is_reference);
+  for (const std::string& pattern : query.reference_patterns)
+    query.patterns.push_back(parse(pattern, dialect.syntax));
+  query.offset = step.offset;
+  query.limit = step.limit;
+  query.native = is_reference ? "" : step.native;
+  query.globs = step.globs;
+  const bool respelt = is_reference && !step.reference_replacement.empty();
+  query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
+                            dialect.replacement_for(query.flags));
+  return {std::move(query), {step.text}};
+}
+
 // The case as one side is given it, with a request for each step.
 struct Requests {
-  std::deque<Case> calls;
+  std::vector<Case> calls;
   std::vector<Request> requests;
 
   Requests(const StoredCase& stored, const Dialect& dialect, bool is_reference) {
-    for (const StoredCase& step : stored.earlier) add(step, dialect, is_reference);
-    add(stored, dialect, is_reference);
-  }
-
-  void add(const StoredCase& step, const Dialect& dialect, bool is_reference) {
-    const Strings& patterns = patterns_for(step, is_reference);
-    Query query = query_with(step.flags.names());
-    for (const std::string& pattern : patterns)
-      query.patterns.push_back(parse(pattern, dialect.syntax));
-    query.offset = step.offset;
-    query.limit = step.limit;
-    query.native = is_reference ? "" : step.native;
-    query.globs = step.globs;
-    const bool respelt = is_reference && !step.reference_replacement.empty();
-    query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
-                              dialect.replacement_for(query.flags));
-    if (calls.empty() || calls.back().query != query)
-      requests.push_back({&calls.emplace_back(std::move(query)), patterns});
-    calls.back().own_texts.push_back(step.text);
+    for (const StoredCase& step : stored.earlier)
+      calls.push_back(call_for(step, dialect, is_reference));
+    calls.push_back(call_for(stored, dialect, is_reference));
+    calls = merge_calls(calls);
+    for (const Case& call : calls) requests.push_back({&call, call.query.reference_patterns});
   }
 };
+
+std::string edit_commands(const Event& edit) {
+  const std::string file = shell_word("./" + edit.file);
+  const Path made = edit.type == Event::kRename ? edit.to : edit.file;
+  const std::string folder =
+      made.has_parent_path() ? "mkdir -p " + shell_word("./" + made.parent_path().string()) + "\n"
+                             : "";
+  const std::string write = fmt::format("{} > {}\n", printed(edit.content), file);
+  switch (edit.type) {
+    case Event::kDelete: return "rm -r " + file + "\n";
+    case Event::kRename:
+      return fmt::format("{}mv {} {}\n", folder, file, shell_word("./" + edit.to));
+    case Event::kRewrite:
+      return fmt::format("touch -r {0} ../time\n{1}touch -r ../time {0}\n", file, write);
+    case Event::kInitial: return fmt::format("{}{}touch -t 202001010000 {}\n", folder, write, file);
+    default: return folder + write;
+  }
+}
+
+// The engine follows the edits with its index. The reference sees only the tree that they leave.
+std::string history_commands(const Engine& side, const StoredCase& history, bool is_reference) {
+  const auto run_on = [&](const Strings& arguments, const StoredCase& step) {
+    const Case call = call_for(step, side.dialect, is_reference);
+    return arguments.empty() ? ""
+                             : tool_line(side, arguments, {&call, call.query.reference_patterns});
+  };
+  std::string script = "mkdir files index\ncd files || exit\n";
+  bool indexed = false;
+  bool stale = true;
+  const auto catch_up = [&] {
+    const Description& description = side.description;
+    const bool first = !std::exchange(indexed, true);
+    if (std::exchange(stale, false))
+      script += run_on(first ? description.command_line.index : description.upkeep.update, history);
+  };
+  (void)tree_after(history);  // it refuses a path outside the tree
+  for (const StoredCase& step : history.earlier) {
+    const Event event = step.event.value_or(Event());
+    if (!is_reference && (!event.is_edit() || (!indexed && event.type != Event::kInitial)))
+      catch_up();
+    if (event.is_edit()) script += edit_commands(event);
+    stale |= event.is_edit();
+  }
+  catch_up();
+  return script + run_on(side.description.command, history);
+}
 
 // Pipes raw requests into the probe or plugin-host, for an engine with no usable template.
 std::string probe_commands(Engine side, const Build& build, const std::vector<Request>& requests) {
@@ -115,6 +166,7 @@ std::string page_row(const Entry& entry) {
   if (stored.flags.has(kReplace.name)) settings.push_back("by " + in_quotes(stored.replacement));
   if (stored.limit > 0) settings.push_back(fmt::format("limit {}", stored.limit));
   if (stored.offset > 0) settings.push_back(fmt::format("from offset {}", stored.offset));
+  if (!stored.earlier.empty()) settings.push_back("after " + show_steps(stored));
   settings.insert(settings.end(), stored.globs.begin(), stored.globs.end());
   return fmt::format("| {} | {} | {} | {} | {} | {} |\n", join(patterns, " or "),
                      markdown_text(join(settings, ", ")),
@@ -142,6 +194,8 @@ std::string reproducer(const Catalog& catalog, const Entry& entry, const Engine&
       if (!takes_requests) throw;
     }
   }
+  if (is_history(stored) && description.adapter == "command")
+    return history_commands(side, stored, is_reference);
   const Requests given(stored, side.dialect, is_reference);
   if (description.adapter == "command") return search_commands(side, given.requests.back());
   if (takes_requests)

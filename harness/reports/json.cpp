@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/operations.hpp"
+#include "model/history.hpp"
 
 namespace harness {
 namespace {
@@ -54,6 +55,13 @@ void put_text(Json& json, const char* key, const std::string& value) {
 
 static Json step_json(const StoredCase& stored) {
   Json json;
+  if (const auto& event = stored.event) {
+    json["event"] = event->name();
+    put_text(json, "file", event->file);
+    put_text(json, "to", event->to);
+    if (event->has_content()) put_bytes(json, "content", {event->content});
+    return json;
+  }
   put_bytes(json, "pattern", stored.patterns);
   const auto [operation, flags] = written_options(stored);
   json["operation"] = operation;
@@ -75,6 +83,11 @@ static Json step_json(const StoredCase& stored) {
 }
 
 static StoredCase step_in(const Json& json) {
+  if (const auto type = event_named(json.value("event", ""))) {
+    return {.patterns = {},
+            .event = Event{*type, json.value("file", ""), join(get_bytes(json, "content"), ""),
+                           json.value("to", "")}};
+  }
   Strings flags = json.at("flags");
   add_operation(json.value("operation", ""), flags);
   return {get_bytes(json, "pattern"),

@@ -29,6 +29,11 @@ std::string Report::summary() const {
   for (const Status status : {Status::kOld, Status::kChanged, Status::kGone}) {
     if (count(status) > 0) line += fmt::format(", {} {}", count(status), name(status));
   }
+  uint64_t unchecked = 0;
+  for (const SuiteReport& suite : suites) {
+    for (const auto& [key, row] : suite.tally.queries) unchecked += row.unchecked_lines;
+  }
+  if (unchecked > 0) line += fmt::format(", {} unchecked", counted(unchecked, "line"));
   const bool unsound =
       std::ranges::any_of(suites, [](const SuiteReport& suite) { return !suite.problems.empty(); });
   return line + (interrupted ? " (interrupted)"

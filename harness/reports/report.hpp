@@ -118,6 +118,8 @@ std::string describe_operations(const Tally& tally);
 std::string describe_completeness(const Tally& tally);
 // The case on one line: pattern, flags and subject.
 std::string show_case(const StoredCase& stored);
+// The steps that come before it, on one line.
+std::string show_steps(const StoredCase& stored);
 // A row for each construct that came up: its name, and the cases generated, compiled and matched.
 std::string construct_rows(const Tally& tally, std::string_view format);
 

@@ -4,6 +4,7 @@
 #include "harness/operations.hpp"
 #include "harness/reports/report.hpp"
 #include "harness/run/opinions.hpp"
+#include "model/history.hpp"
 
 namespace harness {
 namespace {
@@ -64,6 +65,17 @@ std::string show_patterns(const Strings& patterns) {
   return join(shown, "  or  ");
 }
 
+std::string show_event(const Event& event) {
+  return std::string(event.name()) + (event.is_edit() ? " " + visible(event.file) : "") +
+         (event.to.empty() ? "" : " to " + visible(event.to)) +
+         (event.has_content() ? ": " + with_counts(event.content) : "");
+}
+
+std::string show_step(const StoredCase& whole, const StoredCase& step) {
+  if (step.event) return show_event(*step.event);
+  return is_history(whole) ? "search for " + show_patterns(step.patterns) : show_case(step);
+}
+
 std::string with_message(const std::string& answer, const std::string& message) {
   Strings lines;
   for (const std::string_view line : split(message, "\n")) {
@@ -101,7 +113,14 @@ std::string describe_operations(const Tally& tally) {
              : "checks by operation: " + join(counts, ", ");
 }
 
+std::string show_steps(const StoredCase& stored) {
+  Strings steps;
+  for (const StoredCase& step : stored.earlier) steps.push_back(show_step(stored, step));
+  return join(steps, "; ");
+}
+
 std::string show_case(const StoredCase& stored) {
+  if (is_history(stored)) return show_steps(stored) + "; " + show_step(stored, stored);
   Strings flags = stored.flags.names();
   if (stored.flags.has(kReplace.name)) flags.push_back("by " + show_patterns({stored.replacement}));
   return fmt::format("{}{} on {}", show_patterns(stored.patterns),
@@ -120,7 +139,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   };
   Strings earlier;
   std::ranges::transform(stored.earlier | std::views::take(kStepsShown),
-                         std::back_inserter(earlier), show_case);
+                         std::back_inserter(earlier),
+                         std::bind_front(show_step, std::cref(stored)));
   if (stored.earlier.size() > kStepsShown)
     earlier.push_back(fmt::format("and {} more", stored.earlier.size() - kStepsShown));
   add("after", join(earlier, "\n"));
@@ -134,9 +154,13 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   add("limit", stored.limit > 0 ? std::to_string(stored.limit) : "");
   add("globs", visible(join(stored.globs, " ")));
   add("offset", stored.offset > 0 ? std::to_string(stored.offset) : "");
-  add("file", stored.text.name == kPlainFileName ? "" : visible(stored.text.name));
+  add("file",
+      stored.text.name == kPlainFileName && !is_history(stored) ? "" : visible(stored.text.name));
   add("corpus", visible(stored.corpus));
-  add("subject", is_paging_fault(evidence.kind) ? "" : with_counts(stored.text.content));
+  const bool gone = is_history(stored) && !tree_after(stored).files().contains(stored.text.name);
+  add("subject", is_paging_fault(evidence.kind) ? ""
+                 : gone                         ? "none: the file has gone"
+                                                : with_counts(stored.text.content));
   const bool alike = suite.engine.name() == suite.reference.name();
   add(alike ? "engine" : suite.engine.name(),
       with_message(evidence.engine_answer, evidence.engine_message));

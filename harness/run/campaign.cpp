@@ -13,6 +13,7 @@
 #include "harness/run/provenance.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/search/query_report.hpp"
+#include "model/history.hpp"
 #include "oracles/blame.hpp"
 
 namespace harness {
@@ -88,7 +89,7 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
   // Such a case may pass by itself. Its report holds its steps, and its run asks all that came
   // first.
   const bool needs_history = form.evidence.flaky || !stored.earlier.empty();
-  if (needs_history && options.json.empty() && form.source == "generated")
+  if (needs_history && !is_history(stored) && options.json.empty() && form.source == "generated")
     return fmt::format("{} --generate {} --jobs 1", report.seeded_replay, form.number + 1);
   const bool from_report = needs_history && !options.json.empty() && finding.entry.empty();
   if (std::string command = numbered_replay(report, form); !command.empty() && !from_report)

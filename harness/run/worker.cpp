@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "harness/run/plan_entries.hpp"
+#include "model/history.hpp"
 
 namespace harness {
 namespace {
@@ -15,8 +16,8 @@ constexpr uint64_t kMostListedQueries = 5000;
 Worker::Checker::Checker(const Plan& plan, const Workspace& workspace,
                          std::function<bool()> out_of_time)
     : pair(plan.suite.sides, workspace),
-      triage(pair.dialects(), pair.runner(), pair.batch_size(), plan.known,
-             std::move(out_of_time)) {}
+      triage(pair.dialects(), pair.runner(), pair.batch_size(), plan.known, out_of_time),
+      histories(pair.dialects(), pair.runner(), std::move(out_of_time)) {}
 
 Worker::Checker& Worker::checker(bool careful) {
   std::unique_ptr<Checker>& chosen = careful ? careful_ : fast_;
@@ -107,7 +108,9 @@ bool Worker::wanted(const Case& question) {
     dialects.spell_for_engine(question.query, patterns);
     if (!is_selected(plan_.options, patterns, question.query.native)) return false;
   }
-  if (avoided_.empty() || plan_.options.one_case || question.corpus != nullptr) return true;
+  if (avoided_.empty() || plan_.options.one_case || question.corpus != nullptr ||
+      is_history(question))
+    return true;
   // Each case that hangs costs a deadline, so a common hang would leave time for nothing else.
   Text all{"", question.own_texts.front().name};
   for (const Text& text : question.own_texts) all.content += text.content;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "causes/grouping.hpp"
+#include "causes/history_triage.hpp"
 #include "causes/triage.hpp"
 #include "harness/run/pool.hpp"
 #include "harness/run/task.hpp"
@@ -25,6 +26,7 @@ class Worker {
     Checker(const Plan& plan, const Workspace& workspace, std::function<bool()> out_of_time);
     Pair pair;
     Triage triage;
+    HistoryTriage histories;
   };
 
   Checker& checker(bool careful);
@@ -41,6 +43,8 @@ class Worker {
                   Comparison& comparison);
   void examine(const Task& task, uint64_t number, const Case& question,
                const Comparison& comparison);
+  void examine_history(const Task& task, uint64_t number, const Case& history,
+                       const Difference& seen);
   void examine_unlisted(const Task& task, uint64_t number, const Case& question,
                         const Alike& alike);
   void examine_written(const Task& task, uint64_t number, const Case& question, const Alike& alike);

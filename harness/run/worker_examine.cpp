@@ -4,6 +4,7 @@
 
 #include "harness/run/worker.hpp"
 #include "harness/search/query_lines.hpp"
+#include "model/history.hpp"
 
 namespace harness {
 namespace {
@@ -29,6 +30,12 @@ RawDifference raw_difference_of(const Case& question, const Alike& alike) {
 void Worker::examine(const Task& task, uint64_t number, const Case& question,
                      const Comparison& comparison) {
   const Phase& phase = plan_.phases[task.phase];
+  if (is_history(question)) {
+    for (const auto& alike :
+         group_alike(plan_.suite.dialects(), question, comparison.differences, false))
+      examine_history(task, number, question, *alike.front());
+    return;
+  }
   if (comparison.under_rule && question.corpus == nullptr) {
     Triage& triage = checker(task.careful).triage;
     if (const auto smaller = triage.escape_rules({question, *comparison.under_rule}))
@@ -48,6 +55,14 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
       examine_unlisted(task, number, question, alike);
     }
   }
+}
+
+void Worker::examine_history(const Task& task, uint64_t number, const Case& history,
+                             const Difference& seen) {
+  Checker& chosen = checker(task.careful);
+  if (const auto plain = chosen.histories.without_steps(history, seen))
+    return record(task, number, chosen.triage.examine(*plain, inquiry_for(task, number)), 1);
+  record(task, number, {chosen.histories.examine({history, seen})}, 1);
 }
 
 Inquiry Worker::inquiry_for(const Task& task, uint64_t number) const {

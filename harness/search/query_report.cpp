@@ -1,6 +1,7 @@
 #include "harness/search/query_report.hpp"
 
 #include "harness/reports/markdown.hpp"
+#include "oracles/adapters/indexed/service.hpp"
 
 namespace harness {
 namespace {
@@ -30,8 +31,10 @@ void account_for_queries(const Suite& suite, const Shard& shard, SuiteReport& re
   std::map<std::string, std::optional<Finding>> known;  // by place
   uint64_t unchecked = 0;
   uint64_t cut_short = 0;
+  uint64_t matching = 0;
   for (const auto& [key, row] : report.tally.queries) {
     unchecked += row.unchecked_lines;
+    matching += row.reference_lines;
     cut_short += row.unchecked_lines > 0 ? 1 : 0;
     if (row.known.empty()) continue;
     std::optional<Finding>& finding = known[row.place];
@@ -52,6 +55,14 @@ void account_for_queries(const Suite& suite, const Shard& shard, SuiteReport& re
         fmt::format("{} in {} of the queries lay past the engine's declared limits, and went "
                     "unchecked",
                     counted(unchecked, "matching line"), cut_short));
+  }
+  const auto& service = suite.sides.engine.description.service;
+  const uint64_t allowed = (service ? service->caps : Caps()).unchecked_percent;
+  if (100 * unchecked > allowed * matching) {
+    report.problems.push_back(fmt::format(
+        "{} of {} went unchecked, which is over {}%: lift the engine's limits, use a search probe, "
+        "or raise `caps.unchecked_percent`",
+        unchecked, counted(matching, "matching line"), allowed));
   }
 }
 

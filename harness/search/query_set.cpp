@@ -117,7 +117,9 @@ std::string to_query(const WrittenQuery& written, const Syntax& notation, const 
   walk(on_one_line.patterns[0], [&](Node& node) {
     const bool line_feed = node.is(Shape::kCharacter) && node.value == '\n';
     if (line_feed || (node.sets_flags() && holds(node.text.substr(0, node.text.find('-')), 's')))
-      query.flags.add(kAcrossLinesFlag);
+      query.flags.add(has(dialects.engine.flags, kFirstLineFlag) && !dialects.same_dialect
+                          ? kFirstLineFlag
+                          : kAcrossLinesFlag);
     if (line_feed) node = literal('\t');
   });
   if (const std::string_view flag = dialects.missing_flag(query); !flag.empty())

@@ -27,6 +27,8 @@ struct Dialect {
   std::string forbidden;                           // characters that a pattern cannot ask for
   ReplacementSyntax replacement;
   ReplacementSyntax extended_replacement;
+  Strings events;                // those that its index follows; none if it takes no histories
+  Strings unseen_while_stopped;  // of those, the edits that it follows only while it runs
 
   [[nodiscard]] const ReplacementSyntax& replacement_for(const Flags& given) const {
     return given.has(kExtendedTemplate) ? extended_replacement : replacement;
@@ -43,6 +45,9 @@ constexpr std::string_view kSeveralPatternsFlag = "several-patterns";
 
 // In a search, a match may hold line feeds, and is then on each line that it touches.
 constexpr std::string_view kAcrossLinesFlag = "across-lines";
+
+// Likewise, but a match is only on the line where it starts. Only a written query gets this flag.
+constexpr std::string_view kFirstLineFlag = "first-line";
 
 // The subject may hold surrogates, written in WTF-8.
 constexpr std::string_view kSurrogatesFlag = "lone-surrogates";

@@ -140,6 +140,7 @@ DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
                        [&](const Operation* operation) {
                          return operation == &kFirstMatch || harness::has(flags, operation->name);
                        });
+  std::erase(flags, kFirstLineFlag);
   offsets = std::erase(flags, kOffsetFlag) > 0;
   several_patterns = std::erase(flags, kSeveralPatternsFlag) > 0;
 
@@ -233,6 +234,12 @@ void DialectPair::spell_for_reference(const Query& query, const Strings& for_eng
   }
 }
 
+Strings spelt_in(const Dialect& dialect, const Query& query) {
+  Strings patterns;
+  spell(query.patterns, query.flags.has("fixed"), dialect, patterns);
+  return patterns;
+}
+
 StoredCase DialectPair::store(const Case& single) const {
   const Query& query = single.query;
   StoredCase stored{{},        {},           query.options(), query.offset,
@@ -245,6 +252,7 @@ StoredCase DialectPair::store(const Case& single) const {
   if (std::string theirs = reference.replacement_of(query); theirs != stored.replacement)
     stored.reference_replacement = std::move(theirs);
   for (const Case& step : single.earlier) {
+    if (step.event) stored.earlier.push_back({.patterns = {}, .event = step.event});
     for (size_t text = 0; text < step.own_texts.size(); ++text)
       stored.earlier.push_back(store(step.only(text)));
   }
@@ -252,6 +260,7 @@ StoredCase DialectPair::store(const Case& single) const {
 }
 
 Case DialectPair::restore(const StoredCase& stored) const {
+  if (stored.event) return {.query = {}, .event = stored.event};
   Query query{{},          {}, stored.offset, stored.law, stored.reference_patterns, stored.native,
               stored.globs};
   for (const std::string& option : stored.flags.names()) query.turn_on(option);

@@ -79,6 +79,9 @@ struct DialectPair {
   }
 };
 
+// The query's patterns in one dialect's spelling.
+Strings spelt_in(const Dialect& dialect, const Query& query);
+
 // The reason why this difference is by design; empty if it is not.
 std::string_view excuse(const DialectPair& dialects, const Query& query, const Text& text,
                         const Difference& difference);

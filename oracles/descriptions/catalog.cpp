@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "oracles/adapters/history/player.hpp"
 #include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/indexed/templates.hpp"
 #include "oracles/spec/stances.hpp"
@@ -95,6 +96,34 @@ void read_description(Fields& fields, const Path& folder, Description& descripti
   fields.read("limit_messages", description.limit_messages);
   read_file_filter(fields, description.file_filter);
   description.folder = folder;
+}
+
+void read_upkeep(Fields& engine, const Path& folder, Upkeep& upkeep, Dialect& dialect) {
+  auto fields = engine.table("history");
+  // What a base says of updates need not hold for an index that is made or set up in another way.
+  if (!fields && (engine.source().contains("index") || engine.source().contains("config"))) {
+    upkeep = {};
+    dialect.events.clear();
+  }
+  if (!fields) return;
+  read_command(*fields, "update", folder, upkeep.update);
+  fields->read("marker", upkeep.marker);
+  fields->read_choice("stop", {"SIGTERM", "SIGINT", "SIGKILL"}, upkeep.stop);
+  const auto read_events = [&](std::string_view key, Strings& events) {
+    const Strings optional{"write", "delete", "rename", "rewrite", "restart", "stop"};
+    fields->read(key, events);
+    for (const std::string& event : events) {
+      if (!has(optional, event))
+        throw fields->error(key, fmt::format("`{}` lists any of: {}", key, join(optional, ", ")));
+    }
+  };
+  Strings without;
+  read_events("without", without);
+  read_events("unseen_while_stopped", dialect.unseen_while_stopped);
+  if (dialect.events.empty() || fields->source().contains("without"))
+    dialect.events.assign(Event::kNames.begin(), Event::kNames.end());
+  std::erase_if(dialect.events, [&](const std::string& event) { return has(without, event); });
+  fields->finish();
 }
 
 // PATH stands for {path}, or for the program if the command has no such placeholder.
@@ -229,6 +258,7 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
     read_dialect(layer, notation_, version, engine.dialect, description.additions);
     read_command_line(layer, folder, description.command_line, engine.dialect);
     read_service(layer, description, engine.dialect);
+    read_upkeep(layer, folder, description.upkeep, engine.dialect);
     layer.finish();
   }
   if (description.adapter.empty() || (description.command.empty() && description.url.empty())) {
@@ -238,6 +268,8 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
   }
   if (const std::string problem = service_problem(description); !problem.empty())
     throw found.back().error("", fmt::format("engine `{}` {}", engine.name, problem));
+  if (const std::string problem = settle_history(description, engine.dialect); !problem.empty())
+    throw found.back().error("history", fmt::format("engine `{}` {}", engine.name, problem));
   for (const auto& [topic, stance] : engine.dialect.topics) {
     if (spec::knows_stance(topic, stance) ||
         std::ranges::find(rules_, topic, &Rule::topic) != rules_.end())

@@ -37,6 +37,13 @@ struct CommandLine {
   Strings unchecked;  // of "text", "order" and "status", what its output need not get right
 };
 
+// How an index is kept up with edits to its files. The dialect says which events it follows.
+struct Upkeep {
+  Strings update;       // a command that is run after edits
+  bool marker = false;  // it has caught up once it finds a file that was written after them
+  std::string stop = "SIGTERM";
+};
+
 // What a dialect adds to the bundled sources, in its own spelling.
 struct Additions {
   Strings seeds;
@@ -62,6 +69,7 @@ struct Description {
   Strings limit_messages;
   FileFilter file_filter;
   CommandLine command_line;
+  Upkeep upkeep;
   std::string url;                   // the address of a server that is already running
   std::shared_ptr<Service> service;  // set only for a server or a search probe
   Additions additions;
@@ -102,6 +110,7 @@ struct Engine {
   std::shared_ptr<const spec::Specification> specification;  // once it is one of a pair
   PagingChecks paging_checks;
   Seconds trivial_time{};          // how long a trivial search took; zero if not measured
+  Seconds start_time{};            // how much longer the first one took, with start-up and indexing
   const Corpus* served = nullptr;  // what the server at `url` has indexed
 
   // `arguments` with the placeholders filled, in the engine's folder and environment.

@@ -16,19 +16,23 @@ Message = dict[str, Any]
 
 class Engine:
     def __init__(self) -> None:
-        self.files: list[str] = []
+        self.root = self.saved = Path()
         self.database = sqlite3.connect(":memory:")
         self.database.create_function("regexp", 2, lambda regex, text: bool(re.search(regex, text)))
-        self.database.execute(
-            "CREATE VIRTUAL TABLE lines"
+        self.database.executescript(
+            "CREATE TABLE files (file PRIMARY KEY); CREATE VIRTUAL TABLE lines"
             " USING fts5(file UNINDEXED, number UNINDEXED, text, tokenize='trigram')"
         )
 
-    def index(self, root: Path) -> None:
-        self.files = []
-        self.database.execute("DELETE FROM lines")
-        for path in sorted(root.rglob("*")):
-            file = str(path.relative_to(root))
+    def index(self, name: str) -> None:
+        """Reads a file or a folder again. The root's name is empty."""
+        below = f"{name}/" if name else ""
+        for table in ("files", "lines"):
+            test = "file = ? OR instr(file, ?) = 1"
+            self.database.execute(f"DELETE FROM {table} WHERE {test}", (name, below))
+        top = self.root / name
+        for path in [top, *sorted(top.rglob("*"))]:
+            file = str(path.relative_to(self.root))
             if path.is_symlink() or not path.is_file():
                 continue
             try:
@@ -38,10 +42,22 @@ class Engine:
                 continue
             if "\0" in text:
                 continue
-            self.files.append(file)
+            self.database.execute("INSERT INTO files VALUES (?)", (file,))
             lines = text.removesuffix("\n").split("\n") if text else []
             rows = ((file, number, line) for number, line in enumerate(lines, 1))
             self.database.executemany("INSERT INTO lines VALUES (?, ?, ?)", rows)
+        self.database.commit()
+
+    def update(self, edit: Message) -> None:
+        self.index(edit["file"])
+        if edit["event"] == "rename":
+            self.index(edit["to"])
+
+    def save(self) -> None:
+        self.saved.write_bytes(self.database.serialize())
+
+    def load(self) -> None:
+        self.database.deserialize(self.saved.read_bytes())
 
     def search(self, pattern: str, flags: list[str]) -> list[tuple[str, int]]:
         fixed, any_case = "fixed" in flags, "ignore-case" in flags
@@ -58,13 +74,28 @@ class Engine:
 
 
 def answer(engine: Engine, request: Message) -> Message:
-    if request["op"] == "index":
-        engine.index(Path(request["root"]))
-        return {}
-    if request["op"] == "files":
-        return {"files": engine.files}
-    if request["op"] not in ("search", "page"):
-        return {"unsupported": "it only searches"}
+    if "root" in request:
+        engine.root, engine.saved = Path(request["root"]), Path(request["index"]) / "saved.db"
+    match request["op"]:
+        case "index":
+            engine.index("")
+        case "update":
+            for edit in request["edits"]:
+                engine.update(edit)
+        case "save":
+            engine.save()
+        case "load":
+            engine.load()
+        case "files":
+            return {"files": [file for (file,) in engine.database.execute("SELECT * FROM files")]}
+        case "search" | "page":
+            return search(engine, request)
+        case _:
+            return {"unsupported": "it only searches"}
+    return {}
+
+
+def search(engine: Engine, request: Message) -> Message:
     try:
         hits = engine.search(request["patterns"][0], request["flags"])
     except re.error as error:
@@ -75,12 +106,12 @@ def answer(engine: Engine, request: Message) -> Message:
     return {"hits": hits[start:end], "more": end < len(hits), "total": len(hits)}
 
 
-def main() -> None:
-    engine = Engine()
-    print(json.dumps({"version": sqlite3.sqlite_version}), flush=True)
+def main(engine: Engine) -> None:
+    offers = ["update", "save", "load"]
+    print(json.dumps({"version": sqlite3.sqlite_version, "offers": offers}), flush=True)
     for line in sys.stdin.buffer:
         print(json.dumps(answer(engine, json.loads(line))), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(Engine())

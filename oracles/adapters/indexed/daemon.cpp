@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <sys/socket.h>
 
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -50,6 +51,10 @@ std::string Daemon::url() const { return fmt::format("http://127.0.0.1:{}", port
 
 std::optional<std::string> Daemon::end(Seconds grace) {
   return child_->ends_within(grace) ? std::optional(child_->cause_of_death()) : std::nullopt;
+}
+
+void Daemon::signal(std::string_view name) const {
+  ::kill(-pid(), name == "SIGKILL" ? SIGKILL : name == "SIGINT" ? SIGINT : SIGTERM);
 }
 
 bool Daemon::lost_its_port() const { return !try_port(port_); }

@@ -18,6 +18,8 @@ class Daemon {
   [[nodiscard]] Path log() const { return home_.path() / "output.log"; }
   // Waits up to `grace` for the server to exit. Returns how it ended, or nothing if it still runs.
   std::optional<std::string> end(Seconds grace);
+  // Sends it the signal of that name, and does not wait.
+  void signal(std::string_view name) const;
   [[nodiscard]] pid_t pid() const { return child_->pid(); }
   // Whether another program took the port before the server, which has ended, could bind it.
   [[nodiscard]] bool lost_its_port() const;

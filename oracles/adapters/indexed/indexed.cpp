@@ -3,8 +3,9 @@
 #include <unordered_set>
 
 #include "oracles/adapters/hits.hpp"
-#include "oracles/adapters/indexed/gather.hpp"
 #include "oracles/adapters/indexed/paging.hpp"
+#include "oracles/adapters/indexed/searcher.hpp"
+#include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/stage.hpp"
 
 namespace harness {
@@ -48,7 +49,7 @@ class IndexedAdapter : public Adapter {
         stage_(workspace.scratch),
         deadline_(kShortestSearchDeadline, engine) {}
 
-  Build describe() override { return new_searcher()->describe(); }
+  Build describe() override { return open_searcher(engine_, workspace_)->describe(); }
   [[nodiscard]] size_t batch_size() const override { return kIndexedBatch; }
 
   Strings host(const Corpus& corpus) override {
@@ -112,11 +113,6 @@ class IndexedAdapter : public Adapter {
   }
 
  private:
-  [[nodiscard]] std::unique_ptr<Searcher> new_searcher() const {
-    return engine_.description.adapter == "http" ? open_server(engine_, workspace_)
-                                                 : open_search_probe(engine_);
-  }
-
   template <typename Work>
   static void answering(Reply& reply, const Work& work) {
     try {
@@ -136,18 +132,6 @@ class IndexedAdapter : public Adapter {
     }
   }
 
-  void run_indexer(const Path& root, const Path& folder) const {
-    std::filesystem::remove_all(folder / "index");
-    std::filesystem::create_directories(folder / "index");
-    const Strings& arguments = engine_.description.command_line.index;
-    if (arguments.empty() || !engine_.description.url.empty()) return;
-    Command command = engine_.command(arguments, {{"root", root}, {"index", folder / "index"}});
-    command.folder = folder;
-    const Finished finished = run(command, kIndexingLimit);
-    if (finished.code != 0)
-      throw UnansweredError(Reason::kCrash, finished.status, "while indexing: " + finished.errors);
-  }
-
   CorpusIndex& index_or_error(const Corpus& corpus) {
     return *or_error("index " + corpus.root.string(), [&] { return &index_of(corpus); });
   }
@@ -157,10 +141,10 @@ class IndexedAdapter : public Adapter {
     if (const auto found = corpus_indexes_.find(&corpus); found != corpus_indexes_.end())
       return found->second;
     const Path folder = shared_folder(workspace_, engine_, corpus);
-    CorpusIndex indexed{new_searcher(), files_skipped(engine_, corpus.files)};
+    CorpusIndex indexed{open_searcher(engine_, workspace_), files_skipped(engine_, corpus.files)};
     Descriptor lock = lock_folder(folder);
     const bool first = !std::filesystem::exists(folder / "listed");
-    first ? run_indexer(corpus.root, folder) : void(lock = {});
+    first ? index_afresh(engine_, corpus.root, folder) : void(lock = {});
     indexed.searcher->open(corpus.root, folder);
     if (first) {
       std::string listed;
@@ -182,30 +166,12 @@ class IndexedAdapter : public Adapter {
     return paths;
   }
 
-  void search(Searcher& searcher, const Request& request, const std::string& prefix,
-              const TimeLimit& limit, Reply& reply) const {
-    if (!std::ranges::all_of(request.patterns, is_utf8))
-      throw UnansweredError(Reason::kUnsupported, {}, "it takes only valid UTF-8");
-    const Case& question = *request.question;
-    if (!question.query.globs.empty() && question.query.native.empty() && !service_.takes_globs)
-      throw UnansweredError(Reason::kUnsupported, {}, "it takes no globs");
-    Pace slowest = Pace::kPrompt;
-    gather({question.texts(), prefix, service_.caps, searcher.can_narrow(question.query),
-            [&](const Strings& within) {
-              Page page = searcher.search({&request, within}, limit);
-              slowest = std::max(slowest, page.pace);
-              return page;
-            }},
-           reply);
-    set_pace(reply, slowest);
-  }
-
   void search_corpus(const Request& request, Patience patience, Reply& reply,
                      PagingResult& paging_result) {
     const Case& question = *request.question;
     const CorpusIndex& indexed = index_of(*question.corpus);
     const TimeLimit limit = deadline_.limit(patience, question);
-    search(*indexed.searcher, request, "", limit, reply);
+    search_texts(*indexed.searcher, service_, request, "", limit, reply);
     leave_out(indexed.left_out, reply);
     const auto fetch = [&](uint64_t size, uint64_t offset, const std::string& mode) {
       return indexed.searcher->search({&request, {}, size, offset, mode}, limit);
@@ -227,8 +193,9 @@ class IndexedAdapter : public Adapter {
           throw UnansweredError(Reason::kUnsupported, {},
                                 "a running server cannot index new files");
         const CorpusIndex& indexed = index_of(corpus);
-        search(*indexed.searcher, requests[i], "",
-               deadline_.limit(Patience::kLong, {question.query, {}, &corpus}).stop, replies[i]);
+        search_texts(*indexed.searcher, service_, requests[i], "",
+                     deadline_.limit(Patience::kLong, {question.query, {}, &corpus}).stop,
+                     replies[i]);
         const auto file = static_cast<size_t>(real - corpus.files.begin());
         leave_out({&indexed.left_out[file], 1}, replies[i]);
         if (has(indexed.lost, file)) mark_lost(*real, replies[i].front());
@@ -246,9 +213,9 @@ class IndexedAdapter : public Adapter {
         if (stage_failure_) throw UnansweredError(*stage_failure_);
         const std::string prefix = folders[i].filename() / "";
         const auto started = Clock::now();
-        search(*staged_, requests[i], prefix,
-               deadline_.limit(patience, *requests[i].question, std::exchange(start_up_, {})),
-               replies[i]);
+        search_texts(*staged_, service_, requests[i], prefix,
+                     deadline_.limit(patience, *requests[i].question, std::exchange(start_up_, {})),
+                     replies[i]);
         deadline_.observe(Clock::now() - started);
         account_for_staged(requests[i].question->own_texts, prefix, replies[i]);
       });
@@ -285,10 +252,10 @@ class IndexedAdapter : public Adapter {
   }
 
   void index_stage() {
-    if (!staged_) staged_ = new_searcher();
+    if (!staged_) staged_ = open_searcher(engine_, workspace_);
     stage_failure_.reset();
     try {
-      run_indexer(stage_.root(), stage_.scratch());
+      index_afresh(engine_, stage_.root(), stage_.scratch());
       const auto started = Clock::now();
       staged_->open(stage_.root(), stage_.scratch());
       start_up_ = 2 * (Clock::now() - started);

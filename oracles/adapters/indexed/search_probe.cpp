@@ -19,11 +19,34 @@ class ProbeSearcher : public Searcher {
   }
 
   void open(const Path& root, const Path& folder) override {
-    opening_ = fmt::format(R"({{"op":"index","root":{},"index":{}}})", json_string(root.string()),
-                           json_string((folder / "index").string()));
+    root_ = root;
+    folder_ = folder;
     prefixes_ = {root / "", "./"};
     if (!child_) launch();
-    exchange(opening_, kIndexingLimit);
+    exchange(opening("index"), kIndexingLimit);
+  }
+
+  // A probe is sent only the requests that it has offered to take. Any other indexes again.
+  void update(std::span<const Event> edits) override {
+    run_indexer(engine_, engine_.description.upkeep.update, root_, folder_);
+    if (!has(offers_, "update")) return put(opening("index"), kIndexingLimit);
+    Strings listed;
+    for (const Event& edit : edits) {
+      listed.push_back(fmt::format(
+          R"({{"event":"{}","file":{}{}}})", edit.has_content() ? "write" : edit.name(),
+          json_string(edit.file), edit.to.empty() ? "" : R"(,"to":)" + json_string(edit.to)));
+    }
+    put(fmt::format(R"({{"op":"update","edits":[{}]}})", join(listed, ",")), kIndexingLimit);
+  }
+
+  void stop() override {
+    if (has(offers_, "save")) put(R"({"op":"save"})", kIndexingLimit);
+    child_.reset();
+  }
+
+  void resume() override {
+    launch();
+    exchange(opening(has(offers_, "load") ? "load" : "index"), kIndexingLimit);
   }
 
   Page search(const SearchRequest& ask, const TimeLimit& limit) override {
@@ -61,6 +84,11 @@ class ProbeSearcher : public Searcher {
   }
 
  private:
+  [[nodiscard]] std::string opening(std::string_view op) const {
+    return fmt::format(R"({{"op":"{}","root":{},"index":{}}})", op, json_string(root_.string()),
+                       json_string((folder_ / "index").string()));
+  }
+
   std::optional<Strings> files_from(const std::string& request) {
     try {
       put(request, kIndexingLimit);
@@ -80,6 +108,9 @@ class ProbeSearcher : public Searcher {
                   show(failure.answer), failure.answer.message);
     }
     version_ = json_.text("/version").value_or("");
+    offers_.clear();
+    for (int i = 0; const auto offer = json_.text(fmt::format("/offers/{}", i)); ++i)
+      offers_.push_back(*offer);
     if (version_.empty())
       throw Error(R"(the first line of engine `{}` must be like {{"version": "1.0"}})",
                   engine_.label);
@@ -88,7 +119,7 @@ class ProbeSearcher : public Searcher {
   void put(const std::string& request, const TimeLimit& limit) {
     if (!child_) {
       launch();
-      exchange(opening_, kIndexingLimit);
+      exchange(opening("index"), kIndexingLimit);
     }
     exchange(request, limit);
   }
@@ -127,7 +158,9 @@ class ProbeSearcher : public Searcher {
   const Engine& engine_;
   std::optional<Child> child_;
   std::string version_;
-  std::string opening_;  // the request that indexes the root, for after a restart
+  Strings offers_;
+  Path root_;
+  Path folder_;
   Strings prefixes_;
   JsonReply json_;
   Pace pace_ = Pace::kPrompt;

@@ -56,6 +56,11 @@ class Searcher {
   virtual Build describe() = 0;
   // `folder` holds what the description's `index` command made of the root.
   virtual void open(const Path& root, const Path& folder) = 0;
+  // Returns once the engine has caught up with these edits to the root.
+  virtual void update(std::span<const Event> edits) = 0;
+  // Ends the engine in the way that lets it save its index, and starts it again from that.
+  virtual void stop() = 0;
+  virtual void resume() = 0;
   // Lets the other searchers that open this folder use this one's engine. False if they cannot.
   virtual bool share() { return false; }
   [[nodiscard]] virtual bool can_narrow(const Query& /*query*/) const { return false; }
@@ -70,6 +75,17 @@ class Searcher {
 // The engine must outlive these.
 std::unique_ptr<Searcher> open_server(const Engine& engine, const Workspace& workspace);
 std::unique_ptr<Searcher> open_search_probe(const Engine& engine);
+std::unique_ptr<Searcher> open_searcher(const Engine& engine, const Workspace& workspace);
+
+// Runs one of the description's commands on the root, with the index that `folder` holds.
+void run_indexer(const Engine& engine, const Strings& arguments, const Path& root,
+                 const Path& folder);
+// Makes that index anew.
+void index_afresh(const Engine& engine, const Path& root, const Path& folder);
+
+// Asks for every hit in the request's texts, whose names have `prefix` before them in the index.
+void search_texts(Searcher& searcher, const Service& service, const Request& request,
+                  const std::string& prefix, const TimeLimit& limit, Reply& reply);
 
 // The time limit for indexing. It is generous, since a query's deadline does not apply to it.
 constexpr Seconds kIndexingLimit = std::chrono::hours(1);

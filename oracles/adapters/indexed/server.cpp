@@ -5,6 +5,7 @@
 #include <thread>
 #include <unordered_set>
 
+#include "model/dialect/dialect_pair.hpp"
 #include "oracles/adapters/command/command.hpp"
 #include "oracles/adapters/indexed/daemon.hpp"
 #include "oracles/adapters/indexed/http.hpp"
@@ -20,6 +21,8 @@ constexpr Seconds kDyingTime{1};
 constexpr Seconds kListingLimit{120};
 // The value of {size} that asks for every hit, when no cap is declared. It fits in 32 bits.
 constexpr uint64_t kEveryHit = 1'000'000'000;
+
+constexpr std::string_view kMarkerWord = "harnessmarker";
 
 class ServerSearcher : public Searcher {
  public:
@@ -47,6 +50,40 @@ class ServerSearcher : public Searcher {
     borrowed_ = Descriptor(::open((folder / "url").c_str(), O_RDONLY | O_CLOEXEC));
   }
 
+  void update(std::span<const Event> /*edits*/) override {
+    const Upkeep& upkeep = engine_.description.upkeep;
+    const Path root = values_.at("root");
+    if (upkeep.marker) {
+      // Each has a new name, so that what the index holds of the last one cannot pass for it.
+      if (markers_ > 0) std::filesystem::remove(root / marker());
+      ++markers_;
+      write_file(root / marker(), std::string(kMarkerWord) + "\n");
+    }
+    run_indexer(engine_, upkeep.update, root, folder_);
+    if (service_.refresh) require_success(send(service_.refresh, values_, kListingLimit));
+    if (upkeep.marker) await("find a new file", [this] { return finds_marker(); });
+    if (!service_.caught_up) return;
+    await("pass `caught_up`", [this] {
+      return passes(service_.caught_up, send(service_.caught_up, values_, kListingLimit));
+    });
+  }
+
+  void stop() override {
+    if (!daemon_) return;
+    throw_if_ended({});
+    const std::string& signal = engine_.description.upkeep.stop;
+    daemon_->signal(signal);
+    const auto status = daemon_->end(patience_for_start());
+    const std::string said = "on " + signal + "\n" + tail_of(daemon_->log());
+    daemon_.reset();
+    if (!status) throw UnansweredError(Reason::kHang, {}, "it does not end " + said);
+    // A server may exit with any status when told to stop, but Rust's 101 is a panic.
+    if (*status == "exit 101" || (!status->starts_with("exit") && *status != signal))
+      throw UnansweredError(Reason::kCrash, *status, said);
+  }
+
+  void resume() override { start(); }
+
   bool share() override {
     if (!daemon_) return false;
     std::filesystem::create_symlink(daemon_->log(), folder_ / "log");
@@ -62,7 +99,9 @@ class ServerSearcher : public Searcher {
 
   Page search(const SearchRequest& ask, const TimeLimit& limit) override {
     const Call& call = ask.size > 0 && service_.page ? service_.page : service_.search;
-    const HttpReply& reply = send(call, values_for(service_, ask, values_), limit);
+    const Values values = values_for(service_, ask, values_);
+    const HttpReply& reply =
+        send(as_typed(service_, call, ask.request->question->query, values), values, limit);
     if (reply.end == HttpReply::End::kTooLong) return {.runs = {}, .more = true, .total = {}};
     read(reply, ask.request);
     Page page = json_.page(service_.reply, prefixes_);
@@ -118,16 +157,54 @@ class ServerSearcher : public Searcher {
     daemon_->require_loopback();
   }
 
+  bool passes(const Call& call, const HttpReply& reply) {
+    if (reply.end != HttpReply::End::kWhole || reply.status != 200) return false;
+    if (call.when.empty() && call.unless.empty()) return true;
+    const auto holds_now = [&](const ReplyTest& test) { return json_.passes(test); };
+    return json_.parse(reply.body) && std::ranges::all_of(call.when, holds_now) &&
+           std::ranges::none_of(call.unless, holds_now);
+  }
+
+  static void require_success(const HttpReply& reply) {
+    if (reply.status / 100 != 2)
+      throw UnansweredError(Reason::kError, std::to_string(reply.status), reply.body);
+  }
+
+  [[nodiscard]] std::string marker() const {
+    return fmt::format("harness-marker-{}.txt", markers_);
+  }
+
+  bool finds_marker() {
+    Case question{{{literals(std::string(kMarkerWord))}, Flags({"fixed"})}};
+    const Request request{&question, spelt_in(engine_.dialect, question.query)};
+    return has(search({&request}, kListingLimit).runs, Page::Run{marker(), {1}});
+  }
+
+  static Seconds pause_after(Seconds waited) {
+    return std::clamp(waited / 8, Seconds(0.002), Seconds(0.1));
+  }
+
+  // Polls until the server has caught up. It is timed by its own clock, as for a search.
+  void await(std::string_view what, const std::function<bool()>& done) {
+    const auto started = Clock::now();
+    const Seconds limit(3 * engine_.description.timeout);
+    for (Timer timer(limit); !done();) {
+      if (timer.expired(server_)) {
+        throw UnansweredError(
+            Reason::kInvalid, "behind",
+            fmt::format("it does not {} within {} s of the edits", what, limit.count()));
+      }
+      std::this_thread::sleep_for(
+          std::min<Seconds>(pause_after(Clock::now() - started), Timer::kTick));
+    }
+  }
+
   void await_ready() {
     const auto started = Clock::now();
     while (service_.ready) {
       const HttpReply& reply = fetch(service_.ready, values_, kListingLimit);
-      const auto passes = [&](const ReplyTest& test) { return json_.passes(test); };
-      const ReplyTests& tests = service_.ready.when;
+      if (passes(service_.ready, reply)) return;
       const bool whole = reply.end == HttpReply::End::kWhole;
-      if (whole && reply.status == 200 &&
-          (tests.empty() || (json_.parse(reply.body) && std::ranges::all_of(tests, passes))))
-        return;
       // Keep waiting if the server may be indexing. A 4xx status, or no reply from a server that
       // should already be running, means that the set-up is wrong.
       const Seconds waited = Clock::now() - started;
@@ -137,7 +214,7 @@ class ServerSearcher : public Searcher {
                     waited.count(), url_, service_.ready.path, in_quotes(reply.body),
                     daemon_ ? tail_of(daemon_->log()) : "");
       }
-      const Seconds pause = std::clamp(waited / 8, Seconds(0.002), Seconds(0.1));
+      const Seconds pause = pause_after(waited);
       if (!attached() && daemon_->end(pause) && daemon_->lost_its_port()) return start();
       attached() ? std::this_thread::sleep_for(pause) : throw_if_ended({});
     }
@@ -269,7 +346,8 @@ class ServerSearcher : public Searcher {
   Values values_;
   Strings prefixes_;
   std::string url_;
-  pid_t server_ = 0;  // zero for a server that the user started
+  pid_t server_ = 0;      // zero for a server that the user started
+  uint64_t markers_ = 0;  // how many have been written
   std::optional<Daemon> daemon_;
   Descriptor borrowed_;  // open while the server is another process's
   HttpClient client_;

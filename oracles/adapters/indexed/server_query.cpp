@@ -40,12 +40,29 @@ Values templates_for(const Service& service, const Flags& flags) {
   return templates;
 }
 
+bool parts_words(char32_t character) {
+  return holds("\t\n\v\f\r", character) || character == 0x85 || category(character)[0] == 'Z';
+}
+
 bool changes_when_trimmed(std::string_view text) {
   const std::u32string characters = decode(text);
-  const auto blank = [](char32_t character) {
-    return holds("\t\n\v\f\r", character) || character == 0x85 || category(character)[0] == 'Z';
-  };
-  return characters.empty() || blank(characters.front()) || blank(characters.back());
+  return characters.empty() || parts_words(characters.front()) || parts_words(characters.back());
+}
+
+Strings typed_words(std::string_view text) {
+  Strings words(1);
+  for (const char32_t character : decode(text))
+    parts_words(character) ? void(words.emplace_back()) : append(words.back(), character);
+  return words;
+}
+
+bool has_operator(const Service& service, std::string_view text) {
+  return std::ranges::any_of(typed_words(text), [&](std::string_view word) {
+    if (word.starts_with('-')) word.remove_prefix(1);
+    return std::ranges::any_of(service.operators, [&](const std::string& each) {
+      return word.starts_with(each) && word != each;
+    });
+  });
 }
 
 }  // namespace
@@ -65,7 +82,20 @@ Values values_for(const Service& service, const SearchRequest& ask, Values value
   own.merge(values);
   if (own.contains(service.trimmed) && changes_when_trimmed(own.at(service.trimmed)))
     throw UnansweredError(Reason::kUnsupported, {}, "it ignores blanks around a query");
+  if (query.native.empty() && query.flags.has("fixed") && has_operator(service, own.at("pattern")))
+    throw UnansweredError(Reason::kUnsupported, {}, "it would take a word for an operator");
   return own;
+}
+
+Call as_typed(const Service& service, Call call, const Query& query, const Values& values) {
+  for (const std::string& word : typed_words(query.flags.has("fixed") ? query.native : "")) {
+    const auto meant = service.stands_for.find(word);
+    if (meant == service.stands_for.end()) continue;
+    std::erase_if(call.params, [&](const auto& param) {
+      return param.first + "=" + expand(param.second, values) == meant->second;
+    });
+  }
+  return call;
 }
 
 }  // namespace harness

@@ -37,7 +37,10 @@ void read_call(Fields& engine, std::string_view key, Call& call) {
                         "`path` starts with a slash; the server's address is put before it");
   fields->read("params", call.params);
   if (const auto json = fields->table("json")) call.json = json->source();
-  if (key == "ready") read_tests(*fields, "when", call.when);
+  if (key == "ready" || key == "caught_up") {
+    read_tests(*fields, "when", call.when);
+    read_tests(*fields, "unless", call.unless);
+  }
   if (key == "indexed" || key == "not_indexed" || key == "imports") {
     read_pointer(*fields, "files", call.files);
     if (call && call.files.empty()) fields->required("files");
@@ -95,6 +98,8 @@ void read_server(Fields& fields, Service& service, Dialect& dialect) {
     }
   }
   fields.read("trimmed", service.trimmed);
+  fields.read("operators", service.operators);
+  fields.read("stands_for", service.stands_for);
   service.takes_globs |= fields.read("glob_separator", service.glob_separator);
   read_call(fields, "ready", service.ready);
   read_call(fields, "request", service.search);
@@ -103,6 +108,8 @@ void read_server(Fields& fields, Service& service, Dialect& dialect) {
   read_call(fields, "not_indexed", service.not_indexed);
   read_call(fields, "has_file", service.has_file);
   read_call(fields, "imports", service.imports);
+  read_call(fields, "refresh", service.refresh);
+  read_call(fields, "caught_up", service.caught_up);
   if (auto reply = fields.table("reply")) read_shape(*reply, service.reply);
   if (auto narrow = fields.table("narrow")) {
     service.narrow.file = narrow->required("file");
@@ -128,8 +135,9 @@ std::string unknown_placeholder(const Service& service) {
   };
   take(service.values);
   for (const auto& [flags, values] : service.values_with) take(values);
-  for (const Call* call : {&service.ready, &service.search, &service.page, &service.indexed,
-                           &service.not_indexed, &service.has_file, &service.imports}) {
+  for (const Call* call :
+       {&service.ready, &service.search, &service.page, &service.indexed, &service.not_indexed,
+        &service.has_file, &service.imports, &service.refresh, &service.caught_up}) {
     for (const auto& [key, text] : call->params) templates.push_back(text);
     if (call->json) templates.push_back(fill_json(*call->json, {}));
   }
@@ -152,6 +160,7 @@ void read_service(Fields& fields, Description& description, Dialect& dialect) {
     caps->read("hits", service.caps.hits);
     caps->read("lines_per_file", service.caps.lines_per_file);
     caps->read("files", service.caps.files);
+    caps->read("unchecked_percent", service.caps.unchecked_percent);
     caps->finish();
   }
   if (description.adapter != "http") return void(fields.read("takes_globs", service.takes_globs));

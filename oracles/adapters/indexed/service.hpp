@@ -25,7 +25,8 @@ struct Call {
   std::map<std::string, std::string> params;
   std::optional<toml::table> json;  // makes it a POST
   std::string files;                // a JSON pointer to the reply's list of files, if it has one
-  ReplyTests when;                  // the server is ready when all of these pass
+  ReplyTests when;                  // the server is ready when all of these pass,
+  ReplyTests unless;                // and none of these
 
   explicit operator bool() const { return !path.empty(); }
 };
@@ -46,8 +47,9 @@ struct ReplyShape {
 // Limits that the engine applies without saying so. Zero for none.
 struct Caps {
   uint64_t hits = 0;
-  uint64_t lines_per_file = 0;  // it gives only a file's first hits
-  uint64_t files = 0;           // the most that it searches at once
+  uint64_t lines_per_file = 0;      // it gives only a file's first hits
+  uint64_t files = 0;               // the most that it searches at once
+  uint64_t unchecked_percent = 10;  // the share of matching lines that a run may leave unchecked
 };
 
 // How a list of paths or globs is written into a query.
@@ -73,9 +75,11 @@ struct Service {
   Values values;
   std::map<std::string, Values> values_with;  // keyed by the space-separated flags that must be on
   std::string trimmed;                        // the value whose outer blanks the engine ignores
-  std::string glob_separator;                 // between the globs of {include}, and of {exclude}
+  Strings operators;  // such as "file:"; a fixed string cannot hold one as a word with an argument
+  std::map<std::string, std::string> stands_for;  // a native query's word, and a "parameter=value"
+  std::string glob_separator;  // between the globs of {include}, and of {exclude}
   bool takes_globs = false;
-  Call ready, search, page, indexed, not_indexed, has_file, imports;
+  Call ready, search, page, indexed, not_indexed, has_file, imports, refresh, caught_up;
   ReplyShape reply;
   Caps caps;
   Listing narrow;
