@@ -153,6 +153,9 @@ ShrinkOptions Triage::options_for(Kind kind) const {
   ShrinkOptions options{.batch = kind == Kind::kHang ? 1 : std::min<size_t>(batch_size_, 16),
                         .out_of_time = out_of_time_};
   if (dialects_.search()) options.budget = kSearchBudget;
+  // A search engine asks for larger batches than that only if it is slow to start.
+  options.eager = dialects_.search() && batch_size_ > options.batch && kind != Kind::kHang;
+  if (options.eager) options.batch = batch_size_;
   if (kind == Kind::kHang) options.budget = kHangBudget;
   return options;
 }

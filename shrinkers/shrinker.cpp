@@ -139,7 +139,8 @@ class Shrinker {
     if (candidate.own_texts.empty()) return false;
     pending_.push_back(std::move(candidate));
     // The longer a pass has failed, the likelier it is to go on failing, so batches grow.
-    return pending_.size() >= std::min(options_.batch, 1 + failures_ / 2) && flush();
+    const size_t enough = options_.eager ? options_.batch : 1 + failures_ / 2;
+    return pending_.size() >= std::min(options_.batch, enough) && flush();
   }
 
   void drop_useless_texts(Case& candidate) {

@@ -20,6 +20,7 @@ struct ShrinkOptions {
   size_t batch = 1;        // the most candidates worth evaluating at once
   uint64_t budget = 4000;  // in evaluations
   bool only_cuts = false;  // cut flags, nodes and text, but make nothing plainer
+  bool eager = false;      // a batch costs little more than one candidate, so each is filled
   // Asked before every step: true ends the shrink there.
   std::function<bool(const DifferingCase&)> recognised{};
   std::function<bool()> out_of_time{};

@@ -55,6 +55,11 @@ void read_typed(Fields& fields, const std::string& typed, WrittenQuery& query) {
     query.flags = Flags({"fixed", "ignore-case"});
     take_operators(fields, typed, query);
   }
+  // These say what the operators in `q` mean, in place of our reading of them.
+  if (fields.read("rg_text", query.pattern) && !query.verbatim)
+    query.flags = Flags({"fixed", "ignore-case"});
+  if (bool on = false; fields.read("rg_case", on)) set_flag(query.flags, "ignore-case", !on);
+  if (bool on = false; fields.read("rg_word", on)) set_flag(query.flags, "word", on);
   if (bool on = false; fields.read("case", on)) set_flag(query.flags, "ignore-case", !on);
   if (bool on = false; fields.read("word", on)) set_flag(query.flags, "word", on);
   for (const char* key : {"deps", "rdeps"}) {

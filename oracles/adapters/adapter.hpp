@@ -41,6 +41,12 @@ using ImportGraph = std::map<std::string, Strings>;
 
 // How many cases share one index, to spread the cost of building it.
 constexpr size_t kIndexedBatch = 16;
+// The same for an engine that takes over `kSlowStart` to index a few files and start.
+constexpr size_t kSlowStartBatch = 128;
+constexpr Seconds kSlowStart{1};
+inline size_t indexed_batch(const Engine& engine) {
+  return engine.start_time > kSlowStart ? kSlowStartBatch : kIndexedBatch;
+}
 
 class Adapter {
  public:

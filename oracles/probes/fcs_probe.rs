@@ -5,6 +5,7 @@
 //! off, and `page` has the server's defaults.
 
 use std::io::{BufRead, Write};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
@@ -180,15 +181,18 @@ impl Probe {
 }
 
 fn main() -> Result<()> {
-    let mut output = std::io::stdout().lock();
+    // The library prints its progress to stdout, so that is sent to stderr.
+    let mut output = std::fs::File::from(std::io::stdout().as_fd().try_clone_to_owned()?);
+    // SAFETY: both descriptors are open, and stay so.
+    unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) };
     let offers = ["update", "save", "load"];
     let first = json!({"version": env!("CARGO_PKG_VERSION"), "offers": offers});
-    writeln!(output, "{first}")?;
+    output.write_all(format!("{first}\n").as_bytes())?;
     let mut probe = Probe::default();
     for line in std::io::stdin().lock().lines() {
         let answer = probe.answer(&serde_json::from_str(&line?)?);
         let answer = answer.unwrap_or_else(|error| json!({"error": format!("{error:#}")}));
-        writeln!(output, "{answer}")?;
+        output.write_all(format!("{answer}\n").as_bytes())?;
     }
     Ok(())
 }

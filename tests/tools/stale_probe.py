@@ -1,11 +1,12 @@
 """The SQLite search probe with one planted fault in its upkeep: stale_probe.py FAULT."""
 
+import json
 import sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[2] / "oracles/probes"))
-from search_probe import Engine, Message, main
+from search_probe import Engine, Message, answer, main
 
 FAULT = sys.argv[1]
 
@@ -23,4 +24,11 @@ class Stale(Engine):
         self.saved.write_bytes(self.first_index or self.database.serialize())
 
 
-main(Stale())
+if FAULT == "offers-nothing":
+    engine = Engine()
+    print('{"version": "1"}', flush=True)
+    for request in map(json.loads, sys.stdin):
+        assert request["op"] in ("index", "files", "search")
+        print(json.dumps(answer(engine, request)), flush=True)
+else:
+    main(Stale())

@@ -36,7 +36,7 @@ class CommandAdapter : public Adapter {
 
   // One index serves a whole batch. Without one, each request is a process of its own anyway.
   [[nodiscard]] size_t batch_size() const override {
-    return line_.index.empty() ? 1 : kIndexedBatch;
+    return line_.index.empty() ? 1 : indexed_batch(engine_);
   }
 
   void finish(std::span<const Request> requests, std::span<Reply> replies,

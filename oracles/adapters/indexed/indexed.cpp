@@ -50,7 +50,9 @@ class IndexedAdapter : public Adapter {
         deadline_(kShortestSearchDeadline, engine) {}
 
   Build describe() override { return open_searcher(engine_, workspace_)->describe(); }
-  [[nodiscard]] size_t batch_size() const override { return kIndexedBatch; }
+  [[nodiscard]] size_t batch_size() const override {
+    return indexed_batch(engine_);
+  }
 
   Strings host(const Corpus& corpus) override {
     CorpusIndex& indexed = index_or_error(corpus);
@@ -251,14 +253,34 @@ class IndexedAdapter : public Adapter {
       replies[failed.front()] = first;
   }
 
-  void index_stage() {
-    if (!staged_) staged_ = open_searcher(engine_, workspace_);
-    stage_failure_.reset();
+  // A server that is slow to start is kept, if it can follow the stage's edits. Any other gets a
+  // fresh index, which cannot be stale.
+  bool update_stage() {
+    const Strings& events = engine_.dialect.events;
+    if (!staged_ || stage_failure_ || engine_.start_time <= kSlowStart ||
+        engine_.description.adapter != "http" || !has(events, "write") || !has(events, "delete"))
+      return false;
     try {
-      index_afresh(engine_, stage_.root(), stage_.scratch());
-      const auto started = Clock::now();
-      staged_->open(stage_.root(), stage_.scratch());
-      start_up_ = 2 * (Clock::now() - started);
+      staged_->update({});
+      return true;
+    } catch (const UnansweredError& failure) {
+      if (failure.answer.is(Reason::kCrash)) throw;
+      return false;
+    }
+  }
+
+  void restart_stage() {
+    if (!staged_) staged_ = open_searcher(engine_, workspace_);
+    index_afresh(engine_, stage_.root(), stage_.scratch());
+    const auto started = Clock::now();
+    staged_->open(stage_.root(), stage_.scratch());
+    start_up_ = 2 * (Clock::now() - started);
+  }
+
+  void index_stage() {
+    try {
+      if (!update_stage()) restart_stage();
+      stage_failure_.reset();
       const Strings files = stage_.files();
       const std::vector<bool> known = staged_->indexed(files);
       unindexed_.clear();
