@@ -21,7 +21,9 @@ size_t jobs_for(const Options& options) {
 // The smallest task. An engine with an index gets enough cases to be worth building one.
 uint64_t least_task(const Suite& suite) {
   const Description& description = suite.sides.engine.description;
-  return description.service || !description.command_line.index.empty() ? indexed_batch(suite.sides.engine) : 1;
+  return description.service || !description.command_line.index.empty()
+             ? indexed_batch(suite.sides.engine)
+             : 1;
 }
 
 bool is_hang(const Form& form) {

@@ -117,14 +117,15 @@ std::string to_query(const WrittenQuery& written, const Syntax& notation, const 
       (!takes_globs(sides.reference) || (query.native.empty() && !takes_globs(sides.engine))))
     return "a side takes no globs";
 
+  const Strings& own = dialects.engine.flags;
+  const std::string_view several_lines =
+      has(own, kFirstLineFlag) && !has(own, kAcrossLinesFlag) ? kFirstLineFlag : kAcrossLinesFlag;
   // Search dialects forbid line feeds only in generated queries, so hide them from that check.
   Query on_one_line = query;
   walk(on_one_line.patterns[0], [&](Node& node) {
     const bool line_feed = node.is(Shape::kCharacter) && node.value == '\n';
     if (line_feed || (node.sets_flags() && holds(node.text.substr(0, node.text.find('-')), 's')))
-      query.flags.add(has(dialects.engine.flags, kFirstLineFlag) && !dialects.same_dialect
-                          ? kFirstLineFlag
-                          : kAcrossLinesFlag);
+      query.flags.add(several_lines);
     if (line_feed) node = literal('\t');
   });
   if (const std::string_view flag = dialects.missing_flag(query); !flag.empty())

@@ -79,6 +79,81 @@ TEST(Server, OneThatIndexedNothingIsNotGreen) {
   EXPECT_TRUE(says(ran.errors, "has indexed none of the files"));
 }
 
+TEST(Server, ManyUncheckedLinesFailTheRunAndAreInItsLastLine) {
+  const ServerProject project("capped", "caps = { hits = 30 }\n");
+  const Ran ran = project.run_queries();
+  EXPECT_EQ(ran.status, 2) << ran;
+  EXPECT_TRUE(says(std::string(lines_of(ran.out).back()), "31 lines unchecked"));
+  project.plant("capped", "caps = { hits = 30, unchecked_percent = 50 }\n");
+  EXPECT_EQ(project.run_queries().status, 0);
+}
+
+TEST(Server, AMatchOfSeveralLinesIsComparedByItsFirstLine) {
+  const ServerProject project("none", "flags = ['first-line']\n");
+  project.write("tree/twice.txt", "b x b\na\n");
+  project.write("queries.toml", "[[query]]\nregex = 'b\\na|x'\n");
+  const Ran ran = project.run_queries();
+  ASSERT_EQ(ran.status, 0) << ran;
+  EXPECT_EQ(ran.suite()["queries"][0]["reference_lines"], 21);
+  project.plant("none", "flags = ['across-lines']\n");
+  EXPECT_EQ(project.run_queries().status, 1);
+}
+
+TEST(Server, ATypedOperatorIsNotOverriddenByItsParameter) {
+  const std::string typed =
+      "syntax = 'fcs'\nflags = ['fixed']\noperators = ['case:']\n"
+      "[engine.typed]\nextends = 'mine'\nvalues = { query = '{pattern}' }\n"
+      "request.params = { q = '{query}', case = 'true' }\n";
+  const ServerProject project("ignores-operator", typed);
+  project.write("queries.toml",
+                "[[query]]\nq = 'case:yes Z'\nrg_text = 'Z'\nrg_case = true\n"
+                "[[query]]\ntext = 'a -case:no'\n");
+  const Ran overridden = project.run_queries({}, "typed");
+  EXPECT_EQ(overridden.status, 0) << overridden;
+  EXPECT_TRUE(says(overridden.out, "it would take a word for an operator"));
+  project.plant("ignores-operator", typed + "stands_for = { 'case:yes' = 'case=true' }\n");
+  EXPECT_EQ(project.run_queries({}, "typed").status, 1);
+}
+
+constexpr std::string_view kRefreshing =
+    "refresh = { path = '/refresh' }\nhistory = { marker = true }\ntimeout = 0.1\n";
+
+// Asks for `b` in one new file after another, and gives the number of starts.
+size_t starts_for_three_texts(std::string_view more, Seconds start_time) {
+  const ServerProject project("none", more);
+  const toml::table config = parse_toml(
+      project.read("harness.toml") + "[engine.counted]\nextends = 'mine'\ntimeout = 3\ncommand = " +
+          toml_strings({"sh", "-c", R"(echo >> "$0"; exec python3 -IS "$@")",
+                        project.path() / "starts", std::string(kServerScript), "{root}", "{port}",
+                        "none"}),
+      project.path() / "harness.toml");
+  Catalog engines(HARNESS_BUILD_DIR);
+  Fields fields(config);
+  engines.add(fields);
+  Engine engine = engines.engine("counted");
+  engine.start_time = start_time;
+  Side side(engine, {project.path()});
+  std::string content = "b\n";
+  for (int64_t line = 1; line <= 3; ++line, content.insert(0, "a\n")) {
+    const Case question{{{literal('b')}}, {{content, "a.txt"}}};
+    EXPECT_EQ(show(side.ask(question, {"b"}, Patience::kLong).front()),
+              fmt::format("line {}", line));
+  }
+  return project.read("starts").size();
+}
+
+TEST(Server, OneThatIsSlowToStartIsKeptAndUpdated) {
+  EXPECT_EQ(starts_for_three_texts(kRefreshing, Seconds(3)), 1);
+  EXPECT_EQ(starts_for_three_texts(kRefreshing, Seconds(0)), 3);
+}
+
+TEST(Server, OneThatNeverCatchesUpWithEditsIsAFinding) {
+  const Strings run{"--engine", "mine", "--source", "history", "--seed", "1", "--generate", "1"};
+  const Ran ran = ServerProject("never-updates", kRefreshing).report(run);
+  ASSERT_EQ(ran.status, 1) << ran;
+  EXPECT_EQ(ran.findings()[0]["engine_answer"], "invalid behind");
+}
+
 struct ServerFault {
   std::string fault;
   std::string option;

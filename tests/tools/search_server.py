@@ -15,11 +15,16 @@ ROOT, PORT, FAULT = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 TRIGGER = "z"
 MOST_HITS, MOST_LINES_PER_FILE = 30, 25
 
-FILES = {
-    str(path.relative_to(ROOT)): path.read_text().splitlines()
-    for path in sorted(ROOT.rglob("*"))
-    if path.is_file() and path.suffix != ".unindexed"
-}
+
+def read_files() -> dict[str, list[str]]:
+    return {
+        str(path.relative_to(ROOT)): path.read_text().splitlines()
+        for path in sorted(ROOT.rglob("*"))
+        if path.is_file() and path.suffix != ".unindexed"
+    }
+
+
+FILES = read_files()
 if FAULT == "loses-half":
     FILES = dict(list(FILES.items())[::2])
 ASKED: Counter[str] = Counter()
@@ -29,6 +34,9 @@ def matches(query: str, within: tuple[str, ...]) -> list[tuple[str, int]]:
     hits = []
     for name, lines in FILES.items():
         found = [number for number, line in enumerate(lines, 1) if re.search(query, line)]
+        if "\\n" in query:
+            text = "".join(line + "\n" for line in lines)
+            found = sorted({text.count("\n", 0, m.start()) + 1 for m in re.finditer(query, text)})
         if FAULT == "past-end" and found and TRIGGER in query:
             found.append(len(lines) + 1)
         if FAULT == "capped-miss":
@@ -56,6 +64,9 @@ def search(params: dict[str, str]) -> tuple[int, object]:
         return 500, {"error": "out of luck"}
     if FAULT == "catches-crash" and TRIGGER in query:
         return 200, {"hits": [], "crashes": 1}
+    if params.get("case") == "true" or query.startswith("case:yes "):
+        query = query.removeprefix("case:yes ")
+        query = f"(?i){query}" if FAULT == "ignores-operator" and "case" not in params else query
     hits = matches(query, tuple(params.get("within", "").split("|")))
     total = len(hits) + (FAULT == "total")
     if FAULT.startswith("capped"):
@@ -76,6 +87,11 @@ def respond(target: str) -> tuple[int, object]:
     params = dict(parse_qsl(url.query, keep_blank_values=True))
     if url.path == "/search":
         return search(params)
+    if url.path == "/refresh":
+        if FAULT != "never-updates":
+            FILES.clear()
+            FILES.update(read_files())
+        return 200, {}
     if url.path == "/imports":
         # It understands `import a.b`, and no other kind.
         names = re.findall(r"(?m)^import (\S+)", "\n".join(FILES[params["file"]]))

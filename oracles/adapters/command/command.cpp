@@ -168,7 +168,11 @@ class CommandAdapter : public Adapter {
       return fail_all(reply, Reason::kUnsupported, {}, "a command line cannot hold a NUL");
     }
     Hits hits(target.texts, target.root, reply);
-    HitReader reader(line_, hits);
+    // A line on which several matches start is printed for each of them.
+    std::optional<CommandLine> for_each_match;
+    if (request.question->query.flags.has(kFirstLineFlag))
+      for_each_match.emplace(line_).unchecked.emplace_back("order");
+    HitReader reader(for_each_match ? *for_each_match : line_, hits);
     Finished finished = run(command_for(request, target), limit,
                             [&](std::string& output) { reader.consume(output); });
     if (!finished.output.empty()) reader.consume(finished.output += '\n');

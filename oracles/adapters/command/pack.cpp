@@ -33,7 +33,8 @@ bool is_as_written(const Query& query) {
   const auto has_raw = [](const Node& pattern) {
     return any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); });
   };
-  return query.globs.empty() && query.reference_patterns.empty() && query.law.empty() &&
+  return query.globs.empty() && query.reference_patterns.empty() &&
+         !query.flags.has(kFirstLineFlag) && query.law.empty() &&
          std::ranges::none_of(query.patterns, has_raw);
 }
 

@@ -50,9 +50,7 @@ class IndexedAdapter : public Adapter {
         deadline_(kShortestSearchDeadline, engine) {}
 
   Build describe() override { return open_searcher(engine_, workspace_)->describe(); }
-  [[nodiscard]] size_t batch_size() const override {
-    return indexed_batch(engine_);
-  }
+  [[nodiscard]] size_t batch_size() const override { return indexed_batch(engine_); }
 
   Strings host(const Corpus& corpus) override {
     CorpusIndex& indexed = index_or_error(corpus);
