@@ -79,15 +79,6 @@ TEST(Server, OneThatIndexedNothingIsNotGreen) {
   EXPECT_TRUE(says(ran.errors, "has indexed none of the files"));
 }
 
-TEST(Server, ManyUncheckedLinesFailTheRunAndAreInItsLastLine) {
-  const ServerProject project("capped", "caps = { hits = 30 }\n");
-  const Ran ran = project.run_queries();
-  EXPECT_EQ(ran.status, 2) << ran;
-  EXPECT_TRUE(says(std::string(lines_of(ran.out).back()), "31 lines unchecked"));
-  project.plant("capped", "caps = { hits = 30, unchecked_percent = 50 }\n");
-  EXPECT_EQ(project.run_queries().status, 0);
-}
-
 TEST(Server, AMatchOfSeveralLinesIsComparedByItsFirstLine) {
   const ServerProject project("none", "flags = ['first-line']\n");
   project.write("tree/twice.txt", "b x b\na\n");
@@ -95,8 +86,7 @@ TEST(Server, AMatchOfSeveralLinesIsComparedByItsFirstLine) {
   const Ran ran = project.run_queries();
   ASSERT_EQ(ran.status, 0) << ran;
   EXPECT_EQ(ran.suite()["queries"][0]["reference_lines"], 21);
-  project.plant("none", "flags = ['across-lines']\n");
-  EXPECT_EQ(project.run_queries().status, 1);
+  EXPECT_EQ(ran.suite()["queries"][0]["engine_lines"], 21);
 }
 
 TEST(Server, ATypedOperatorIsNotOverriddenByItsParameter) {
@@ -116,13 +106,13 @@ TEST(Server, ATypedOperatorIsNotOverriddenByItsParameter) {
 }
 
 constexpr std::string_view kRefreshing =
-    "refresh = { path = '/refresh' }\nhistory = { marker = true }\ntimeout = 0.1\n";
+    "refresh = { path = '/refresh' }\nhistory = { marker = true }\n";
 
 // Asks for `b` in one new file after another, and gives the number of starts.
 size_t starts_for_three_texts(std::string_view more, Seconds start_time) {
   const ServerProject project("none", more);
   const toml::table config = parse_toml(
-      project.read("harness.toml") + "[engine.counted]\nextends = 'mine'\ntimeout = 3\ncommand = " +
+      project.read("harness.toml") + "[engine.counted]\nextends = 'mine'\ncommand = " +
           toml_strings({"sh", "-c", R"(echo >> "$0"; exec python3 -IS "$@")",
                         project.path() / "starts", std::string(kServerScript), "{root}", "{port}",
                         "none"}),
@@ -148,8 +138,11 @@ TEST(Server, OneThatIsSlowToStartIsKeptAndUpdated) {
 }
 
 TEST(Server, OneThatNeverCatchesUpWithEditsIsAFinding) {
-  const Strings run{"--engine", "mine", "--source", "history", "--seed", "1", "--generate", "1"};
-  const Ran ran = ServerProject("never-updates", kRefreshing).report(run);
+  const ServerProject project("never-updates", std::string(kRefreshing) + "timeout = 0.5\n");
+  project.write("regressions/write.toml",
+                "[[entry]]\nengine = 'mine'\nreference = 'rg'\npattern = 'b'\nsubject = 'b'\n"
+                "file = 'a.txt'\nearlier = [{ event = 'write', file = 'a.txt', content = 'b' }]\n");
+  const Ran ran = project.report({"--engine", "mine", "--source", "regressions"});
   ASSERT_EQ(ran.status, 1) << ran;
   EXPECT_EQ(ran.findings()[0]["engine_answer"], "invalid behind");
 }
@@ -250,9 +243,13 @@ TEST(Server, WhatACapHidesIsCountedAndNeverPassesAsChecked) {
   for (int i = 0; i < 40; ++i) lines += "a\n";
   project.write("tree/long.txt", lines);
   const Ran narrowed = project.run_queries({"--only", "a"});
-  EXPECT_EQ(narrowed.status, 0) << narrowed;
+  EXPECT_EQ(narrowed.status, 2) << narrowed;
+  EXPECT_TRUE(says(std::string(lines_of(narrowed.out).back()), "15 lines unchecked"));
   EXPECT_EQ(narrowed.suite()["checks"], 21);
   EXPECT_TRUE(says(narrowed.out, "15 matching lines in 1 of the queries"));
+
+  project.plant("capped", std::string(kNarrowing) + "caps = { lines_per_file = 25, unchecked_percent = 15 }\n");
+  EXPECT_EQ(project.run_queries({"--only", "a"}).status, 0);
 }
 
 TEST(Server, OneThatIsRunningIsAttachedToWithoutAProxy) {

@@ -34,7 +34,7 @@ def matches(query: str, within: tuple[str, ...]) -> list[tuple[str, int]]:
     hits = []
     for name, lines in FILES.items():
         found = [number for number, line in enumerate(lines, 1) if re.search(query, line)]
-        if "\\n" in query:
+        if "\n" in query:
             text = "".join(line + "\n" for line in lines)
             found = sorted({text.count("\n", 0, m.start()) + 1 for m in re.finditer(query, text)})
         if FAULT == "past-end" and found and TRIGGER in query:
