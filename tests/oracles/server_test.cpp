@@ -111,12 +111,12 @@ constexpr std::string_view kRefreshing =
 // Asks for `b` in one new file after another, and gives the number of starts.
 size_t starts_for_three_texts(std::string_view more, Seconds start_time) {
   const ServerProject project("none", more);
-  const toml::table config = parse_toml(
-      project.read("harness.toml") + "[engine.counted]\nextends = 'mine'\ncommand = " +
-          toml_strings({"sh", "-c", R"(echo >> "$0"; exec python3 -IS "$@")",
-                        project.path() / "starts", std::string(kServerScript), "{root}", "{port}",
-                        "none"}),
-      project.path() / "harness.toml");
+  const toml::table config =
+      parse_toml(project.read("harness.toml") + "[engine.counted]\nextends = 'mine'\ncommand = " +
+                     toml_strings({"sh", "-c", R"(echo >> "$0"; exec python3 -IS "$@")",
+                                   project.path() / "starts", std::string(kServerScript), "{root}",
+                                   "{port}", "none"}),
+                 project.path() / "harness.toml");
   Catalog engines(HARNESS_BUILD_DIR);
   Fields fields(config);
   engines.add(fields);
@@ -248,7 +248,8 @@ TEST(Server, WhatACapHidesIsCountedAndNeverPassesAsChecked) {
   EXPECT_EQ(narrowed.suite()["checks"], 21);
   EXPECT_TRUE(says(narrowed.out, "15 matching lines in 1 of the queries"));
 
-  project.plant("capped", std::string(kNarrowing) + "caps = { lines_per_file = 25, unchecked_percent = 15 }\n");
+  project.plant("capped", std::string(kNarrowing) +
+                              "caps = { lines_per_file = 25, unchecked_percent = 15 }\n");
   EXPECT_EQ(project.run_queries({"--only", "a"}).status, 0);
 }
 
