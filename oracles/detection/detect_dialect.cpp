@@ -174,8 +174,11 @@ void detect_topics(EngineTester& tester, const CapabilityTests& tests, DetectedD
 }  // namespace
 
 FlagEffect effect_of(EngineTester& tester, const CapabilityTests::Row& test) {
+  const Dialect& dialect = tester.engine().dialect;
   const auto shows = [&](Strings flags) {
-    if (tester.engine().dialect.search) {
+    if (dialect.search) {
+      if (dialect.flag_needs.contains(test.key))
+        flags.append_range(dialect.flag_needs.at(test.key));
       const Text file{test.values[1], std::string(kPlainFileName)};
       return is_answer(tester.search({test.values[0]}, {file}, flags)[0], test.values[2]);
     }

@@ -92,9 +92,13 @@ class ServerSearcher : public Searcher {
     return true;
   }
 
-  // A native query or globs may filter paths already, which could clash with our own filter.
+  // Globs filter paths already, which could clash with our own filter. So could any operator of a
+  // native query, unless that filter is sent apart from it.
   [[nodiscard]] bool can_narrow(const Query& query) const override {
-    return !service_.narrow.file.empty() && query.native.empty() && query.globs.empty();
+    const bool apart = std::ranges::any_of(service_.search.params, [](const auto& param) {
+      return param.second.contains("{within}") && !param.second.contains("{query}");
+    });
+    return !service_.narrow.file.empty() && (query.native.empty() || apart) && query.globs.empty();
   }
 
   Page search(const SearchRequest& ask, const TimeLimit& limit) override {
