@@ -21,17 +21,6 @@ Condition shared_features(const Finding& finding) {
   return Condition(shared);
 }
 
-// The refusing side's message, without the pattern that it quotes and any numbers.
-std::string reason_for_refusal(const Evidence& evidence) {
-  std::string message =
-      evidence.kind == Kind::kRefused ? evidence.engine_message : evidence.reference_message;
-  const std::string& pattern = evidence.stored.patterns.front();
-  if (const size_t at = message.rfind(pattern); at != std::string::npos)
-    message.erase(at, pattern.size());
-  std::erase_if(message, [](unsigned char byte) { return isalpha(byte) == 0; });
-  return message;
-}
-
 // An engine that accepts what the reference refuses lacks the check that the message names. An
 // engine's own message may stand for many bugs, but a malformed pattern has no better features.
 bool are_refused_alike(const Form& first, const Form& form) {
@@ -44,6 +33,16 @@ bool are_refused_alike(const Form& first, const Form& form) {
 }
 
 }  // namespace
+
+std::string reason_for_refusal(const Evidence& evidence) {
+  std::string message =
+      evidence.kind == Kind::kRefused ? evidence.engine_message : evidence.reference_message;
+  const std::string& pattern = evidence.stored.patterns.front();
+  if (const size_t at = message.rfind(pattern); at != std::string::npos)
+    message.erase(at, pattern.size());
+  std::erase_if(message, [](unsigned char byte) { return isalpha(byte) == 0; });
+  return message;
+}
 
 std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question,
                                const Differences& differences, bool by_text) {

@@ -20,6 +20,9 @@ std::vector<Alike> group_alike(const DialectPair& dialects, const Case& question
 std::vector<Finding> group_by_cause(std::vector<Form> forms, std::string_view engine,
                                     std::string_view reference, bool old_fails);
 
+// The refusing side's message, without the pattern that it quotes and any numbers.
+std::string reason_for_refusal(const Evidence& evidence);
+
 // Whether a form is taken for the bug that has this cover.
 bool is_form_of(const Cover& cover, const Form& form);
 bool belongs_to(const Finding& finding, const Form& form);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "causes/experiments.hpp"
+#include "causes/repeats.hpp"
 
 namespace harness {
 namespace {
@@ -85,6 +86,7 @@ Resolution Triage::resolve(const RawDifference& raw) {
   const bool sampled = raw.difference.in_base && inquiry_.sampled;
   if (verdict.kind == Verdict::kProved || (verdict.kind == Verdict::kResembles && !sampled))
     return Known{verdict.bug->entry};
+  if (const auto repeat = verdict.bug == nullptr ? as_repeat(raw) : std::nullopt) return *repeat;
   if (verdict.kind == Verdict::kOld && !sampled && !inquiry_.old_fails)
     return Dropped{std::string(kInBase)};
 
@@ -104,6 +106,16 @@ Resolution Triage::resolve(const RawDifference& raw) {
   if (isolated_) return shrink_and_judge(*isolated_);
   Form form = unshrunk_form(dialects_, raw.alone());
   return interrupted() ? form : as_flaky(form);
+}
+
+// A rare bug may resemble a common one, so the sample of wrong answers that fail is still shrunk.
+std::optional<Repeat> Triage::as_repeat(const RawDifference& raw) const {
+  const bool fails = !raw.difference.in_base || inquiry_.old_fails;
+  if (inquiry_.common.empty() || raw.question.corpus != nullptr ||
+      (inquiry_.sampled && fails && !is_refusal(raw.difference.kind)))
+    return std::nullopt;
+  return repeated_form(inquiry_.common, unshrunk_form(dialects_, raw.alone()))
+      .transform([](size_t form) { return Repeat{form}; });
 }
 
 // A paging fault needs many files, so its query is kept as it is.

@@ -1,6 +1,6 @@
 // Takes a difference as far as its verdict needs: not at all, to a form that an entry lists, or to
-// a form of its own. The outcome depends only on the case and the ledger, so it is the same in any
-// worker.
+// a form of its own. The outcome depends only on the case, the ledger and the run's opening cases,
+// so it is the same in any worker.
 #pragma once
 
 #include <map>
@@ -17,7 +17,10 @@ struct Known {
 struct Dropped {
   std::string reason;  // why its check is skipped; empty if the answers were compared
 };
-using Resolution = std::variant<Known, Form, Dropped>;
+struct Repeat {
+  size_t form;  // among the inquiry's common forms
+};
+using Resolution = std::variant<Known, Form, Dropped, Repeat>;
 
 constexpr std::string_view kInBase = "the base build differs in the same way";
 
@@ -28,6 +31,7 @@ struct Inquiry {
   // resembles no entry and `old_fails` the run.
   bool sampled = true;
   bool old_fails = true;
+  std::span<const Form> common{};  // see repeats.hpp
 };
 
 // Makes a form of a failure without shrinking it or experimenting on it.
@@ -51,6 +55,7 @@ class Triage {
 
  private:
   Resolution resolve(const RawDifference& raw);
+  [[nodiscard]] std::optional<Repeat> as_repeat(const RawDifference& raw) const;
   Resolution resolve_paging(const RawDifference& raw);
   Resolution shrink_and_judge(const DifferingCase& failure);
   // These three are in triage_hangs.cpp. resolve_hang returns nothing for a true crash.

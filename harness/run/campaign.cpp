@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "causes/grouping.hpp"
+#include "causes/repeats.hpp"
 #include "causes/verdict.hpp"
 #include "harness/run/confirm.hpp"
 #include "harness/run/guide.hpp"
@@ -264,6 +265,11 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
   if (earlier)
     report.notes.push_back("resumed after " + counted(earlier->tally.cases.generated, "case"));
   if (!gathered.odds.empty()) report.notes.push_back(describe(gathered.odds));
+  if (gathered.counts_repeats)
+    report.notes.push_back(fmt::format(
+        "after the first {} cases, a difference that resembled a common finding was counted as its "
+        "hit without being shrunk",
+        kOpeningCases));
   if (suite.guide) report.notes.push_back(suite.guide->summary());
 
   std::vector<Form> forms = forms_of(gathered);

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "causes/repeats.hpp"
 #include "harness/run/worker.hpp"
 
 namespace harness {
@@ -39,7 +40,7 @@ Supervisor::Supervisor(const Plan& plan, RunResults start,
       gathered_(std::move(start)),
       assignments_(jobs_for(plan.options)),
       pool_(assignments_.size(), [this](WorkerState& state) -> Pool::Perform {
-        return [worker = std::make_shared<Worker>(plan_, state)](const std::string& task) {
+        return [worker = std::make_shared<Worker>(plan_, common_, state)](const std::string& task) {
           return write_result(worker->perform(read_task(task)));
         };
       }) {}
@@ -54,9 +55,46 @@ void Supervisor::run_phase(size_t phase) {
   const bool generated = plan_.phases[phase].role == Phase::Role::kGenerated;
   if (generated) slow_case_filter_.emplace(plan_.suite.dialects(), *plan_.suite.generator);
   task_size_ = 1;
-  uint64_t begin = plan_.phases[phase].begin;
-  const uint64_t end = plan_.phases[phase].end;
-  const Ranges& done = gathered_.done[plan_.phases[phase].name];
+  const Phase& all = plan_.phases[phase];
+  run_cases(phase, may_count_repeats(all) ? run_opening(phase) : all.begin, all.end);
+}
+
+// --accept needs every form. And a form that proves flaky may yet be credited to a flaky entry, so
+// with such an entry it is not certain to fail the run.
+bool Supervisor::may_count_repeats(const Phase& phase) const {
+  const auto is_unshrinkable = [](const KnownBug& bug) {
+    return bug.cases.front().is_unshrinkable();
+  };
+  return phase.role == Phase::Role::kGenerated && phase.begin == 0 && phase.end > kOpeningCases &&
+         !plan_.suite.guide && !plan_.suite.dialects().search() && plan_.options.accept.empty() &&
+         std::ranges::none_of(plan_.known.all(), is_unshrinkable);
+}
+
+// Runs the opening cases, finds their common forms, and returns the number of the next case.
+uint64_t Supervisor::run_opening(size_t phase) {
+  std::map<std::string, Form> elsewhere;
+  const auto forms_after = [&](uint64_t begin, uint64_t end) {
+    run_cases(phase, begin, end);
+    if (plan_.options.shard.count > 1) {
+      of_other_shards_ = &elsewhere;
+      run_cases(phase, begin, end);
+      of_other_shards_ = nullptr;
+    }
+    std::map<std::string, Form> all = elsewhere;
+    for (Form& form : forms_before(end, gathered_.forms)) add_form(all, std::move(form));
+    return forms_before(end, all);
+  };
+  if (forms_after(0, kTrialCases).empty()) return kTrialCases;
+  common_ = common_forms(forms_after(kTrialCases, kOpeningCases), plan_.options.fails_on_old());
+  gathered_.counts_repeats = !common_.empty();
+  if (!common_.empty()) pool_.end_workers();
+  return kOpeningCases;
+}
+
+void Supervisor::run_cases(size_t phase, uint64_t begin, uint64_t end) {
+  const Ranges none;
+  const Ranges& done =
+      of_other_shards_ != nullptr ? none : gathered_.done[plan_.phases[phase].name];
   // Checkpointed cases are skipped, except the ledger's.
   const bool again = plan_.phases[phase].role == Phase::Role::kLedger;
   const auto open = [&] {
@@ -89,7 +127,8 @@ void Supervisor::assign(size_t worker, Task task) {
   assignments_[worker] = {task, Clock::now()};
   task.hangs = hangs_;
   if (slow_case_filter_) task.odds = slow_case_filter_->odds();
-  task.examines_hangs = plan_.examines_hangs && has_time_for_hangs();
+  task.of_other_shards = of_other_shards_ != nullptr;
+  task.examines_hangs = plan_.examines_hangs && !task.of_other_shards && has_time_for_hangs();
   pool_.state(worker).begin = task.begin;
   pool_.state(worker).end = task.end;
   pool_.assign(worker, write_task(task));
@@ -129,6 +168,11 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   if (taken < kTaskTime / 2 && task.end - task.begin >= task_size_) task_size_ *= 4;
   if (taken > kTaskTime * 3 && !task.careful) task_size_ = std::max<uint64_t>(task_size_ / 2, 1);
 
+  if (of_other_shards_ != nullptr) {
+    for (Form& form : result.forms) add_form(*of_other_shards_, std::move(form));
+    return void(stuck_.erase(task.begin));
+  }
+
   Ranges& done = gathered_.done[plan_.phases[task.phase].name];
   if (!done.holds(task.begin)) gathered_.tally.add(result.tally);
   done.add(task.begin, task.end);
@@ -136,6 +180,11 @@ void Supervisor::collect(size_t worker, TaskResult result) {
   if (slow_case_filter_) slow_case_filter_->add(std::move(result.slow_cases), result.exploring);
 
   for (const auto& [entry, hits] : result.known) gathered_.entries[entry].hits += hits;
+  for (auto& [common, count] : result.repeats) {
+    Form& form = result.forms.emplace_back(common_[common]);
+    form.hits = count.hits;
+    form.cases = std::move(count.cases);
+  }
   for (size_t i = 0; i < result.replayed.size(); ++i) {
     const auto [entry, number] = plan_.ledger_places[task.begin + i];
     gathered_.entries[entry].cases[number] = std::move(result.replayed[i]);

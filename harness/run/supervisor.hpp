@@ -1,5 +1,6 @@
 // Runs one suite's plan on a pool of workers, and gathers what they find. It never runs an engine.
-// Each case is judged by itself, so the findings are the same for any number of jobs or shards.
+// Each case is judged from the ledger and the opening cases alone, so the findings are the same for
+// any number of jobs or shards.
 #pragma once
 
 #include <deque>
@@ -20,6 +21,7 @@ struct RunResults {
   std::vector<EntryResult> entries;
   std::map<std::string, Ranges> done;  // the cases that have been counted, by phase
   Odds odds{};
+  bool counts_repeats = false;  // see causes/repeats.hpp
 };
 
 class Supervisor {
@@ -32,6 +34,9 @@ class Supervisor {
 
  private:
   void run_phase(size_t phase);
+  [[nodiscard]] bool may_count_repeats(const Phase& phase) const;
+  uint64_t run_opening(size_t phase);
+  void run_cases(size_t phase, uint64_t begin, uint64_t end);
   void assign(size_t worker, Task task);
   [[nodiscard]] bool has_time_for_hangs() const;
   void redo(const Pool::Event& event);
@@ -49,6 +54,10 @@ class Supervisor {
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
   std::optional<SlowCaseFilter> slow_case_filter_;
+
+  // While set, the cases being run are those of other shards, and their forms go here.
+  std::map<std::string, Form>* of_other_shards_ = nullptr;
+  std::vector<Form> common_;
 
   std::deque<Task> again_;
   std::map<uint64_t, std::shared_ptr<StuckWorker>> stuck_;  // by their first running case

@@ -63,6 +63,12 @@ struct Task {
   std::vector<Cover> hangs{};  // the covers of those that this run has found
   bool examines_hangs = true;  // otherwise they are only counted
   Odds odds{};
+  bool of_other_shards = false;  // run the cases that this shard does not own, and no others
+};
+
+struct RepeatCount {
+  uint64_t hits = 0;
+  std::vector<uint64_t> cases;
 };
 
 struct TaskResult {
@@ -75,6 +81,7 @@ struct TaskResult {
   std::vector<SlowCase> slow_cases{};
   std::vector<Form>
       unexplained{};  // the finding for a worker's death, if rerunning its cases showed nothing
+  std::map<size_t, RepeatCount> repeats{};  // for each common form
 };
 
 std::string write_task(const Task& task);

@@ -40,7 +40,7 @@ TaskResult Worker::perform(const Task& task) {
     const size_t batch = pair.batch_size();
     for (uint64_t begin = task.begin, end = 0; begin < task.end && !interrupted(); begin = end) {
       if (phase.timed && !task.again && Clock::now() > plan_.last_start) break;
-      end = begin + std::min<uint64_t>(task.end - begin, batch * plan_.options.shard.count);
+      end = begin + std::min<uint64_t>(task.end - begin, batch * stride(task));
       state_.begin.store(begin, std::memory_order_relaxed);
       state_.end.store(end, std::memory_order_relaxed);
       phase.role == Phase::Role::kLedger ? replay_ledger(task, begin, end)
@@ -50,6 +50,10 @@ TaskResult Worker::perform(const Task& task) {
   } catch (const Interrupted&) {
     cases_.clear();  // what was found so far is still sent
   }
+  // A form is slow to send, so its hits are joined first.
+  std::map<std::string, Form> distinct;
+  for (Form& form : std::exchange(result_.forms, {})) add_form(distinct, std::move(form));
+  for (auto& [key, form] : distinct) result_.forms.push_back(std::move(form));
   result_.tally.sources[phase.name] = {result_.tally.cases.generated, result_.tally.checks};
   return std::exchange(result_, {});
 }
@@ -129,8 +133,10 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   if (generated && plan_.suite.guide) return follow(task, begin, end);
   cases_.clear();
   numbers_.clear();
-  for (uint64_t number = begin; number < end; ++number) {
-    if (!plan_.options.shard.owns(number)) continue;
+  const Shard& shard = plan_.options.shard;
+  const uint64_t skipped = (shard.number - 1 + stride(task) - begin % stride(task)) % stride(task);
+  for (uint64_t number = begin + skipped; number < end; number += stride(task)) {
+    if (task.of_other_shards && shard.owns(number)) continue;
     Case question =
         generated ? plan_.suite.generator->at(plan_.seed, number) : phase.fixed->cases[number];
     if (!wanted(question) || is_filtered_out(task, number, question)) continue;

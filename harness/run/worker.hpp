@@ -16,7 +16,8 @@ namespace harness {
 
 class Worker {
  public:
-  Worker(const Plan& plan, WorkerState& state) : plan_(plan), state_(state) {}
+  Worker(const Plan& plan, std::span<const Form> common, WorkerState& state)
+      : plan_(plan), common_(common), state_(state) {}
 
   TaskResult perform(const Task& task);
 
@@ -30,6 +31,10 @@ class Worker {
   };
 
   Checker& checker(bool careful);
+  // The distance from one of the task's cases to the next.
+  [[nodiscard]] uint64_t stride(const Task& task) const {
+    return task.of_other_shards ? 1 : plan_.options.shard.count;
+  }
   void replay_ledger(const Task& task, uint64_t begin, uint64_t end);
   void report_death(const Task& task);
   void explore(const Task& task, uint64_t begin, uint64_t end);
@@ -57,6 +62,7 @@ class Worker {
               uint64_t hits);
 
   const Plan& plan_;
+  std::span<const Form> common_;
   std::vector<Cover> avoided_;  // the plan's, and the hangs that this run has found
   WorkerState& state_;
   std::unique_ptr<Checker> fast_;

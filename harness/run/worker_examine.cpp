@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "causes/repeats.hpp"
 #include "harness/run/worker.hpp"
 #include "harness/search/query_lines.hpp"
 #include "model/history.hpp"
@@ -10,8 +11,6 @@ namespace harness {
 namespace {
 
 constexpr size_t kMostLinesShrunk = 3;
-// Of the differences that the base build shares, those of one case in this many are shrunk.
-constexpr uint64_t kSampleOdds = 16;
 
 // A hang fails every text of a request, though most often a costly, excused text caused it. So keep
 // only the texts that count, which saves a deadline at each step of isolating the text.
@@ -68,7 +67,8 @@ void Worker::examine_history(const Task& task, uint64_t number, const Case& hist
 Inquiry Worker::inquiry_for(const Task& task, uint64_t number) const {
   const bool only_case = plan_.phases[task.phase].end - plan_.phases[task.phase].begin == 1;
   return {.sampled = only_case || digest(std::to_string(number)) % kSampleOdds == 0,
-          .old_fails = plan_.options.fails_on_old()};
+          .old_fails = plan_.options.fails_on_old(),
+          .common = common_};
 }
 
 void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& question,
@@ -87,7 +87,8 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
     std::vector<Resolution> resolutions =
         checker(task.careful)
             .triage.examine(raw_difference_of(question, rest), inquiry_for(task, number));
-    const bool found = std::holds_alternative<Form>(resolutions.front());
+    const bool found = std::holds_alternative<Form>(resolutions.front()) ||
+                       std::holds_alternative<Repeat>(resolutions.front());
     const size_t hits = !by_text || (found && plan_.options.accept.empty()) ? rest.size() : 1;
     record(task, number, std::move(resolutions), hits);
     rest.erase(rest.begin(), rest.begin() + static_cast<ptrdiff_t>(hits));
@@ -210,6 +211,10 @@ void Worker::record(const Task& task, uint64_t number, std::vector<Resolution> r
       result_.known[known->entry] += hits;
     } else if (const auto* dropped = std::get_if<Dropped>(&resolution)) {
       if (!dropped->reason.empty()) result_.tally.skips[dropped->reason] += hits;
+    } else if (const auto* repeat = std::get_if<Repeat>(&resolution)) {
+      RepeatCount& count = result_.repeats[repeat->form];
+      count.hits += hits;
+      if (count.cases.empty() || count.cases.back() != number) count.cases.push_back(number);
     } else {
       Form& form = std::get<Form>(resolution);
       form.source = plan_.phases[task.phase].name;

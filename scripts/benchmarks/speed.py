@@ -13,6 +13,8 @@ from pathlib import Path
 
 from tools import BUILD, PLANTED, Suite
 
+options = argparse.Namespace()
+
 
 @dataclass
 class Cost:
@@ -38,14 +40,17 @@ def measure(command: list[object], feed: Path | None = None) -> Cost:
 
 def explore(engine: str, reference: str, cases: int, *more: object) -> tuple[Cost, Suite]:
     with tempfile.NamedTemporaryFile() as report:
-        sides = ["--engine", engine, "--reference", reference, "--generate", cases, "--seed", 1]
-        cost = measure([BUILD / "harness", *sides, "--no-opinions", "--json", report.name, *more])
+        sides = ["--engine", engine, "--reference", reference]
+        run = [*sides, "--generate", cases, "--seed", options.seed]
+        cost = measure([BUILD / "harness", *run, "--no-opinions", "--json", report.name, *more])
         return cost, json.loads(Path(report.name).read_text())["suites"][0]
 
 
 def bare_loop(*arguments: object) -> bytes:
     return subprocess.run(
-        [BUILD / "bare_loop", *map(str, arguments)], check=True, capture_output=True
+        [BUILD / "bare_loop", *map(str, (options.seed, *arguments))],
+        check=True,
+        capture_output=True,
     ).stdout
 
 
@@ -98,6 +103,37 @@ def common_bug(cases: int) -> None:
     )
 
 
+def many_bugs(cases: int) -> None:
+    if not (options.old and options.new):
+        print("many-bugs needs two builds of one engine: --old NAME@PATH --new NAME@PATH")
+        return
+
+    def seconds(engine: str, reference: str, *more: object) -> float:
+        return explore(engine, reference, cases, *GRAMMAR, "--jobs", 1, *more)[0].cpu
+
+    clean = seconds(options.new, options.new)
+    print(f"the new build against itself: {cases / clean:,.0f} cases/s a core")
+    for what, taken in [
+        ("against itself", seconds(options.old, options.old)),
+        ("against the new one", seconds(options.old, options.new)),
+        ("and as its own base", seconds(options.old, options.new, "--base", options.old)),
+    ]:
+        print(f"  the old build {what}: {clean / taken:.2f} of that speed")
+
+
+def shards(cases: int) -> None:
+    """Four shards of a thousand, beside one run of as many cases as they have together."""
+    for engine, reference in [("pcre2-jit", "pcre2"), ("pcre2", "pcre2-unoptimized")]:
+        whole, _ = explore(engine, reference, 4 * cases, "--jobs", 1)
+        sample = sum(
+            explore(engine, reference, 1000 * cases, "--jobs", 1, "--shard", f"{k}/1000")[0].cpu
+            for k in (125, 375, 626, 876)
+        )
+        print(
+            f"{engine} against {reference}: shards of {cases:,} cases take {sample / whole.cpu:.2f} times the work of one run"
+        )
+
+
 def probe_time(engine: str, reference: str, cases: int, *more: object) -> float:
     """What the slower probe takes for the cases when it reads them from a file."""
     slowest = 0.0
@@ -107,17 +143,17 @@ def probe_time(engine: str, reference: str, cases: int, *more: object) -> float:
         with tempfile.NamedTemporaryFile() as feed:
             Path(feed.name).write_bytes(requests)
             if b".so" not in command:
-                wall = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).wall
-                slowest = max(slowest, wall * cases / requests.count(b"\n"))
+                cpu = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).cpu
+                slowest = max(slowest, cpu * cases / requests.count(b"\n"))
     return slowest
 
 
 def probes(cases: int) -> None:
     for engine, reference in [("python", "python"), ("python", "pcre2"), ("go", "pcre2")]:
         slowest = probe_time(engine, reference, cases)
-        cost, _ = explore(engine, reference, cases, *GRAMMAR)
+        cost, _ = explore(engine, reference, cases, *GRAMMAR, "--jobs", 2)
         print(
-            f"{engine}, {reference}: {cases / cost.wall:,.0f} cases/s; from a file, the slower probe makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
+            f"{engine}, {reference}: from a file, the slower probe makes {cases / slowest:,.0f} cases/s; harness makes {slowest / cost.wall:.0%} of that by the clock, and {2 * slowest / cost.cpu:.0%} if it keeps two cores busy"
         )
 
 
@@ -177,6 +213,8 @@ def main() -> None:
         "libraries": (libraries, 1_000_000),
         "specification": (specification, 1_000_000),
         "common-bug": (common_bug, 300_000),
+        "many-bugs": (many_bugs, 30_000),
+        "shards": (shards, 50_000),
         "probes": (probes, 150_000),
         "operations": (operations, 200_000),
         "scaling": (scaling, 1_000_000),
@@ -185,7 +223,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of cases")
-    options = parser.parse_args()
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--old", help="for many-bugs: an engine, as NAME@PATH")
+    parser.add_argument("--new", help="a later build of it, with its bugs fixed")
+    parser.parse_args(namespace=options)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     for name in options.parts:
         part, cases = parts[name]

@@ -1,6 +1,6 @@
 // A run made in parts, as shards or either side of a kill, reports what the whole run does.
 #include "harness/run/ranges.hpp"
-#include "tests/helpers/helpers.hpp"
+#include "tests/helpers/planted.hpp"
 
 namespace harness::test {
 namespace {
@@ -56,6 +56,33 @@ TEST(Merge, ShardsGiveExactlyTheWholeRun) {
   const Ran merged = folder.report({"merge", files[2], files[0], files[1]});
   EXPECT_EQ(merged.status, 1);
   EXPECT_EQ(Json::diff(without_timing(whole), without_timing(merged)), Json::array());
+}
+
+const std::string kCountsRepeats = "without being shrunk";
+
+// The first fault shows in one case in a hundred, and the second in one in a thousand.
+Strings with_a_common_bug(const Strings& more = {}) {
+  return planted("last-empty-branch-dropped,lazy-in-atomic") + generated(4000) + more;
+}
+
+TEST(CommonBug, IsCountedAlikeByShardsAndHidesNoRareOne) {
+  const Folder folder;
+  const Ran whole = folder.report(with_a_common_bug({"--jobs", "2"}));
+  ASSERT_EQ(whole.status, 1) << whole;
+  EXPECT_TRUE(says(whole.out, kCountsRepeats));
+  EXPECT_TRUE(says(whole.out, "(?>"));
+  const Ran merged = folder.report(Strings{"merge"} + run_shards(folder, with_a_common_bug(), 3));
+  EXPECT_EQ(Json::diff(without_timing(whole), without_timing(merged)), Json::array());
+}
+
+TEST(CommonBug, IsProvedAtEachHitUnlessItFailsTheRun) {
+  const Folder folder;
+  const Strings ledger{"--regressions", "ledger"};
+  const Ran accepted = folder.report(with_a_common_bug(ledger + Strings{"--accept", "planted"}));
+  EXPECT_FALSE(says(accepted.out, kCountsRepeats));
+  const Ran green = folder.report(with_a_common_bug(ledger));
+  EXPECT_EQ(green.status, 0) << green;
+  EXPECT_FALSE(says(green.out, kCountsRepeats));
 }
 
 TEST(Merge, RefusesWhatIsNotOneWholeRun) {

@@ -1,9 +1,8 @@
 // The yardstick for speed: the engine calls that a run would make, and nothing else.
 //
-//   bare_loop ENGINE REFERENCE CASES   times two plugins, and prints checks and CPU seconds
-//   bare_loop ENGINE REFERENCE CASES --operation NAME   the same for that operation alone
-//   bare_loop ENGINE REFERENCE CASES --requests engine|reference   prints what that probe would be
-//   sent
+//   bare_loop SEED ENGINE REFERENCE CASES   times two plugins, and prints checks and CPU seconds
+//   ... --operation NAME                    the same for that operation alone
+//   ... --requests engine|reference         prints what that probe would be sent
 #include <dlfcn.h>
 #include <harness/plugin.h>
 
@@ -18,7 +17,6 @@
 namespace harness {
 namespace {
 
-constexpr uint64_t kSeed = 1;
 // Cases are made in runs short enough to stay in the cache, while the clock is stopped.
 constexpr uint64_t kRun = 256;
 
@@ -121,14 +119,14 @@ std::pair<Strings, Strings> spell(const Suite& suite, const Case& question) {
   return spelt;
 }
 
-void time_plugins(const Suite& suite, uint64_t count) {
+void time_plugins(const Suite& suite, uint64_t seed, uint64_t count) {
   std::array engines{BareEngine(suite.sides.engine), BareEngine(suite.sides.reference)};
   std::clock_t spent = 0;
   uint64_t checks = 0;
   for (uint64_t first = 0; first < count; first += kRun) {
     std::vector<Case> cases;
     for (uint64_t number = first; number < std::min(count, first + kRun); ++number)
-      cases.push_back(suite.generator->at(kSeed, number));
+      cases.push_back(suite.generator->at(seed, number));
     for (const Case& question : cases) {
       auto [ours, theirs] = spell(suite, question);
       engines[0].queue(question, std::move(ours));
@@ -143,13 +141,13 @@ void time_plugins(const Suite& suite, uint64_t count) {
   std::cout << checks << ' ' << static_cast<double>(spent) / CLOCKS_PER_SEC << '\n';
 }
 
-void print_requests(const Suite& suite, uint64_t count, bool for_engine) {
+void print_requests(const Suite& suite, uint64_t seed, uint64_t count, bool for_engine) {
   const Engine& probe = for_engine ? suite.sides.engine : suite.sides.reference;
   const ProbeProtocol protocol(probe, probe.build);
   // The first line is the command that runs it.
   std::cout << join(probe.command(probe.description.command).arguments, "\t") << '\n';
   for (uint64_t number = 0; number < count; ++number) {
-    const Case question = suite.generator->at(kSeed, number);
+    const Case question = suite.generator->at(seed, number);
     const auto [ours, theirs] = spell(suite, question);
     // Nothing here would stop a probe that backtracks for ever.
     const auto costly = [&](const Text& text) {
@@ -168,6 +166,8 @@ void print_requests(const Suite& suite, uint64_t count, bool for_engine) {
 int main(int argc, char** argv) try {
   using namespace harness;
   Strings arguments(argv + 1, argv + argc);
+  const uint64_t seed = to_number(arguments.at(0)).value();
+  arguments.erase(arguments.begin());
   Strings operations;
   if (arguments.size() > 4 && arguments[3] == "--operation") {
     operations = {arguments[4]};
@@ -180,8 +180,8 @@ int main(int argc, char** argv) try {
   Suite suite(project, project.selected_suites().front());
   suite.load_sources(project);
   const uint64_t count = to_number(arguments.at(2)).value();
-  arguments.size() > 3 ? print_requests(suite, count, arguments.at(4) == "engine")
-                       : time_plugins(suite, count);
+  arguments.size() > 3 ? print_requests(suite, seed, count, arguments.at(4) == "engine")
+                       : time_plugins(suite, seed, count);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "bare_loop: " << error.what() << '\n';
