@@ -52,13 +52,16 @@ bool is_quoted(std::string_view name) {
   return name.size() > 1 && name.starts_with('`') && name.ends_with('`');
 }
 
+bool is_quirk_or_construct(std::string_view name) {
+  return std::ranges::contains(quirks(), name, &Quirk::name) ||
+         std::ranges::contains(kConstructs, name, &ConstructInfo::name);
+}
+
 bool is_known_name(std::string_view name) {
   constexpr std::string_view kTemplate = "template ";
   if (name.starts_with(kTemplate))
     return has(ReplacementToken::kNames, name.substr(kTemplate.size()));
-  return is_quoted(name) || has(kTraits, name) ||
-         std::ranges::find(quirks(), name, &Quirk::name) != quirks().end() ||
-         std::ranges::find(kConstructs, name, &ConstructInfo::name) != kConstructs.end();
+  return is_quoted(name) || has(kTraits, name) || is_quirk_or_construct(name);
 }
 
 }  // namespace
@@ -73,8 +76,8 @@ Feature Feature::read(std::string_view text) {
   }
   for (const auto& [sort, before, after] : kWordings) {
     // The trait "flag turned off" names no flag.
-    if (is_known_name(text) || !text.starts_with(before) ||
-        !text.substr(before.size()).ends_with(after))
+    if (!text.starts_with(before) || !text.substr(before.size()).ends_with(after) ||
+        is_known_name(text))
       continue;
     const std::string_view name =
         text.substr(before.size(), text.size() - before.size() - after.size());
@@ -122,6 +125,12 @@ bool is_common(const Feature& feature) {
                      "invert", kWithGroups},
                feature.name);
   return common(feature.name) && (feature.is(Feature::Sort::kNamed) || common(feature.outer));
+}
+
+bool is_of_query(const Feature& feature) {
+  if (feature.is(Feature::Sort::kNamed))
+    return feature.name.starts_with("any ") || is_quirk_or_construct(feature.name);
+  return !feature.is(Feature::Sort::kInText) && !has_size(feature.sort);
 }
 
 std::vector<Feature> read_features(const Strings& texts) {

@@ -49,12 +49,10 @@ struct Feature {
 // Whether nearly any bug might need the feature in order to show, as it might a repeat or a digit.
 bool is_common(const Feature& feature);
 
+// Whether a case has the feature, or lacks it, whatever its text. False where that is in doubt.
+bool is_of_query(const Feature& feature);
+
 std::vector<Feature> read_features(const Strings& texts);
 Strings written(const std::vector<Feature>& features);
-
-// Orders features by their written form, for display.
-inline bool alphabetically(const Feature& left, const Feature& right) {
-  return left.written() < right.written();
-}
 
 }  // namespace harness

@@ -1,5 +1,6 @@
 #include "model/find_features.hpp"
 
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -34,9 +35,38 @@ bool may_skip(const Node* node) {
          node->is(kNotLookbehind) || (node->is(Shape::kRepeat) && node->value == 0);
 }
 
+// The start of the name, as a number that sorts as the name does.
+uint64_t first_bytes(const Feature& feature) {
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < sizeof bytes; ++i)
+    bytes = bytes << 8U | (i < feature.name.size() ? static_cast<uint8_t>(feature.name[i]) : 0U);
+  return bytes;
+}
+
+// Takes each feature once, in the order of their keys and then in their own. A feature is slow to
+// move and to compare, so the keys are what is sorted.
+template <typename KeyOf>
+std::vector<Feature> distinct(std::vector<Feature>& features, KeyOf key_of) {
+  std::vector<std::pair<std::invoke_result_t<KeyOf, Feature>, Feature*>> keyed;
+  keyed.reserve(features.size());
+  for (Feature& feature : features) keyed.emplace_back(std::invoke(key_of, feature), &feature);
+  std::ranges::sort(keyed, [](const auto& left, const auto& right) {
+    return std::tie(left.first, *left.second) < std::tie(right.first, *right.second);
+  });
+  std::vector<Feature> sorted;
+  sorted.reserve(features.size());
+  for (const auto& [key, feature] : keyed) {
+    if (sorted.empty() || sorted.back() != *feature) sorted.push_back(std::move(*feature));
+  }
+  return sorted;
+}
+
 class Collector {
  public:
-  explicit Collector(const FeatureContext& context) : context_(context) {}
+  explicit Collector(const FeatureContext& context) : context_(context) {
+    found_.all.reserve(64);
+    found_.telling.reserve(16);
+  }
 
   Features run(const Query& query, const Text& text) {
     wide_ = context_.search || query.flags.has("utf") || context_.constant->has("utf");
@@ -61,21 +91,16 @@ class Collector {
       std::erase_if(found_.telling, [](const Feature& feature) {
         return feature.is_about_characters() && feature.name != "long fold";
       });
-    for (std::vector<Feature>* list : {&found_.all, &found_.telling}) {
-      std::ranges::sort(*list);
-      list->erase(std::unique(list->begin(), list->end()), list->end());
-    }
-    std::ranges::sort(found_.telling, alphabetically);
-    return std::move(found_);
+    return {distinct(found_.all, first_bytes), distinct(found_.telling, &Feature::written)};
   }
 
  private:
-  void note(const Feature& feature, bool present = true) {
-    if (present) found_.all.push_back(feature);
+  void note(Feature feature, bool present = true) {
+    if (present) found_.all.push_back(std::move(feature));
   }
-  void tell(const Feature& feature, bool present = true) {
-    note(feature, present);
+  void tell(Feature feature, bool present = true) {
     if (present) found_.telling.push_back(feature);
+    note(std::move(feature), present);
   }
   // For a feature that is only a name.
   void note(std::string_view name, bool present = true) {

@@ -129,8 +129,9 @@ std::string_view excuse(const DialectPair& dialects, const Query& query, const T
   const bool same_sets = dialects.engine.sets == dialects.reference.sets &&
                          dialects.engine.ucp_sets == dialects.reference.ucp_sets;
   if (dialects.rules.empty() && same_sets) return {};
-  const Features features = dialects.features(query, text);
-  std::vector<Features> readings{features};
+  std::vector<Features> readings;
+  readings.reserve(2);
+  const Features& features = readings.emplace_back(dialects.features(query, text));
   if (features.has({"extended", Feature::Sort::kSomewhere}))
     readings.push_back(dialects.features(as_extended(query, dialects), text));
   for (const Rule& rule : dialects.rules) {

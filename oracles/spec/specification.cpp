@@ -106,10 +106,25 @@ Specification::Specification(Language language, const std::vector<Rule>& rules)
   }
 }
 
+Specification::Recent& Specification::recent(const Query& query) const {
+  if (recent_.query != query) recent_ = {query};
+  return recent_;
+}
+
 void Specification::require_known_stances(const Query& query, const Text& text) const {
   if (unknown_.empty()) return;
-  const Features features =
-      features_of(query, text, {language_.unicode.get(), &always_, language_.dialect.search});
+  const FeatureContext context{language_.unicode.get(), &always_, language_.dialect.search};
+  std::optional<bool>& may_meet = recent(query).may_meet_unknown;
+  if (!may_meet) {
+    const Features of_query = features_of(query, {}, context);
+    may_meet = std::ranges::any_of(unknown_, [&](const Rule& rule) {
+      return std::ranges::all_of(rule.when.needs(), [&](const Need& need) {
+        return is_met(need, of_query) || !std::ranges::all_of(need, is_of_query);
+      });
+    });
+  }
+  if (!*may_meet) return;
+  const Features features = features_of(query, text, context);
   for (const Rule& rule : unknown_) {
     if (rule.when.met_by(features))
       abstain("the dialect's stance on `" + rule.topic + "` is not modelled");
@@ -133,9 +148,25 @@ Setting Specification::setting_for(const Query& query) const {
 Result Specification::read(const Query& query, const Text& text) const {
   return result_of([&] {
     require_known_stances(query, text);
-    read_query(query, setting_for(query));
-    return Answer();
+    std::optional<Result>& reading = recent(query).reading;
+    if (!reading) {
+      reading = result_of([&] {
+        read_query(query, setting_for(query));
+        return Answer();
+      });
+    }
+    return *reading;
   });
+}
+
+Result Specification::answer(const Query& query, const Text& text) const {
+  constexpr size_t kMostKept = 64;
+  for (const auto& [asked, result] : recent(query).results) {
+    if (asked == text) return result;
+  }
+  Result result = std::move(answer(query, {&text, 1}).front());
+  if (auto& kept = recent(query).results; kept.size() < kMostKept) kept.emplace_back(text, result);
+  return result;
 }
 
 std::vector<Result> Specification::answer(const Query& query, std::span<const Text> texts) const {

@@ -14,6 +14,7 @@
 //   specification.cpp               whether a query is modelled, and the lines of a file
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "oracles/spec/result.hpp"
@@ -28,9 +29,7 @@ class Specification {
 
   // One result for each text.
   [[nodiscard]] std::vector<Result> answer(const Query& query, std::span<const Text> texts) const;
-  [[nodiscard]] Result answer(const Query& query, const Text& text) const {
-    return std::move(answer(query, {&text, 1}).front());
-  }
+  [[nodiscard]] Result answer(const Query& query, const Text& text) const;
   // Only whether the dialect takes the query. If it does, the answer is empty.
   [[nodiscard]] Result read(const Query& query, const Text& text) const;
 
@@ -38,9 +37,19 @@ class Specification {
   [[nodiscard]] Setting setting_for(const Query& query) const;
   void require_known_stances(const Query& query, const Text& text) const;
 
+  // Each difference is judged, blamed and shown, so what is known of the last query is kept.
+  struct Recent {
+    Query query;
+    std::optional<bool> may_meet_unknown{};  // on some text, a rule of `unknown_` may fit
+    std::optional<Result> reading{};
+    std::vector<std::pair<Text, Result>> results{};
+  };
+  Recent& recent(const Query& query) const;
+
   Language language_;
   Flags always_;
   std::vector<Rule> unknown_;
+  mutable Recent recent_;
 };
 
 }  // namespace harness::spec
