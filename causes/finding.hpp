@@ -56,7 +56,7 @@ struct Form {
   uint64_t evaluations = 0;       // how many it took to shrink that case
   bool shrunk = true;             // false if the budget or the time ran out first
   std::vector<Evidence> fixed{};  // the cases of fixed sources that shrank to it
-  std::vector<uint64_t> cases{};  // the numbers of the first generated cases that shrank to it
+  std::vector<uint64_t> cases{};  // the numbers of the first generated cases among its hits
   std::string like{};             // the id of the known entry that it resembles
 
   [[nodiscard]] std::string key() const {

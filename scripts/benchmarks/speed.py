@@ -153,7 +153,8 @@ def probes(cases: int) -> None:
         slowest = probe_time(engine, reference, cases)
         cost, _ = explore(engine, reference, cases, *GRAMMAR, "--jobs", 2)
         print(
-            f"{engine}, {reference}: from a file, the slower probe makes {cases / slowest:,.0f} cases/s; harness makes {slowest / cost.wall:.0%} of that by the clock, and {2 * slowest / cost.cpu:.0%} if it keeps two cores busy"
+            f"{engine}, {reference}: from a file, the slower probe makes {cases / slowest:,.0f} cases/s;"
+            f" harness makes {slowest / cost.wall:.0%} of that by the clock, and {2 * slowest / cost.cpu:.0%} if it keeps two cores busy"
         )
 
 
