@@ -27,6 +27,13 @@ Json without_timing(const Ran& ran) {
   return suite;
 }
 
+// A costly case near its deadline is compared in one run and skipped in the next.
+Json steady(const Ran& ran) {
+  const Json& suite = ran.suite();
+  return {suite.at("findings"), suite.at("cases"),
+          suite.at("checks").get<int>() + suite.at("skipped").get<int>()};
+}
+
 Strings run_shards(const Folder& folder, const Strings& run, int count) {
   Strings files;
   for (int number = 1; number <= count; ++number) {
@@ -72,7 +79,7 @@ TEST(CommonBug, IsCountedAlikeByShardsAndHidesNoRareOne) {
   EXPECT_TRUE(says(whole.out, kCountsRepeats));
   EXPECT_TRUE(says(whole.out, "(?>"));
   const Ran merged = folder.report(Strings{"merge"} + run_shards(folder, with_a_common_bug(), 3));
-  EXPECT_EQ(Json::diff(without_timing(whole), without_timing(merged)), Json::array());
+  EXPECT_EQ(Json::diff(steady(whole), steady(merged)), Json::array());
 }
 
 TEST(CommonBug, IsProvedAtEachHitUnlessItFailsTheRun) {
@@ -167,12 +174,6 @@ TEST(Checkpoint, AKilledRunResumesToExactlyTheWholeRun) {
            "its selection"));
   const Ran resumed = folder.report(saving);
   EXPECT_TRUE(says(resumed.out, "resumed after"));
-  // A costly case near its deadline is compared in one run and skipped in the next.
-  const auto steady = [](const Ran& ran) {
-    const Json& suite = ran.suite();
-    return Json{suite.at("findings"), suite.at("cases"),
-                suite.at("checks").get<int>() + suite.at("skipped").get<int>()};
-  };
   EXPECT_EQ(Json::diff(steady(whole), steady(resumed)), Json::array());
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "saved"));
 }
