@@ -122,16 +122,13 @@ def many_bugs(cases: int) -> None:
 
 
 def shards(cases: int) -> None:
-    """Four shards of a thousand, beside one run of as many cases as they have together."""
-    for engine, reference in [("pcre2-jit", "pcre2"), ("pcre2", "pcre2-unoptimized")]:
-        whole, _ = explore(engine, reference, 4 * cases, "--jobs", 1)
-        sample = sum(
-            explore(engine, reference, 1000 * cases, "--jobs", 1, "--shard", f"{k}/1000")[0].cpu
-            for k in (125, 375, 626, 876)
-        )
-        print(
-            f"{engine} against {reference}: shards of {cases:,} cases take {sample / whole.cpu:.2f} times the work of one run"
-        )
+    """Eight shards of a thousand, beside one process that runs the same cases."""
+
+    def seconds(shard: str) -> float:
+        return explore("pcre2-jit", "pcre2", 1000 * cases, "--jobs", 1, "--shard", shard)[0].cpu
+
+    apart = sum(seconds(f"{number}/1000") for number in range(7, 1001, 125))
+    print(f"shards of {cases:,} cases take {apart / seconds('7/125'):.2f} times the work")
 
 
 def probe_time(engine: str, reference: str, cases: int, *more: object) -> float:
@@ -215,7 +212,7 @@ def main() -> None:
         "specification": (specification, 1_000_000),
         "common-bug": (common_bug, 300_000),
         "many-bugs": (many_bugs, 30_000),
-        "shards": (shards, 50_000),
+        "shards": (shards, 20_000),
         "probes": (probes, 150_000),
         "operations": (operations, 200_000),
         "scaling": (scaling, 1_000_000),
