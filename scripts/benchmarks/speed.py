@@ -140,18 +140,17 @@ def probe_time(engine: str, reference: str, cases: int, *more: object) -> float:
         with tempfile.NamedTemporaryFile() as feed:
             Path(feed.name).write_bytes(requests)
             if b".so" not in command:
-                cpu = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).cpu
-                slowest = max(slowest, cpu * cases / requests.count(b"\n"))
+                wall = measure(["timeout", 60, *command.decode().split("\t")], Path(feed.name)).wall
+                slowest = max(slowest, wall * cases / requests.count(b"\n"))
     return slowest
 
 
 def probes(cases: int) -> None:
     for engine, reference in [("python", "python"), ("python", "pcre2"), ("go", "pcre2")]:
         slowest = probe_time(engine, reference, cases)
-        cost, _ = explore(engine, reference, cases, *GRAMMAR, "--jobs", 2)
+        cost, _ = explore(engine, reference, cases, *GRAMMAR)
         print(
-            f"{engine}, {reference}: from a file, the slower probe makes {cases / slowest:,.0f} cases/s;"
-            f" harness makes {slowest / cost.wall:.0%} of that by the clock, and {2 * slowest / cost.cpu:.0%} if it keeps two cores busy"
+            f"{engine}, {reference}: {cases / cost.wall:,.0f} cases/s; from a file, the slower probe makes {cases / slowest:,.0f}: {slowest / cost.wall:.0%}"
         )
 
 
