@@ -50,9 +50,7 @@ Form HistoryTriage::examine(const DifferingCase& found) {
   form.size = history_size(best.single);
   form.evaluations = evaluations;
   form.shrunk = finished;
-  if (!tree_after(best.single).files().contains(single.single.text().name) &&
-      best.difference.engine.decided())
-    form.evidence.engine_message.clear();
+
   return !finished || repeats(best) ? form : as_flaky(std::move(form));
 }
 

@@ -37,7 +37,11 @@ std::string printed(std::string_view bytes) {
 }
 
 std::string tool_line(const Engine& side, const Strings& arguments, const Request& request) {
-  Command command = side.command(arguments, {{"root", "."}, {"index", "../index"}});
+  // The engine has not been started, so the folder of its program is not known yet.
+  const std::string program = side.command(side.description.command).arguments[0];
+  const Path folder = find_program(program).value_or(Path(".") / program).parent_path();
+  Command command =
+      side.command(arguments, {{"root", "."}, {"index", "../index"}, {"program_folder", folder}});
   command.arguments = search_arguments(side, command.arguments, request);
   command.environment.insert({"LC_ALL", "C.UTF-8"});
   return shell_line(command) + "\n";

@@ -163,7 +163,8 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
                                                 : with_counts(stored.text.content));
   const bool alike = suite.engine.name() == suite.reference.name();
   add(alike ? "engine" : suite.engine.name(),
-      with_message(evidence.engine_answer, evidence.engine_message));
+      with_message(evidence.engine_answer,
+                   gone && evidence.kind == Kind::kExtra ? "" : evidence.engine_message));
   add(alike ? "reference" : suite.reference.name(),
       with_message(evidence.reference_answer, evidence.reference_message));
   if (finding.status != Status::kGone) {

@@ -21,7 +21,7 @@ class StaleProject : public Folder {
   void plant(const std::string& fault) const {
     write("harness.toml",
           "[engine.mine]\nextends = 'sqlite-fts'\ncommand = " +
-              toml_strings({python_program(), "-IS",
+              toml_strings({python_program(), "-ISB",
                             HARNESS_SOURCE_DIR "/tests/tools/stale_probe.py", fault}));
   }
 
@@ -122,10 +122,16 @@ TEST(History, ACommandThatIsNotUpdatedMissesLinesAndItsExportShowsThat) {
   const Ran stale = project.report(run + Strings{"--engine", "mine", "--accept", "planted"});
   ASSERT_EQ(stale.findings().size(), 1) << stale;
   EXPECT_EQ(stale.findings()[0]["kind"], "miss");
-  project.write("again.sh", project.harness({"export", "shell"}).out);
-  const std::string shown = project.shell("sh again.sh").out;
-  EXPECT_GT(shown.find("alpha"), shown.find(": rg, recorded as line 1")) << shown;
-  EXPECT_TRUE(says(shown, "alpha"));
+  const auto lines_shown = [&] {
+    project.write("again.sh", project.harness({"export", "shell"}).out);
+    const Ran again = project.shell("bash again.sh");
+    return std::ranges::count_if(lines_of(again.out),
+                                 [](std::string_view line) { return line.contains("alpha"); });
+  };
+  // Only the reference finds the line, until the engine has its real update again.
+  EXPECT_EQ(lines_shown(), 1);
+  project.write("harness.toml", "[engine.mine]\nextends = 'csearch'\n");
+  EXPECT_EQ(lines_shown(), 2);
 }
 
 TEST(History, EveryEventIsGeneratedOnFilesAndFoldersButNoneThatIsDeclaredUnseen) {

@@ -4,7 +4,6 @@ import json
 import sys
 from pathlib import Path
 
-sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[2] / "oracles/probes"))
 from search_probe import Engine, Message, answer, main
 
@@ -17,7 +16,7 @@ class Stale(Engine):
     def update(self, edit: Message) -> None:
         if FAULT == "loses-edits" and not self.first_index:
             self.first_index = self.database.serialize()
-        if FAULT != f"misses-{edit['event']}":
+        if f"misses-{edit['event']}" != FAULT:
             super().update(edit)
 
     def save(self) -> None:
