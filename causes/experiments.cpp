@@ -65,7 +65,10 @@ Condition loosened(const Condition& exact) {
   const auto any_need = [&](const auto& test) {
     return std::ranges::any_of(exact.needs(), [&](const Need& need) { return test(need[0]); });
   };
-  const bool uncommon = any_need([](const Feature& feature) { return !is_common(feature); });
+  // An operation has many bugs, so it does not make the common constructs beside it dispensable.
+  const bool uncommon = any_need([](const Feature& feature) {
+    return !is_common(feature) && !belongs_to_an_operation(feature.name);
+  });
   const bool construct = any_need([](const Feature& feature) {
     return !is_common(feature) && !feature.is_about_characters() &&
            !feature.is(Feature::Sort::kFlag);

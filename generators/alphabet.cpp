@@ -154,6 +154,9 @@ Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& que
   // Only a mark can join the character before it.
   if (query.flags.has("canonical-equivalence") && alphabet.wide) alphabet.text += dice.pick(kMarks);
   if (query.flags.has("crlf") && !dialects.search()) alphabet.text += U"\r\n";
+  if (fresh && dialects.on(query, kAcrossLinesFlag) &&
+      dice.one_in(query.flags.has(kAcrossLinesFlag) ? 2 : 8))
+    own += '\n';
   // Flags such as `multiline` and `dotall` matter only if the text has a line ending, so add one.
   for (const std::string& flag : query.flags.names()) {
     if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;

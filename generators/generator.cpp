@@ -8,6 +8,7 @@
 #include "generators/histories.hpp"
 #include "generators/texts.hpp"
 #include "model/cost.hpp"
+#include "model/operations/search.hpp"
 #include "model/pattern/laws.hpp"
 #include "model/pattern/reading.hpp"
 
@@ -30,7 +31,8 @@ Generator::Generator(const DialectPair& dialects, const std::vector<Origin>& ori
   for (const Origin origin : {Origin::kGrammar, Origin::kSeeds, Origin::kCorpus}) {
     by_origin_.push_back(filled(outlines(dialects, operations_, origin)));
     const bool dry = (origin == Origin::kSeeds && seeds_.empty()) ||
-                     (origin == Origin::kCorpus && corpora_.empty());
+                     (origin == Origin::kCorpus &&
+                      (corpora_.empty() || (dialects.search() && !has(operations_, &kFirstMatch))));
     if (has(origins, origin) && !dry) origins_.push_back(origin);
   }
   if (has(origins, Origin::kHistory) && !dialects.search()) {
@@ -211,6 +213,10 @@ Case Generator::from_corpus(Dice& dice, Query query, Style style) const {
   const Corpus& corpus = *dice.pick(corpora_);
   const std::u32string line = draw_line(dice, corpus);
   if (line.empty()) return {};
+  if (dialects_.search()) {
+    query.ask(kFirstMatch);
+    for (const std::string_view flag : kFlagsForOwnFiles) query.flags.remove(flag);
+  }
   std::u32string term = draw_term(dice, line);
   if (style == Style::kTerm) {
     query.patterns.push_back(literals(encode(recase(dice, *dialects_.unicode, std::move(term)))));
@@ -251,6 +257,9 @@ Case Generator::complete(Dice& dice, Query query, const Alphabet& alphabet) cons
   // An operation knows nothing of RapidCheck, so it is handed a function that draws.
   if (const auto generate = drawn.query.operation->generate)
     generate(drawn, dialects_, [&](uint32_t bound) { return dice.below(bound); });
+  for (const std::string_view flag : kNumberedFlags) {
+    if (drawn.query.flags.has(flag)) drawn.query.flags.set_number(flag, 1 + dice.skewed(4));
+  }
   return drawn;
 }
 

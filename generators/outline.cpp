@@ -26,7 +26,9 @@ constexpr auto kFlagOdds = std::to_array<FlagOdds>({{"utf", 2},
                                                     {"extended", 14},
                                                     {"word", 6},
                                                     {"line", 16},
-                                                    {"fixed", 8}});
+                                                    {"fixed", 8},
+                                                    {"invert", 10},
+                                                    {"across-lines", 8}});
 constexpr auto kTermFlagOdds = std::to_array<FlagOdds>({{"ignore-case", 3, 2}, {"word", 3}});
 
 // The size of a bulky pattern: far more nodes than any other has.
@@ -124,9 +126,11 @@ rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operati
       [&dialects, style](Query query, Flags flags, const Strings& options, Sizes sizes, Dice dice) {
         std::swap(query.flags, flags);
         for (const std::string& option : flags.names()) query.flags.add(option);
-        for (uint32_t left = query.operation == &kPatternSet && !sizes.empty() ? dice.below(4) : 0;
+        for (uint32_t left = query.operation->takes_several && !sizes.empty() ? dice.below(4) : 0;
              left > 0; --left)
           sizes.push_back(dice.between(1, 6));
+        if (query.operation == &kBoolean && dialects.engine.formulas.only_strings)
+          query.flags.add("fixed");
         for (const std::string& option : options) dialects.add_flag(query, option);
         return Outline{std::move(query), style, std::move(sizes), dice};
       },

@@ -33,7 +33,9 @@ std::u32string_view borderline(Construct set) {
 // The sizes of vector registers, small counters and buffers.
 constexpr std::array<uint32_t, 12> kBoundaries{8,   16,  16,  32,   32,   64,
                                                128, 256, 256, 1024, 1024, 4096};
-constexpr std::array<uint32_t, 4> kBufferSizes{8192, 32768, 65536, 262144};
+constexpr std::array<uint32_t, 8> kBufferSizes{8192,  24576, 32768,  65536,
+                                               65536, 98304, 131072, 262144};
+constexpr std::string_view kFillerLine = "~~~~~~~~~~~~~~~\n";
 constexpr size_t kLongestWitness = 20000;
 constexpr size_t kLongestExplosive = 12;
 
@@ -96,6 +98,17 @@ class TextMaker {
       out += line;
       if (i + 1 < lines || !dice_.one_in(5)) out += crlf ? "\r\n" : "\n";
     }
+  }
+
+  // Puts filler lines before a file's own, so that the edge of a read buffer falls among those.
+  void push_to_buffer_edge(std::string& content) {
+    if (exponential()) return;
+    const size_t start = content.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+    const size_t edge = dice_.pick(kBufferSizes);
+    const size_t size = edge - dice_.below(std::min<size_t>(content.size(), 256) + 1);
+    std::string filler(kFillerLine.substr(kFillerLine.size() - size % kFillerLine.size()));
+    while (filler.size() < size) filler += kFillerLine;
+    content.insert(start, filler);
   }
 
  private:
@@ -292,8 +305,11 @@ std::vector<Text> make_texts(Dice& dice, const DialectPair& dialects, const Quer
         {"", std::string(kPlainFileName)}, {"", "b.txt"}, {"", "c.txt"}, {"", "d.txt"}};
     maker.file(files[0].content, 1, false);
     maker.file(files[1].content, dice.below(4), false);
-    maker.file(files[2].content, 40, false);
-    maker.file(files[3].content, 5, dice.one_in(3));
+    // Any other operation is judged on the whole file, so one doubtful line leaves it all in doubt.
+    maker.file(files[2].content, query.operation == &kFirstMatch ? 40 : 12, false);
+    const uint32_t size = dice.below(12);
+    maker.file(files[3].content, 5, size < 4);
+    if (size == 4) maker.push_to_buffer_edge(files[3].content);
     return files;
   }
   std::vector<Text> subjects(kSubjectsPerCase);

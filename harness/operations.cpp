@@ -1,5 +1,6 @@
 #include "harness/operations.hpp"
 
+#include "model/operations/search.hpp"
 #include "support/error.hpp"
 
 namespace harness {
@@ -67,8 +68,10 @@ Strings notes_on_operations(const Sides& sides) {
 
 WrittenOptions written_options(const StoredCase& stored) {
   const Operation* operation = query_with(stored.flags.names()).operation;
-  WrittenOptions written{std::string(stored.text.name.empty() ? operation->name : kLinesOperation),
-                         stored.flags.names()};
+  WrittenOptions written{
+      std::string(stored.text.name.empty() || operation != &kFirstMatch ? operation->name
+                                                                        : kLinesOperation),
+      stored.flags.names()};
   if (!is_implied(written.operation)) std::erase(written.flags, written.operation);
   return written;
 }
@@ -82,6 +85,13 @@ void add_operation(const std::string& operation, Strings& flags) {
   if (const Operation* named = operation_named(operation);
       named != nullptr && named != &kFirstMatch)
     flags.push_back(operation);
+}
+
+std::string fault_in_number(std::string_view flag, uint64_t number) {
+  if (!has(kNumberedFlags, flag)) return fmt::format("the flag `{}` takes no number", flag);
+  return number > 0 && number <= INT32_MAX
+             ? ""
+             : fmt::format("`{}` takes a number from 1 to {}", flag, INT32_MAX);
 }
 
 std::string fault_in_arguments(const StoredCase& stored, bool has_replacement) {
@@ -98,6 +108,16 @@ std::string fault_in_arguments(const StoredCase& stored, bool has_replacement) {
   if (has_replacement != (operation == &kReplace))
     return has_replacement ? misfit("a replacement")
                            : "the operation `replace` needs a replacement";
+  if (stored.formula.empty() == (operation == &kBoolean))
+    return stored.formula.empty() ? "the operation `boolean` needs a formula" : misfit("a formula");
+  try {
+    if (operation == &kBoolean) parse_formula(stored.formula, stored.patterns.size());
+  } catch (const Error& error) {
+    return error.what();
+  }
+  if (!stored.folder.empty() && operation != &kFiles) return misfit("a folder");
+  if (stored.folder.starts_with('/') || has(split(stored.folder, "/"), ".."))
+    return "the folder to start in must lie inside the tree";
   if (stored.limit > 0 && !has(std::array{&kSplit, &kRegionMatch, &kMatchEnds}, operation))
     return misfit("a limit");
   if (stored.limit == 1 && operation == &kSplit) return "the limit of a split is 2 or more";
@@ -105,19 +125,33 @@ std::string fault_in_arguments(const StoredCase& stored, bool has_replacement) {
 }
 
 StoredCase typed_case(const Options& options, std::string_view command) {
-  if (!options.subject && options.subject_file.empty())
+  if (!options.subject && options.subject_file.empty() && options.tree.empty())
     throw Error("{} needs --subject or --subject-file", command);
   if (const std::string fault = fault_in_operations(options.operations); !fault.empty())
     throw Error("--operation: {}", fault);
-  Strings flags = options.flags;
+  Strings flags;
+  for (const std::string& flag : options.flags) flags.emplace_back(split(flag, "=").front());
   for (const std::string& operation : options.operations) add_operation(operation, flags);
   if (options.replacement && options.operations.empty()) flags.emplace_back(kReplace.name);
+  if (!options.formula.empty() && options.operations.empty()) flags.emplace_back(kBoolean.name);
+  if (!options.tree.empty() && options.operations.empty()) flags.emplace_back(kFiles.name);
   StoredCase typed{.patterns = options.patterns,
                    .flags = Flags(flags),
                    .offset = options.offset,
-                   .text = {options.subject ? *options.subject : read_input(options.subject_file)},
+                   .text = {options.subject_file.empty() ? options.subject.value_or("")
+                                                         : read_input(options.subject_file)},
                    .replacement = options.replacement.value_or(""),
-                   .limit = options.limit};
+                   .limit = options.limit,
+                   .folder = (Path(options.folder) / "x").lexically_normal().parent_path().string(),
+                   .formula = options.formula};
+  for (const std::string& flag : options.flags) {
+    const auto parts = split(flag, "=");
+    if (parts.size() == 1) continue;
+    const uint64_t number = to_number(parts.back()).value_or(0);
+    if (const std::string fault = fault_in_number(parts[0], number); !fault.empty())
+      throw Error("--flags: {}", fault);
+    typed.flags.set_number(parts[0], number);
+  }
   if (const std::string fault = fault_in_arguments(typed, options.replacement.has_value());
       !fault.empty())
     throw Error("{}", fault);

@@ -33,4 +33,7 @@ std::string fault_in_arguments(const StoredCase& stored, bool has_replacement);
 // The case that the options of `shrink` or `ask` describe.
 StoredCase typed_case(const Options& options, std::string_view command);
 
+// What is wrong with giving the flag this number; empty if nothing is.
+std::string fault_in_number(std::string_view flag, uint64_t number);
+
 }  // namespace harness

@@ -103,6 +103,9 @@ struct Options {
   uint64_t offset = 0;
   std::optional<std::string> subject;
   std::string subject_file;
+  std::string tree;
+  std::string folder;
+  std::string formula;
 };
 
 }  // namespace harness

@@ -46,6 +46,24 @@ std::string show_shape(const Numbers& numbers) {
                      numbers.items.size() == 1 ? "" : "s", fmt::join(numbers.items, ", "));
 }
 
+std::string show_shape(const Count& count) { return fmt::format("count {}", count.number); }
+
+std::string show_shape(const Printed& printed) {
+  constexpr size_t kLongest = 400;
+  Strings each;
+  for (const Printed::Record& record : printed.records) {
+    if (record.after_separator) each.emplace_back("--");
+    each.push_back(fmt::format("{} {}", record.is_context ? "context" : "line", record.line));
+    if (record.column) each.back() += fmt::format(" column {}", *record.column);
+    if (record.offset) each.back() += fmt::format(" byte {}", *record.offset);
+    if (!record.match.empty()) each.back() += " " + show_text(record.match);
+  }
+  const std::string shown = each.empty() ? "nothing" : join(each, ", ");
+  if (shown.size() <= kLongest || each.size() <= 4) return shown;
+  return fmt::format("{}, ..., {} ({:x})", join(std::span(each).first(2), ", "),
+                     join(std::span(each).last(2), ", "), digest(shown));
+}
+
 std::string show_shape(const Failed& failed) {
   const std::string type = failed.type.empty() ? "" : " " + failed.type;
   switch (failed.reason) {

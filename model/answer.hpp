@@ -76,6 +76,26 @@ struct Lines {
   bool operator==(const Lines& other) const { return items == other.items; }
 };
 
+// What a search tool prints for a file: whole lines, lines of context, or matches.
+struct Printed {
+  struct Record {
+    int64_t line = 0;
+    bool is_context = false;
+    bool after_separator = false;
+    std::optional<int64_t> column{};  // in bytes, from 1
+    std::optional<int64_t> offset{};  // in the file
+    std::string match{};              // if only the matches are printed
+    bool operator==(const Record&) const = default;
+  };
+  std::vector<Record> records;
+  bool operator==(const Printed&) const = default;
+};
+
+struct Count {
+  int64_t number = 0;
+  bool operator==(const Count&) const = default;
+};
+
 enum class Reason : uint8_t {
   kRefused,  // the pattern did not compile
   kError,    // matching raised an error
@@ -97,8 +117,8 @@ struct Failed {
 constexpr std::string_view kUnindexed = "unindexed";
 
 struct Answer {
-  using Value =
-      std::variant<YesOrNo, Groups, Matches, Partial, Replaced, Pieces, Numbers, Lines, Failed>;
+  using Value = std::variant<YesOrNo, Groups, Matches, Partial, Replaced, Pieces, Numbers, Lines,
+                             Printed, Count, Failed>;
 
   Answer(Value shape = {}) : value(std::move(shape)) {}  // NOLINT(google-explicit-constructor)
   Answer(Reason reason, std::string_view type = {},
@@ -141,7 +161,7 @@ struct Answer {
 
   // Whether the engine ran to the end and said what matches.
   [[nodiscard]] bool decided() const { return as<Failed>() == nullptr; }
-  // A replace or a split always counts, since its result does not show whether anything matched.
+  // An answer that is output, as a replace's is, always counts: it need not show what matched.
   [[nodiscard]] bool matched() const {
     return std::visit(
         []<typename Shape>(const Shape& shape) {

@@ -1,6 +1,28 @@
 #include "model/case.hpp"
 
+#include "model/operations/search.hpp"
+
 namespace harness {
+
+uint64_t Flags::number(std::string_view flag) const {
+  const auto found = std::ranges::find(numbers_, flag, &Numbered::first);
+  return found == numbers_.end() ? 1 : found->second;
+}
+
+void Flags::set_number(std::string_view flag, uint64_t number) {
+  remove(flag);
+  add(flag);
+  if (number != 1) numbers_.emplace_back(flag, number);
+  std::ranges::sort(numbers_);
+}
+
+Strings Flags::written() const {
+  Strings words = names_;
+  for (std::string& word : words) {
+    if (harness::has(kNumberedFlags, word)) word += "=" + std::to_string(number(word));
+  }
+  return words;
+}
 
 Flags Query::options() const {
   Flags named = flags;
@@ -12,6 +34,9 @@ void Query::ask(const Operation& other) {
   for (const std::string_view option : operation->options) flags.remove(option);
   replacement.clear();
   limit = 0;
+  formula.clear();
+  folder.clear();
+  if (operation == &kFiles) other_files.clear();
   operation = &other;
 }
 
@@ -53,6 +78,23 @@ Query query_with(const Strings& options) {
   return query;
 }
 
+Query query_of(const StoredCase& stored) {
+  Query query = query_with(stored.flags.names());
+  for (const std::string_view flag : kNumberedFlags) {
+    if (query.flags.has(flag)) query.flags.set_number(flag, stored.flags.number(flag));
+  }
+  query.offset = stored.offset;
+  query.law = stored.law;
+  query.reference_patterns = stored.reference_patterns;
+  query.native = stored.native;
+  query.globs = stored.globs;
+  query.limit = stored.limit;
+  query.other_files = stored.other_files;
+  query.folder = stored.folder;
+  query.formula = stored.formula;
+  return query;
+}
+
 std::string StoredCase::query_key() const {
   StoredCase query = *this;
   query.text = {};
@@ -64,7 +106,8 @@ std::string StoredCase::key() const {
   const auto add = [&](const std::string& part) {
     key.append(" " + std::to_string(part.size()) + ":").append(part);
   };
-  for (const Strings* list : {&patterns, &reference_patterns, &flags.names(), &globs}) {
+  const Strings options = flags.written();
+  for (const Strings* list : {&patterns, &reference_patterns, &options, &globs}) {
     key += ';';
     std::ranges::for_each(*list, add);
   }
@@ -73,6 +116,8 @@ std::string StoredCase::key() const {
   if (event)
     std::ranges::for_each(
         Strings{std::string(event->name()), event->file, event->content, event->to}, add);
+  if (!folder.empty() || !formula.empty()) add(formula + "/" + folder);
+  for (const Text& file : other_files) add(file.name + '\0' + file.content);
   for (const StoredCase& step : earlier) add(step.key());
   return key;
 }

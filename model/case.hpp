@@ -28,12 +28,24 @@ class Flags {
   void add(std::string_view flag) {
     if (!has(flag)) names_.emplace(std::ranges::upper_bound(names_, flag), flag);
   }
-  void remove(std::string_view flag) { std::erase(names_, flag); }
+  void remove(std::string_view flag) {
+    std::erase(names_, flag);
+    std::erase_if(numbers_, [&](const Numbered& item) { return item.first == flag; });
+  }
+
+  // A flag such as `max-count` has a number, which is 1 until it is set.
+  [[nodiscard]] uint64_t number(std::string_view flag) const;
+  void set_number(std::string_view flag, uint64_t number);
+  // The names, each with its number if it takes one: "max-count=2".
+  [[nodiscard]] Strings written() const;
+
   [[nodiscard]] const Strings& names() const { return names_; }
   bool operator==(const Flags&) const = default;
 
  private:
+  using Numbered = std::pair<std::string, uint64_t>;
   Strings names_;
+  std::vector<Numbered> numbers_;  // sorted, and none is 1
 };
 
 // A subject, or a file if it has a name.
@@ -65,6 +77,10 @@ struct Query {
   const Operation* operation = &kFirstMatch;
   Replacement replacement{};
   uint64_t limit = 0;  // each operation that has one says what it counts
+  // Ignore files for `files`. For any other operation, files that are searched before the text.
+  std::vector<Text> other_files{};
+  std::string folder{};   // where `files` starts; empty for the top of the tree
+  std::string formula{};  // of `boolean`
 
   // Changes the operation, and drops what belonged to the old one.
   void ask(const Operation& other);
@@ -124,6 +140,9 @@ struct StoredCase {
   uint64_t limit = 0;
   std::vector<StoredCase> earlier{};
   std::optional<Event> event{};
+  std::vector<Text> other_files{};
+  std::string folder{};
+  std::string formula{};
 
   bool operator==(const StoredCase&) const = default;
   // A key that identifies the case: its query and its text.
@@ -131,5 +150,8 @@ struct StoredCase {
   // A key that identifies the query alone, without its text.
   [[nodiscard]] std::string query_key() const;
 };
+
+// The stored query, without its patterns and its template, which a dialect must read.
+Query query_of(const StoredCase& stored);
 
 }  // namespace harness

@@ -2,6 +2,7 @@
 
 #include "model/case.hpp"
 #include "model/pattern/quirks.hpp"
+#include "model/search_traits.hpp"
 
 namespace harness {
 namespace {
@@ -61,7 +62,8 @@ bool is_known_name(std::string_view name) {
   constexpr std::string_view kTemplate = "template ";
   if (name.starts_with(kTemplate))
     return has(ReplacementToken::kNames, name.substr(kTemplate.size()));
-  return is_quoted(name) || has(kTraits, name) || is_quirk_or_construct(name);
+  return is_quoted(name) || has(kTraits, name) || has(kRuleTraits, name) ||
+         has(kQueryTraits, name) || is_quirk_or_construct(name);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "model/dialect/dialect.hpp"
 #include "model/pattern/quirks.hpp"
+#include "model/search_traits.hpp"
 
 namespace harness {
 namespace {
@@ -75,13 +76,15 @@ class Collector {
     extended_ = query.flags.has("extended") || query.flags.has("extended-more");
     for (const Node& pattern : query.patterns) root(pattern);
     flags(query.options());
-    tell("several patterns", query.patterns.size() > 1);
+    tell("several patterns", query.patterns.size() > 1 && query.formula.empty());
     tell("start offset", query.offset > 0);
     tell("limit", query.limit > 0);
     for (const ReplacementToken& token : query.replacement)
       tell("template " + std::string(ReplacementToken::kNames[token.type]),
            token.type != ReplacementToken::kText);
     tell("globs", !query.globs.empty());
+    for (const std::string_view trait : context_.search ? search_traits(query, text) : Traits())
+      tell(trait);
     if (!query.native.empty()) tell("`" + visible(query.native) + "`");
     tell("several repeats", repeats_ > 1);
     tell("long pattern", nodes_ >= 2 * kLongText);

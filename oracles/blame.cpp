@@ -1,5 +1,6 @@
 #include "oracles/blame.hpp"
 
+#include "model/operations/search.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
 #include "support/error.hpp"
 
@@ -54,6 +55,9 @@ Standing standing_of(const Engine& side, const Query& query, const Text& text, c
 
 Standing standing_on_line(const Engine& side, const Query& query, std::string_view line,
                           size_t number, const Answer& answer) {
+  const bool across =
+      query.flags.has(kAcrossLinesFlag) || has(side.dialect.always, kAcrossLinesFlag);
+  if (across && may_cross_lines(query)) return Standing::kUnknown;
   // Only at the start of a file is a byte order mark stripped.
   const int64_t place = number > 1 && line.starts_with(kByteOrderMark) ? 2 : 1;
   const spec::Result result =

@@ -2,9 +2,11 @@
 
 #include "model/cost.hpp"
 #include "model/history.hpp"
+#include "model/operations/search.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
+#include "oracles/adapters/terms.hpp"
 #include "oracles/blame.hpp"
 #include "support/error.hpp"
 
@@ -55,6 +57,14 @@ bool is_inherited(const Difference& difference, const Answer& base) {
                                differing_lines(difference.engine, difference.reference));
 }
 
+// Whether a line is selected for what it alone holds. A corpus's files are too long to judge whole.
+bool is_judged_by_line(const Case& question, const DialectPair& dialects) {
+  const Query& query = question.query;
+  return query.operation == &kFirstMatch && !query.flags.has(kMaxCount) &&
+         (question.corpus != nullptr || !dialects.on(query, kAcrossLinesFlag) ||
+          !may_cross_lines(query));
+}
+
 // Whether the rule with this reason asks nothing of the text, so that it holds for every line.
 bool excuses_any_line(const DialectPair& dialects, const Query& query, const Text& text,
                       std::string_view reason) {
@@ -83,8 +93,15 @@ Case trivial_case(const DialectPair& dialects) {
   return dialects.restore({.patterns = {"b"}, .text = {"abc\n"}});
 }
 
+void Side::finish_part(size_t first, size_t count, Patience patience) {
+  const auto requests = std::span(requests_).subspan(first, count);
+  const auto replies = std::span(replies_).subspan(first, count);
+  by_terms_ ? finish_by_terms(*adapter_, requests, replies, patience)
+            : adapter_->finish(requests, replies, patience);
+}
+
 void Side::finish(Patience patience) {
-  adapter_->finish({requests_.data(), size_}, {replies_.data(), size_}, patience);
+  finish_part(0, size_, patience);
   // A crash or a hang is the answer for every text of a request, so checking the first is enough.
   for (size_t i = 0; i < size_; ++i) {
     crashes_ += replies_[i].front().is(Reason::kCrash) ? 1 : 0;
@@ -129,7 +146,7 @@ void Side::redo_with_steps(size_t number, const std::function<Strings(const Quer
 Pair::Pair(const Sides& sides, const Workspace& workspace)
     : sides_(sides),
       engine_(sides.engine, workspace, Edits::kPlayed),
-      reference_(sides.reference, workspace) {
+      reference_(sides.reference, workspace, Edits::kSkipped, sides.dialects.search()) {
   if (sides.base) base_.emplace(*sides.base, workspace, Edits::kPlayed);
   const bool captures =
       sides.engine.build.gives_captures() && sides.reference.build.gives_captures();
@@ -346,14 +363,15 @@ std::string_view Pair::dismissal(const Case& question, Difference& difference) c
                         difference.engine.pace == Pace::kTimedOut;
     return asleep || is_small(question.query, text, difference.kind) ? "" : kCostly;
   }
-  const bool by_line = dialects().search() && is_wrong_answer(difference.kind);
+  const bool answered = dialects().search() && is_wrong_answer(difference.kind);
+  const bool by_line = answered && is_judged_by_line(question, dialects());
   const auto numbers =
       by_line && !difference.engine.is_bare_match() && !difference.reference.is_bare_match()
           ? differing_lines(difference.engine, difference.reference)
           : std::vector<int64_t>();
   // Whether a pattern compiles has nothing to do with a file's content.
   if (numbers.empty())
-    return by_design(question.query, by_line || !dialects().search() ? text : Text{"", text.name},
+    return by_design(question.query, answered || !dialects().search() ? text : Text{"", text.name},
                      difference);
   const auto lines = lines_of(text.content);
   std::string_view reason;

@@ -31,10 +31,11 @@ Case trivial_case(const DialectPair& dialects);
 // One adapter with its buffers, which are reused from batch to batch.
 class Side {
  public:
-  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped)
+  // With `by_terms`, it is asked the terms of a formula in place of the formula.
+  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped, bool by_terms = false)
       : engine_(engine),
         scratch_(workspace.scratch),
-        adapter_(with_histories(engine, workspace, edits)) {}
+        adapter_(with_histories(engine, workspace, edits)), by_terms_(by_terms) {}
 
   [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
   // Gives the requests, for their patterns to be filled in.
@@ -51,7 +52,7 @@ class Side {
   // Runs one request of the batch again.
   void redo(size_t number, Patience patience) {
     adapter_->start({&requests_[number], 1});
-    adapter_->finish({&requests_[number], 1}, {&replies_[number], 1}, patience);
+    finish_part(number, 1, patience);
   }
   // Prepares, starts and finishes one case.
   const Reply& ask(const Case& question, Strings patterns, Patience patience);
@@ -60,9 +61,12 @@ class Side {
                        Patience patience);
 
  private:
+  void finish_part(size_t first, size_t count, Patience patience);
+
   const Engine& engine_;
   Path scratch_;
   std::unique_ptr<Adapter> adapter_;
+  bool by_terms_;
   std::vector<Request> requests_;
   std::vector<Reply> replies_;
   size_t size_ = 0;

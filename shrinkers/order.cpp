@@ -1,5 +1,6 @@
 #include "shrinkers/order.hpp"
 
+#include "model/operations/search.hpp"
 #include "model/pattern/laws.hpp"
 
 namespace harness {
@@ -15,6 +16,17 @@ void add_word(const std::string& word, const List& known, Size& size) {
 // These flags weigh double, so that `^a` is preferred to `a` with `anchored`.
 constexpr std::array<std::string_view, 5> kFlagsWithSyntax{"anchored", "end-anchored", "ungreedy",
                                                            "word", "line"};
+
+// What a search has besides its patterns, as one string.
+std::string surroundings_of(const Query& query) {
+  std::string all = query.formula + query.folder;
+  for (const Text& file : query.other_files) {
+    all += file.name + file.content;
+    // A missing line feed weighs more than one that is there.
+    if (!file.content.ends_with('\n')) all += "  ";
+  }
+  return query.operation == &kFiles ? all + join(query.globs, "") : all;
+}
 
 uint32_t nesting_of(const Node& node, uint32_t depth) {
   uint32_t total = node.is(Shape::kList) || node.is(Construct::kLiteral) ? 0 : depth;
@@ -90,6 +102,8 @@ Size size_of(const Query& query, const Text& text) {
   // A complex operation outweighs a plainer one with an option.
   size[0] += kNode * query.operation->complexity * query.operation->complexity +
              (query.limit > 0 ? kNode : 0);
+  const std::string surroundings = surroundings_of(query);
+  size[0] += static_cast<uint32_t>(surroundings.size());
   for (const ReplacementToken& token : query.replacement)
     size[0] += token.type == ReplacementToken::kText ? kNode - 1 : kNode;
   for (const Node& pattern : query.patterns) {
@@ -107,6 +121,12 @@ Size size_of(const Query& query, const Text& text) {
     size.insert(size.end(), {token.type, token.spelling,
                              token.is_character() ? rank_of(token.value) : token.value});
   if (query.limit > 0) size.push_back(static_cast<uint32_t>(query.limit));
+  for (const std::string_view flag : kNumberedFlags) {
+    if (query.flags.has(flag)) size.push_back(static_cast<uint32_t>(query.flags.number(flag)));
+  }
+  for (const char32_t character :
+       decode(query.operation == &kFiles ? text.name + surroundings : ""))
+    size.push_back(rank_of(character));
   return size;
 }
 

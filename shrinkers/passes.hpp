@@ -28,6 +28,10 @@ Pass drop_offset;
 Pass rename_characters;      // in pattern and text together
 Pass plain_text_characters;  // one at a time
 
+// tree_passes.cpp
+Pass cut_other_files;
+Pass plain_tree;  // fewer levels and plainer names, in paths and ignore rules together
+
 // pattern_passes.cpp. These only take away.
 Pass drop_options;
 Pass hoist_subtree;

@@ -1,6 +1,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/operations/search.hpp"
 #include "model/pattern/class_algebra.hpp"
 #include "model/pattern/quirks.hpp"
 #include "model/pattern/reading.hpp"
@@ -136,10 +137,17 @@ bool drop_options(const DifferingCase& current, const DialectPair& dialects, con
     if (offer_edit([&](Query& copy) { copy.patterns.erase(copy.patterns.begin() + i); }))
       return true;
   }
-  if (query.patterns.size() > 1 && query.operation != &kPatternSet && offer_edit([](Query& copy) {
+  if (query.patterns.size() > 1 && !query.operation->takes_several && offer_edit([](Query& copy) {
         copy.patterns = {Node{.construct = kAlternation, .children = copy.patterns}};
       }))
     return true;
+  for (const std::string_view flag : kNumberedFlags) {
+    for (const uint64_t number : {uint64_t{1}, query.flags.number(flag) - 1}) {
+      if (query.flags.number(flag) > 1 &&
+          offer_edit([&](Query& copy) { copy.flags.set_number(flag, number); }))
+        return true;
+    }
+  }
   return offer_edit([](Query& copy) { copy.globs.clear(); });
 }
 

@@ -32,6 +32,8 @@ constexpr std::array kSteps{
     Step{keep_differing_line, May::kCutBoth},
     Step{plain_file, May::kCutBoth},
     Step{drop_options, May::kCutBoth},
+    Step{cut_other_files, May::kCutBoth},
+    Step{plain_tree, May::kCutBoth},
     Step{hoist_subtree, May::kCutPattern},
     Step{delete_nodes, May::kCutPattern},
     Step{drop_offset, May::kCutBoth},
@@ -53,7 +55,7 @@ constexpr std::array kSteps{
     Step{empty_text, May::kCutBoth},
 };
 
-constexpr size_t kCuts = 7;  // the first steps, which only take away
+constexpr size_t kCuts = 9;  // the first steps, which only take away
 
 // The most hanging candidates in one shrink, since each costs a deadline.
 constexpr size_t kMostHangs = 32;
@@ -295,26 +297,33 @@ bool make_runnable(Query& query, const DialectPair& dialects) {
 
 std::optional<DifferingCase> isolate(const RawDifference& raw, const Evaluate& evaluate) {
   const Kind kind = raw.difference.kind;
-  const auto repeats = [&](const Case& candidate) -> std::optional<Difference> {
+  const auto repeats = [&](Case candidate) -> std::optional<DifferingCase> {
     const Differences differences = std::move(evaluate({&candidate, 1}).front());
     const Difference* found = find_family(differences, kind);
-    return found == nullptr ? std::nullopt : std::optional(*found);
+    if (found == nullptr) return std::nullopt;
+    return DifferingCase{std::move(candidate), *found};
   };
   Case single = raw.question.only(raw.difference.text);
-  if (auto difference = repeats(single))
-    return DifferingCase{std::move(single), std::move(*difference)};
-  if (is_wrong_answer(kind)) return std::nullopt;
-  // A crash takes all the texts of a request with it, so the text to blame is found by halving.
-  std::span<const Text> suspects = raw.question.texts();
-  while (suspects.size() > 1) {
-    const auto half = suspects.first(suspects.size() / 2);
-    suspects = repeats({raw.question.query, {half.begin(), half.end()}})
-                   ? half
-                   : suspects.subspan(half.size());
+  if (auto alone = repeats(single)) return alone;
+  if (!is_wrong_answer(kind)) {
+    // A crash takes all the texts of a request with it, so the text to blame is found by halving.
+    std::span<const Text> suspects = raw.question.texts();
+    while (suspects.size() > 1) {
+      const auto half = suspects.first(suspects.size() / 2);
+      suspects = repeats({raw.question.query, {half.begin(), half.end()}})
+                     ? half
+                     : suspects.subspan(half.size());
+    }
+    if (auto alone = repeats({single.query, {suspects.front()}})) return alone;
   }
-  single.text() = suspects.front();
-  if (auto difference = repeats(single))
-    return DifferingCase{std::move(single), std::move(*difference)};
+  // A search tool may carry something over from the file that it searched before.
+  if (single.text().name.empty() || !single.query.other_files.empty() || is_breakdown(kind))
+    return std::nullopt;
+  for (const Text& other : raw.question.own_texts) {
+    single.query.other_files = {{other.content, "before.txt"}};
+    if (auto second = other.name == single.text().name ? std::nullopt : repeats(single))
+      return second;
+  }
   return std::nullopt;
 }
 

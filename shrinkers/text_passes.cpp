@@ -89,7 +89,7 @@ bool empty_text(const DifferingCase& current, const DialectPair& dialects, const
 }
 
 bool plain_file(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
-  if (!dialects.search()) return false;
+  if (!dialects.search() || current.single.query.operation == &kFiles) return false;
   const Text& text = current.single.text();
   const std::string base = Path(text.name).filename();
   for (const Text& plainer : {Text{text.content, std::string(kPlainFileName)},

@@ -130,7 +130,8 @@ Child::Child(const Command& command, bool with_input) : next_check_(after(kCheck
   arguments[0] = *program;
   Strings environment = environment_of(command);
   Pipe in = with_input ? make_pipe()
-                       : Pipe{Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)), Descriptor()};
+                       : Pipe{Descriptor(::open(command.input.c_str(), O_RDONLY | O_CLOEXEC)),
+                              Descriptor()};
   const auto make_output = [&] {
     if (command.log.empty()) return make_pipe();
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;

@@ -19,8 +19,9 @@ struct Command {
   Strings arguments;
   std::map<std::string, std::string> environment{};  // added to ours
   Path folder{};
-  Path log{};       // if set, its stdout and stderr go to this file, and not to us
-  Strings unset{};  // variables of ours that it does not inherit
+  Path log{};                // if set, its stdout and stderr go to this file, and not to us
+  Strings unset{};           // variables of ours that it does not inherit
+  Path input = "/dev/null";  // its stdin, unless we write to it
 };
 
 // The absolute path of a program, looked up on PATH if the name has no slash.
@@ -44,7 +45,7 @@ class Child {
  public:
   enum class Event : uint8_t { kOutput, kEnded, kTimedOut };
 
-  // Without `with_input` its stdin is /dev/null.
+  // With `with_input`, its stdin is what `send` writes.
   explicit Child(const Command& command, bool with_input = false);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

@@ -107,7 +107,7 @@ class Definitions {
   }
 
   void add_flags_and_subject(CLI::App& sub) {
-    sub.add_option("--flags,--flag", options_.flags, "Such as ignore-case,utf")
+    sub.add_option("--flags,--flag", options_.flags, "Such as ignore-case,utf or max-count=2")
         ->delimiter(',')
         ->type_name("LIST");
     sub.add_option("--operation", options_.operations, "What is asked; `match` by default")
@@ -145,6 +145,15 @@ class Definitions {
              "In the engine's spelling; repeatable for a search tool or a set")
         ->required();
     add_flags_and_subject(sub);
+    sub.add_option("--tree", options_.tree,
+                   "A folder of files and ignore files, in place of a subject")
+        ->type_name("DIR")
+        ->excludes("--subject", "--subject-file");
+    sub.add_option("--folder", options_.folder, "Where in the tree the search starts")
+        ->type_name("PATH")
+        ->needs("--tree");
+    sub.add_option("--formula", options_.formula, "Over the patterns, such as '1 and not 2'")
+        ->type_name("TEXT");
     add_sides(sub, options_);
     add_ledger_edits(sub, options_);
     add_reports(sub, options_);

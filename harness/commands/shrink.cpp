@@ -1,5 +1,6 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/results.hpp"
+#include "harness/corpus.hpp"
 #include "harness/operations.hpp"
 #include "model/pattern/laws.hpp"
 #include "shrinkers/shrinker.hpp"
@@ -44,6 +45,19 @@ std::string explain_no_finding(const Suite& suite, const Workspace& workspace,
   return fmt::format("the difference is excused: {}. {}", grounds, answers);
 }
 
+void take_tree(const Path& folder, const DialectPair& dialects, Case& given) {
+  if (!dialects.search()) throw Error("--tree is for a search tool");
+  given.own_texts.clear();
+  for (Text& file : load_corpus(folder).files) {
+    const bool rules = given.query.operation == &kFiles &&
+                       has(dialects.engine.ignore_files, Path(file.name).filename().string());
+    (rules ? given.query.other_files : given.own_texts).push_back(std::move(file));
+  }
+  if (given.own_texts.empty()) throw Error("{} holds only ignore files", folder.string());
+  if (!std::filesystem::is_directory(folder / given.query.folder))
+    throw Error("{} has no folder {}", folder.string(), given.query.folder);
+}
+
 // The other findings are of other families, and were met on the way.
 void put_own_first(const Suite& suite, const Workspace& workspace, std::vector<Finding>& findings) {
   Pair pair(suite.sides, workspace);
@@ -65,7 +79,13 @@ int shrink_command(const Options& options) {
   const DialectPair& dialects = suite.dialects();
   Case given = dialects.restore(typed);
   chosen_operations(options.operations, suite.sides);
+  if (!options.tree.empty()) take_tree(options.tree, dialects, given);
   if (const std::string_view flag = dialects.missing_flag(given.query); !flag.empty()) {
+    if (flag == given.query.operation->name && has(dialects.flags, flag))
+      throw Error(
+          "this pair cannot be asked `{}` in this way; docs/search-operations.md says what it "
+          "takes",
+          flag);
     throw Error("`{}` is not a flag that both sides have; {}", flag, suggest(flag, dialects.flags));
   }
 

@@ -1,10 +1,13 @@
 #include "harness/ledger/entry.hpp"
 
 #include "causes/proof.hpp"
+#include "harness/corpus.hpp"
 #include "harness/operations.hpp"
 #include "model/history.hpp"
+#include "model/operations/search.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/descriptions/catalog.hpp"
+#include "support/runs.hpp"
 
 namespace harness {
 namespace {
@@ -36,13 +39,49 @@ void check_history(const Fields& fields, const StoredCase& history) {
                        "leave in it: \"\" if it has gone");
 }
 
+// A subject of more bytes is written as runs, if it has any.
+constexpr size_t kLongestWrittenOut = 1024;
+
+bool read_subject(Fields& fields, std::string& subject) {
+  if (fields.read_bytes("subject", subject)) return true;
+  for (Fields& part : fields.tables("subject_runs")) {
+    Run run;
+    if (!part.read_bytes("text", run.text) || run.text.empty())
+      throw part.error("text", "a run needs some `text`");
+    part.read("times", run.times);
+    part.finish();
+    if (run.times > (kLargestCorpusFile - subject.size()) / run.text.size())
+      throw part.error("times", "a subject is at most 64 MiB");
+    for (; run.times > 0; --run.times) subject += run.text;
+  }
+  return !subject.empty();
+}
+
+void read_search_parts(Fields& fields, StoredCase& stored) {
+  std::map<std::string, uint64_t> numbers;
+  fields.read("numbers", numbers);
+  for (const auto& [flag, number] : numbers) {
+    if (const std::string fault = fault_in_number(flag, number); !fault.empty())
+      throw fields.error("numbers", fault);
+    stored.flags.set_number(flag, number);
+  }
+  for (Fields& other : fields.tables("other_files")) {
+    Text& file = stored.other_files.emplace_back();
+    if (!other.read_bytes("file", file.name)) other.required("file");
+    read_subject(other, file.content);
+    other.finish();
+  }
+  fields.read_bytes("folder", stored.folder);
+  fields.read("formula", stored.formula);
+}
+
 StoredCase read_step(Fields& fields) {
   StoredCase stored;
   const bool has_pattern =
       fields.read_bytes("pattern", stored.patterns) && !stored.patterns.empty();
   const bool on_corpus = fields.read("corpus", stored.corpus);
   if (on_corpus) stored.text.name = kPlainFileName;
-  const bool has_subject = fields.read_bytes("subject", stored.text.content) || on_corpus;
+  const bool has_subject = read_subject(fields, stored.text.content) || on_corpus;
   if (!has_pattern) fields.required("pattern");
   if (!has_subject) fields.required("subject");
   fields.read_bytes("reference_pattern", stored.reference_patterns);
@@ -51,6 +90,7 @@ StoredCase read_step(Fields& fields) {
   if (std::string operation; fields.read_choice("operation", operation_names(), operation))
     add_operation(operation, flags);
   stored.flags = Flags(flags);
+  read_search_parts(fields, stored);
   const bool has_replacement = fields.read_bytes("replacement", stored.replacement);
   fields.read_bytes("reference_replacement", stored.reference_replacement);
   fields.read("limit", stored.limit);
@@ -160,6 +200,39 @@ Pairs pairs_of(const Event& event) {
   return pairs;
 }
 
+void add_subject(const std::string& subject, Pairs& pairs) {
+  const auto runs = subject.size() > kLongestWrittenOut ? runs_of(subject) : std::vector<Run>();
+  if (std::ranges::all_of(runs, [](const Run& run) { return run.times == 1; }))
+    return add_bytes("subject", {subject}, pairs);
+  Strings tables;
+  for (const auto& [text, times] : runs) {
+    Pairs run;
+    add_bytes("text", {text}, run);
+    if (times > 1) run.emplace_back("times", std::to_string(times));
+    tables.push_back(inline_table(run));
+  }
+  pairs.emplace_back("subject_runs", "[" + join(tables, ", ") + "]");
+}
+
+void add_search_parts(const StoredCase& stored, Pairs& pairs) {
+  Pairs numbers;
+  for (const std::string_view flag : kNumberedFlags) {
+    if (stored.flags.has(flag))
+      numbers.emplace_back(flag, std::to_string(stored.flags.number(flag)));
+  }
+  if (!numbers.empty()) pairs.emplace_back("numbers", inline_table(numbers));
+  add_text("formula", stored.formula, pairs);
+  if (!stored.folder.empty()) add_bytes("folder", {stored.folder}, pairs);
+  Strings files;
+  for (const Text& file : stored.other_files) {
+    Pairs other;
+    add_bytes("file", {file.name}, other);
+    add_subject(file.content, other);
+    files.push_back(inline_table(other));
+  }
+  if (!files.empty()) pairs.emplace_back("other_files", "[" + join(files, ", ") + "]");
+}
+
 Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   const Evidence& evidence = entry_case.evidence;
   const StoredCase& stored = evidence.stored;
@@ -179,6 +252,7 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   const auto [operation, flags] = written_options(stored);
   if (!is_implied(operation)) add_text("operation", operation, pairs);
   if (whole || !flags.empty()) pairs.emplace_back("flags", toml_strings(flags));
+  add_search_parts(stored, pairs);
   if (operation == kReplace.name) add_bytes("replacement", {stored.replacement}, pairs);
   if (!stored.reference_replacement.empty())
     add_bytes("reference_replacement", {stored.reference_replacement}, pairs);
@@ -188,7 +262,7 @@ Pairs pairs_of(const EntryCase& entry_case, bool whole) {
   add_text("corpus", stored.corpus, pairs);
   if (stored.corpus.empty()) {
     if (!stored.text.name.empty()) add_bytes("file", {stored.text.name}, pairs);
-    add_bytes("subject", {stored.text.content}, pairs);
+    add_subject(stored.text.content, pairs);
   }
   add_text("engine_answer", evidence.engine_answer, pairs);
   add_text("reference_answer", evidence.reference_answer, pairs);

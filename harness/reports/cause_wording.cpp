@@ -4,6 +4,7 @@
 
 #include "harness/reports/report.hpp"
 #include "model/history.hpp"
+#include "model/search_traits.hpp"
 
 namespace harness {
 namespace {
@@ -82,7 +83,7 @@ std::string character_noun(const std::string& name) {
 
 std::string with_article(const std::string& noun) {
   if (noun.starts_with('`') && noun.ends_with('`')) return noun;
-  return (has(std::string_view("aeiou"), noun.front()) ? "an " : "a ") + noun;
+  return (has(std::string_view("aeiouAO"), noun.front()) ? "an " : "a ") + noun;
 }
 
 std::string phrase_for(const Feature& feature) {
@@ -106,6 +107,8 @@ Strings conditions_of(const std::vector<Feature>& features, bool of_pattern) {
   Strings pattern;
   Strings text;
   Strings flags;
+  Strings rules;
+  Strings query;
   Strings clauses;
   for (const Feature& feature : features) {
     // "a inside b" implies "a" and "b".
@@ -119,6 +122,8 @@ Strings conditions_of(const std::vector<Feature>& features, bool of_pattern) {
       clauses.push_back("the " + feature.name.substr(6) + " is empty");
     } else if (feature.name == "start offset") {
       clauses.emplace_back("the search starts at an offset");
+    } else if (has(kRuleTraits, feature.name) || has(kQueryTraits, feature.name)) {
+      (has(kRuleTraits, feature.name) ? rules : query).push_back(phrase_for(feature));
     } else if (feature.name == "file name" || feature.name == "globs") {
       clauses.emplace_back("the file has this name");
     } else {
@@ -127,6 +132,8 @@ Strings conditions_of(const std::vector<Feature>& features, bool of_pattern) {
       (of_text ? text : feature.is(Sort::kFlag) ? flags : pattern).push_back(phrase_for(feature));
     }
   }
+  if (!rules.empty()) clauses.insert(clauses.begin(), "the ignore rules have " + list_of(rules));
+  if (!query.empty()) clauses.insert(clauses.begin(), "the search has " + list_of(query));
   if (!text.empty()) clauses.insert(clauses.begin(), "the text has " + list_of(text));
   if (!pattern.empty())
     clauses.insert(clauses.begin(),
@@ -197,10 +204,18 @@ std::string describe_cause(const Finding& finding) {
   if (!finding.entry.empty())
     std::ranges::transform(cover.needs.needs(), std::back_inserter(features),
                            [](const Need& need) { return need[0]; });
+  const bool of_files = evidence.stored.flags.has(kFiles.name) && is_wrong_answer(evidence.kind);
+  if (of_files)
+    std::erase_if(features, [](const Feature& feature) {
+      return feature.name == "file name" || feature.name == kFiles.name;
+    });
   const Strings conditions = conditions_of(features, is_refusal(evidence.kind));
   return fmt::format(
       "The {} {} {}.{}", of_reference ? "reference" : "engine",
-      what_it_does(evidence.kind, of_reference),
+      of_files ? (evidence.kind == Kind::kMiss) != of_reference
+                     ? "passes over a file"
+                     : "reads a file that it should pass over"
+               : what_it_does(evidence.kind, of_reference),
       conditions.empty() ? "even on plain characters" : "when " + join(conditions, ", and "),
       cover.acts_as.empty() ? "" : " It " + describe_mistake(cover.acts_as) + ".");
 }

@@ -6,8 +6,10 @@
 #include "harness/reports/markdown.hpp"
 #include "harness/reports/report.hpp"
 #include "model/history.hpp"
-#include "oracles/adapters/command/command.hpp"
+#include "model/operations/search.hpp"
+#include "oracles/adapters/command/invocation.hpp"
 #include "oracles/adapters/probe/probe_protocol.hpp"
+#include "support/runs.hpp"
 
 namespace harness {
 namespace {
@@ -36,29 +38,53 @@ std::string printed(std::string_view bytes) {
   return "printf -- " + shell_word(format);
 }
 
+// One of the description's commands. That of a search is filled in from the request.
 std::string tool_line(const Engine& side, const Strings& arguments, const Request& request) {
+  const Query& query = request.question->query;
+  const Text& file = request.question->text();
   // The engine has not been started, so the folder of its program is not known yet.
   const std::string program = side.command(side.description.command).arguments[0];
   const Path folder = find_program(program).value_or(Path(".") / program).parent_path();
   Command command =
       side.command(arguments, {{"root", "."}, {"index", "../index"}, {"program_folder", folder}});
-  command.arguments = search_arguments(side, command.arguments, request);
   command.environment.insert({"LC_ALL", "C.UTF-8"});
-  return shell_line(command) + "\n";
+  if (arguments != side.description.command) return shell_line(command) + "\n";
+  command.arguments =
+      search_arguments(side, command.arguments, request,
+                       is_searched_alone(query) ? names_in_order(query, file) : Strings(), "../patterns");
+  return shell_line(command) + (query.flags.has(kStdin) ? " < " + shell_word("./" + file.name) : "") + "\n";
 }
 
-std::string search_commands(const Engine& side, const Request& request) {
-  const Text& file = request.question->text();
-  const Path name = file.name.empty() ? Path(kPlainFileName) : Path(file.name);
-  if (name.is_absolute() || has(name, Path("..")))
+// Makes the folder that the file lies in.
+std::string folder_command(const Path& file) {
+  if (file.is_absolute() || has(file, Path("..")))
     throw Inexpressible("its file would lie outside the folder that is searched");
-  const auto line = [&](const Strings& arguments) { return tool_line(side, arguments, request); };
+  return file.has_parent_path() ? "mkdir -p " + shell_word("./" + file.parent_path().string()) + "\n" : "";
+}
+
+std::string file_command(const Text& file) {
+  Strings parts;
+  for (const auto& [text, times] : runs_of(file.content))
+    parts.push_back(times == 1 ? printed(text)
+                               : fmt::format("for _ in $(seq {}); do {}; done", times, printed(text)));
+  if (parts.empty()) parts = {":"};
+  return fmt::format("{}{} > {}\n", folder_command(file.name),
+                     parts.size() == 1 ? parts[0] : "{ " + join(parts, "; ") + "; }",
+                     shell_word("./" + file.name));
+}
+
+std::string search_commands(const Engine& side, const Request& given) {
+  Case question = *given.question;
+  if (question.text().name.empty()) question.text().name = kPlainFileName;
+  const Request request{&question, given.patterns};
   const Strings& index = side.description.command_line.index;
-  return fmt::format("mkdir -p {}{}\ncd files || exit\n{} > {}\n{}{}",
-                     shell_word(("files" / name).parent_path().string()),
-                     index.empty() ? "" : " index", printed(file.content),
-                     shell_word("./" + name.string()), index.empty() ? "" : line(index),
-                     line(side.description.command));
+  std::string script = index.empty() ? "mkdir -p files\n" : "mkdir -p files index\n";
+  if (question.query.flags.has(kPatternFile))
+    script += file_command({pattern_file_content(request), "patterns"});
+  script += "cd files || exit\n";
+  for (const Text& file : files_on_disk(question).value_or({})) script += file_command(file);
+  if (!index.empty()) script += tool_line(side, index, request);
+  return script + tool_line(side, side.description.command, request);
 }
 
 const Strings& patterns_for(const StoredCase& stored, bool is_reference) {
@@ -68,14 +94,13 @@ const Strings& patterns_for(const StoredCase& stored, bool is_reference) {
 
 // One step as a side is given it. The exact bytes of its patterns are its `reference_patterns`.
 Case call_for(const StoredCase& step, const Dialect& dialect, bool is_reference) {
-  Query query = query_with(step.flags.names());
+  Query query = query_of(step);
   query.reference_patterns = patterns_for(step, is_reference);
   for (const std::string& pattern : query.reference_patterns)
     query.patterns.push_back(parse(pattern, dialect.syntax));
-  query.offset = step.offset;
-  query.limit = step.limit;
+  
   query.native = is_reference ? "" : step.native;
-  query.globs = step.globs;
+  
   const bool respelt = is_reference && !step.reference_replacement.empty();
   query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
                             dialect.replacement_for(query.flags));
@@ -98,19 +123,15 @@ struct Requests {
 
 std::string edit_commands(const Event& edit) {
   const std::string file = shell_word("./" + edit.file);
-  const Path made = edit.type == Event::kRename ? edit.to : edit.file;
-  const std::string folder =
-      made.has_parent_path() ? "mkdir -p " + shell_word("./" + made.parent_path().string()) + "\n"
-                             : "";
-  const std::string write = fmt::format("{} > {}\n", printed(edit.content), file);
+  const std::string write = edit.has_content() ? file_command({edit.content, edit.file}) : "";
   switch (edit.type) {
     case Event::kDelete: return "rm -r " + file + "\n";
     case Event::kRename:
-      return fmt::format("{}mv {} {}\n", folder, file, shell_word("./" + edit.to));
+      return fmt::format("{}mv {} {}\n", folder_command(edit.to), file, shell_word("./" + edit.to));
     case Event::kRewrite:
       return fmt::format("touch -r {0} ../time\n{1}touch -r ../time {0}\n", file, write);
-    case Event::kInitial: return fmt::format("{}{}touch -t 202001010000 {}\n", folder, write, file);
-    default: return folder + write;
+    case Event::kInitial: return fmt::format("{}touch -t 202001010000 {}\n", write, file);
+    default: return write;
   }
 }
 
@@ -166,7 +187,12 @@ std::string page_row(const Entry& entry) {
   for (const std::string& pattern :
        stored.native.empty() ? stored.patterns : Strings{stored.native})
     patterns.push_back(pattern.empty() ? "(empty)" : markdown_code(pattern));
-  Strings settings = stored.flags.names();
+  Strings settings = stored.flags.written();
+  if (!stored.formula.empty()) settings.push_back(stored.formula);
+  if (!stored.folder.empty()) settings.push_back("from " + stored.folder);
+  for (const Text& file : stored.other_files)
+    settings.push_back(
+        fmt::format("{} beside {}: {}", stored.text.name, file.name, in_quotes(file.content)));
   if (stored.flags.has(kReplace.name)) settings.push_back("by " + in_quotes(stored.replacement));
   if (stored.limit > 0) settings.push_back(fmt::format("limit {}", stored.limit));
   if (stored.offset > 0) settings.push_back(fmt::format("from offset {}", stored.offset));
@@ -201,6 +227,8 @@ std::string reproducer(const Catalog& catalog, const Entry& entry, const Engine&
   if (is_history(stored) && description.adapter == "command")
     return history_commands(side, stored, is_reference);
   const Requests given(stored, side.dialect, is_reference);
+  if (is_reference && !stored.formula.empty())
+    throw Inexpressible("a reference is asked each term of a formula by itself");
   if (description.adapter == "command") return search_commands(side, given.requests.back());
   if (takes_requests)
     return probe_commands(side, (is_reference ? entry.reference : entry.engine).build,

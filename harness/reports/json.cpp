@@ -4,6 +4,8 @@
 
 #include "harness/operations.hpp"
 #include "model/history.hpp"
+#include "model/formula.hpp"
+#include "model/operations/search.hpp"
 
 namespace harness {
 namespace {
@@ -37,6 +39,39 @@ std::vector<Number> numbers_in(const std::string& text, int base) {
     if (!number.empty()) numbers.push_back(static_cast<Number>(to_number(number, base).value()));
   }
   return numbers;
+}
+
+void put_search_parts(Json& json, const StoredCase& stored) {
+  for (const std::string_view flag : kNumberedFlags) {
+    if (stored.flags.has(flag)) json["numbers"][flag] = stored.flags.number(flag);
+  }
+  put_text(json, "formula", stored.formula);
+  if (!stored.folder.empty()) put_bytes(json, "folder", {stored.folder});
+  for (const Text& file : stored.other_files) {
+    Json other;
+    put_bytes(other, "file", {file.name});
+    put_bytes(other, "subject", {file.content});
+    json["other_files"].push_back(std::move(other));
+    json["files"][lossy(file.name)] = lossy(file.content);
+    json["files"][lossy(stored.text.name)] = lossy(stored.text.content);
+  }
+}
+
+Text text_in(const Json& json) {
+  return {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")};
+}
+
+StoredCase with_search_parts(StoredCase stored, const Json& json) {
+  for (const std::string_view flag : kNumberedFlags) {
+    if (stored.flags.has(flag))
+      stored.flags.set_number(flag, json.value("numbers", Json::object()).value(flag, uint64_t{1}));
+  }
+  stored.formula = json.value("formula", "");
+  stored.folder = join(get_bytes(json, "folder"), "");
+  for (const Json& other : json.value("other_files", Json::array()))
+    stored.other_files.push_back(text_in(other));
+  if (!stored.formula.empty()) parse_formula(stored.formula, stored.patterns.size());
+  return stored;
 }
 
 Json counts_json(const CaseCounts& row) {
@@ -79,6 +114,7 @@ static Json step_json(const StoredCase& stored) {
   put_text(json, "corpus", stored.corpus);
   put_text(json, "law", stored.law);
   put_text(json, "native", stored.native);
+  put_search_parts(json, stored);
   return json;
 }
 
@@ -90,18 +126,19 @@ static StoredCase step_in(const Json& json) {
   }
   Strings flags = json.at("flags");
   add_operation(json.value("operation", ""), flags);
-  return {get_bytes(json, "pattern"),
-          get_bytes(json, "reference_pattern"),
-          Flags(flags),
-          json.value("offset", uint64_t{0}),
-          json.value("law", ""),
-          json.value("native", ""),
-          json.value("globs", Strings()),
-          {join(get_bytes(json, "subject"), ""), join(get_bytes(json, "file"), "")},
-          json.value("corpus", ""),
-          join(get_bytes(json, "replacement"), ""),
-          join(get_bytes(json, "reference_replacement"), ""),
-          json.value("limit", uint64_t{0})};
+  StoredCase stored{get_bytes(json, "pattern"),
+                    get_bytes(json, "reference_pattern"),
+                    Flags(flags),
+                    json.value("offset", uint64_t{0}),
+                    json.value("law", ""),
+                    json.value("native", ""),
+                    json.value("globs", Strings()),
+                    text_in(json),
+                    json.value("corpus", ""),
+                    join(get_bytes(json, "replacement"), ""),
+                    join(get_bytes(json, "reference_replacement"), ""),
+                    json.value("limit", uint64_t{0})};
+  return with_search_parts(std::move(stored), json);
 }
 
 void to_json(Json& json, const Evidence& evidence) {

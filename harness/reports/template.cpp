@@ -122,6 +122,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
   if (!stored.globs.empty()) essential.emplace_back("globs");
   if (stored.flags.has(kReplace.name)) essential.emplace_back("replacement");
   if (stored.limit > 0) essential.emplace_back("limit");
+  if (!stored.other_files.empty()) essential.emplace_back("other files");
   if (!stored.earlier.empty()) essential.emplace_back("earlier calls");
   if (patterns.size() > 1) essential.emplace_back("patterns");
 }

@@ -5,6 +5,7 @@
 #include "harness/reports/report.hpp"
 #include "harness/run/opinions.hpp"
 #include "model/history.hpp"
+#include "support/runs.hpp"
 
 namespace harness {
 namespace {
@@ -13,30 +14,18 @@ constexpr size_t kStepsShown = 6;
 
 // The text in quotes, but for each long run of one token: `"(", then "é" 257 times, then ")"`.
 std::string with_counts(std::string_view bytes) {
-  constexpr size_t kLongestToken = 32;
-  constexpr size_t kFewestCopies = 20;
-  const std::u32string text = decode(bytes);
+  const std::vector<Run> runs = runs_of(bytes);
   Strings parts;
-  size_t shown = 0;
-  const auto show_up_to = [&](size_t end) {
-    if (end > shown) parts.push_back(in_quotes(encode(text.substr(shown, end - shown))));
-  };
-  for (size_t at = 0; at < text.size(); at = std::max(at + 1, shown)) {
-    for (size_t size = 1; size <= kLongestToken && at >= shown; ++size) {
-      size_t end = at + size;
-      while (end < text.size() && text[end] == text[end - size]) ++end;
-      const size_t copies = (end - at) / size;
-      if (copies < kFewestCopies) continue;
-      show_up_to(at);
-      parts.push_back(fmt::format("{} {} times", in_quotes(encode(text.substr(at, size))), copies));
-      shown = at + copies * size;
-    }
-  }
-  show_up_to(text.size());
-  return shown == 0 ? in_quotes(bytes) : join(parts, ", then ");
+  for (const auto& [text, times] : runs)
+    parts.push_back(in_quotes(text) + (times == 1 ? "" : fmt::format(" {} times", times)));
+  return runs.empty() ? in_quotes(bytes) : join(parts, ", then ");
 }
 
 bool has_counts(std::string_view bytes) { return with_counts(bytes) != in_quotes(bytes); }
+
+std::string show_file(const Text& file) {
+  return visible(file.name) + ": " + with_counts(file.content);
+}
 
 // Names the entry, and says how to add the finding to it.
 std::string show_resemblance(const SuiteReport& suite, const Finding& finding) {
@@ -53,7 +42,7 @@ std::string show_resemblance(const SuiteReport& suite, const Finding& finding) {
       visible(finding.id));
 }
 
-std::string show_patterns(const Strings& patterns) {
+std::string show_patterns(const Strings& patterns, std::string_view separator = "  or  ") {
   Strings shown;
   for (const std::string& pattern : patterns) {
     // An unquoted pattern can be copied, so quote only one that would be hard to read without.
@@ -62,7 +51,7 @@ std::string show_patterns(const Strings& patterns) {
                       pattern.size() < 200 && !has_counts(pattern);
     shown.push_back(bare ? pattern : with_counts(pattern));
   }
-  return join(shown, "  or  ");
+  return join(shown, separator);
 }
 
 std::string show_event(const Event& event) {
@@ -121,11 +110,15 @@ std::string show_steps(const StoredCase& stored) {
 
 std::string show_case(const StoredCase& stored) {
   if (is_history(stored)) return show_steps(stored) + "; " + show_step(stored, stored);
-  Strings flags = stored.flags.names();
+  
+  Strings flags = stored.flags.written();
+  if (!stored.formula.empty()) flags.push_back(visible(stored.formula));
+  for (const Text& file : stored.other_files) flags.push_back(show_file(file));
   if (stored.flags.has(kReplace.name)) flags.push_back("by " + show_patterns({stored.replacement}));
-  return fmt::format("{}{} on {}", show_patterns(stored.patterns),
-                     flags.empty() ? "" : " (" + join(flags, ", ") + ")",
-                     with_counts(stored.text.content));
+  return fmt::format(
+      "{}{} on {}", show_patterns(stored.patterns),
+      flags.empty() ? "" : " (" + join(flags, ", ") + ")",
+      stored.other_files.empty() ? with_counts(stored.text.content) : show_file(stored.text));
 }
 
 std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& suite,
@@ -144,12 +137,19 @@ std::vector<std::pair<std::string, std::string>> details_of(const SuiteReport& s
   if (stored.earlier.size() > kStepsShown)
     earlier.push_back(fmt::format("and {} more", stored.earlier.size() - kStepsShown));
   add("after", join(earlier, "\n"));
-  add("pattern", show_patterns(stored.patterns));
+  add("pattern", show_patterns(stored.patterns, stored.formula.empty() ? "  or  " : "  ,  "));
   add(stored.law.empty() ? "spelt as" : "same as", show_patterns(stored.reference_patterns));
   add("query", visible(stored.native));
-  const auto [operation, flags] = written_options(stored);
+  const std::string operation = written_options(stored).operation;
   add("operation", is_implied(operation) ? "" : operation);
-  add("flags", visible(join(flags, ", ")));
+  Strings numbered = stored.flags.written();
+  if (!is_implied(operation)) std::erase(numbered, operation);
+  add("flags", visible(join(numbered, ", ")));
+  add("formula", visible(stored.formula));
+  Strings others;
+  std::ranges::transform(stored.other_files, std::back_inserter(others), show_file);
+  add(operation == kFiles.name ? "rules" : "after", join(others, "\n"));
+  add("folder", visible(stored.folder));
   add("replacement", operation == kReplace.name ? show_patterns({stored.replacement}) : "");
   add("limit", stored.limit > 0 ? std::to_string(stored.limit) : "");
   add("globs", visible(join(stored.globs, " ")));

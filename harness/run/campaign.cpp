@@ -104,6 +104,9 @@ std::string replay_of(const Finding& finding, const SuiteReport& report, const O
     if (options.replacement) command += " --replacement " + shell_word(*options.replacement);
     if (options.limit > 0) command += fmt::format(" --limit {}", options.limit);
     if (options.offset > 0) command += fmt::format(" --offset {}", options.offset);
+    if (!options.formula.empty()) command += " --formula " + shell_word(options.formula);
+    if (!options.folder.empty()) command += " --folder " + shell_word(options.folder);
+    if (!options.tree.empty()) return command + " --tree " + shell_word(options.tree);
     return command + (options.subject ? " --subject " + shell_word(*options.subject)
                                       : " --subject-file " + shell_word(options.subject_file));
   }

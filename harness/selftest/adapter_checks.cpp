@@ -34,8 +34,8 @@ class AdapterChecks {
     } else {
       relaying();
       flags(tests_.flags);
-      checked_.append_range(operation_checks(project_, engine_));
     }
+    checked_.append_range(operation_checks(project_, engine_));
     constructs();
     undeclared();
     return std::move(checked_);

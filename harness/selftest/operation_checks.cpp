@@ -50,6 +50,29 @@ const std::vector<OperationCheck>& checks_of_operations() {
   return kChecks;
 }
 
+// Each flag that takes a number has 1.
+const std::vector<OperationCheck>& checks_of_searches() {
+  static const std::vector<OperationCheck> kChecks{
+      {{"spans", "column"}, {"b"}, "x\né\tb\n", "line 2 column 4"},
+      {{"spans", "byte-offset"}, {"b"}, "é\nb\n", "line 2 byte 3"},
+      {{"spans", "only-matching"}, {"b"}, "abcb\n", R"(line 1 "b", line 1 "b")"},
+      {{"count"}, {"b"}, "b\nx\nb\n", "count 2"},
+      {{"count", "files-with-matches"}, {"b"}, "abc\n", "match"},
+      {{"count", "files-without-match"}, {"b"}, "xyz\n", "nomatch"},
+      {{"context", "after-context"},
+       {"b"},
+       "abc\nx\ny\nabc\nz\n",
+       "line 1, context 2, --, line 4, context 5"},
+      {{"context", "before-context"}, {"b"}, "x\ny\nabc\n", "context 2, line 3"},
+      {{"replace"}, {"b"}, "abcb\n", R"("a-c-\n")", "-"},
+      {{"files"}, {"b"}, "abc\n", "match"},
+      {{"max-count"}, {"b"}, "abc\nabc\n", "line 1"},
+      {{"pattern-file"}, {"b"}, "x\nabc\n", "line 2"},
+      {{"stdin"}, {"b"}, "x\nabc\n", "line 2"},
+  };
+  return kChecks;
+}
+
 }  // namespace
 
 std::vector<CheckResult> operation_checks(Project& project, const Engine& engine) {
@@ -57,13 +80,17 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
   const Dialect notation = project.catalog().dialect("pcre2");
   Side side(engine, project.workspace());
   std::vector<CheckResult> checked;
-  for (const OperationCheck& check : checks_of_operations()) {
+  for (const OperationCheck& check :
+       dialect.search ? checks_of_searches() : checks_of_operations()) {
     if (!std::ranges::all_of(check.options,
                              [&](const std::string& option) { return has(dialect.flags, option); }))
       continue;
-    const std::string what = "the operation " + join(check.options, ", ");
+    const std::string what =
+        (operation_named(check.options[0]) != nullptr ? "the operation " : "the flag ") +
+        join(check.options, ", ");
     if (checked.empty() || checked.back().what != what) checked.push_back({what, ""});
-    Case question{query_with(check.options), {{check.subject}}};
+    Case question{query_with(check.options),
+                  {{check.subject, std::string(dialect.search ? kPlainFileName : "")}}};
     Query& query = question.query;
     query.limit = check.limit;
     query.replacement = parse(check.replacement, notation.replacement_for(query.flags));
@@ -83,9 +110,10 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
       continue;
     const std::string answer = show(side.ask(question, patterns, Patience::kLong).front());
     if (answer != check.expected && (answer != "match" || !check.expected.starts_with('(')))
-      checked.back().fault =
-          fmt::format("`{}` on {} answers {}, not {}; see docs/operations.md, or stop offering it",
-                      join(patterns, "`, `"), in_quotes(check.subject), answer, check.expected);
+      checked.back().fault = fmt::format(
+          "`{}` on {} answers {}, not {}; see docs/{}operations.md, or stop offering it",
+          join(patterns, "`, `"), in_quotes(check.subject), answer, check.expected,
+          dialect.search ? "search-" : "");
   }
   return checked;
 }

@@ -8,6 +8,7 @@
 
 #include "model/case.hpp"
 #include "model/condition.hpp"
+#include "model/formula.hpp"
 #include "model/pattern/syntax.hpp"
 
 namespace harness {
@@ -29,7 +30,17 @@ struct Dialect {
   ReplacementSyntax extended_replacement;
   Strings events;                // those that its index follows; none if it takes no histories
   Strings unseen_while_stopped;  // of those, the edits that it follows only while it runs
+  FormulaSyntax formulas;
+  Strings ignore_files;  // the names of the files whose rules it follows
+  bool globs = false;    // it can be limited to the files that a glob names
 
+  // Adds a flag. An option of `spans` or `context` brings its operation, which is nothing without.
+  void offer(const std::string& flag) {
+    if (!has(flags, flag)) flags.push_back(flag);
+    for (const Operation* operation : {&kSpans, &kContext}) {
+      if (has(operation->options, flag)) offer(std::string(operation->name));
+    }
+  }
   [[nodiscard]] const ReplacementSyntax& replacement_for(const Flags& given) const {
     return given.has(kExtendedTemplate) ? extended_replacement : replacement;
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "model/operations/search.hpp"
 #include "model/pattern/class_algebra.hpp"
 #include "model/pattern/laws.hpp"
 #include "model/pattern/quirks.hpp"
@@ -26,9 +27,9 @@ bool applies(const Rule& rule, const DialectPair& dialects) {
 }
 
 bool knows(const Dialect& dialect, std::string_view flag) {
-  // A fixed string can always be sent as an escaped pattern.
+  // A fixed string can always be sent as an escaped pattern, and a formula term by term.
   return has(dialect.flags, flag) || has(dialect.always, flag) ||
-         (dialect.search && flag == "fixed");
+         (dialect.search && (flag == "fixed" || flag == kBoolean.name || flag == kPerFile));
 }
 
 void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect, Strings& out) {
@@ -69,14 +70,16 @@ bool strands_quantifier(const Node& node) {
   return false;
 }
 
-bool admits_node(const DialectPair& dialects, const Node& node, bool in_class) {
+bool admits_node(const DialectPair& dialects, const Node& node, bool in_class, bool across_lines) {
   using enum Construct;
   if (!dialects.has(node.construct)) return false;
   if ((node.is(Shape::kMember) && !in_class) || !has_fitting_parts(node)) return false;
   if (node.is(kRaw)) return node.text.find_first_of(dialects.engine.forbidden) == std::string::npos;
   for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
     if (!side->syntax.can_write(node, in_class)) return false;
-    if (node.is(Shape::kCharacter) && holds(side->forbidden, node.value)) return false;
+    if (node.is(Shape::kCharacter) && holds(side->forbidden, node.value) &&
+        !(across_lines && node.value == '\n'))
+      return false;
   }
   // Between dialects, what is malformed in one may mean something in the other.
   if (!dialects.same_dialect) {
@@ -98,7 +101,7 @@ bool admits_node(const DialectPair& dialects, const Node& node, bool in_class) {
     if (!first->is(Shape::kLook)) return false;
   }
   return std::ranges::all_of(node.children, [&](const Node& child) {
-    return admits_node(dialects, child, in_class || node.is(Shape::kClass));
+    return admits_node(dialects, child, in_class || node.is(Shape::kClass), across_lines);
   });
 }
 
@@ -154,8 +157,8 @@ DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
                        [&](const Rule& rule) { return applies(rule, *this); });
 }
 
-bool DialectPair::admits(const Node& pattern) const {
-  if (!admits_node(*this, pattern, false)) return false;
+bool DialectPair::admits(const Node& pattern, bool across_lines) const {
+  if (!admits_node(*this, pattern, false, across_lines)) return false;
   return same_dialect || !any_node(pattern, [&](const Node& node) {
            return (node.refers_by_name() || node.refers_by_number()) &&
                   target(pattern, node) == nullptr;
@@ -175,12 +178,15 @@ bool DialectPair::admits(const Query& query) const {
     return bytes && node.is(Shape::kCharacter) &&
            node.value > (node.is(Construct::kHexEscape) ? 0xff : 0x7f);
   };
+  // In a file of patterns, a line feed ends one.
+  const bool across_lines = on(query, kAcrossLinesFlag) && !query.flags.has(kPatternFile);
   return missing_flag(query).empty() && admits_template(query) &&
+
          std::ranges::all_of(query.patterns, [&](const Node& pattern) {
            if (!same_dialect && any_node(pattern, strands_quantifier) &&
                may_be_extended(query, pattern))
              return false;
-           return !any_node(pattern, unfit) && admits(pattern);
+           return !any_node(pattern, unfit) && admits(pattern, across_lines);
          });
 }
 
@@ -195,7 +201,7 @@ bool DialectPair::admits_template(const Query& query) const {
 
 std::string_view DialectPair::missing_flag(const Query& query) const {
   if (query.offset > 0 && !(offsets && query.operation->takes_offset)) return kOffsetFlag;
-  if (query.patterns.size() > 1 && !several_patterns && query.operation != &kPatternSet)
+  if (query.patterns.size() > 1 && !several_patterns && !query.operation->takes_several)
     return kSeveralPatternsFlag;
   if (query.operation != &kFirstMatch && !harness::has(flags, query.operation->name))
     return query.operation->name;
@@ -204,7 +210,8 @@ std::string_view DialectPair::missing_flag(const Query& query) const {
         belongs_to_an_operation(flag) && !harness::has(query.operation->options, flag);
     if (misplaced || !knows(engine, flag) || !knows(reference, flag)) return flag;
   }
-  return {};
+  const auto fits = query.operation->admits;
+  return fits == nullptr || fits(query, *this) ? std::string_view() : query.operation->name;
 }
 
 void DialectPair::add_flag(Query& query, const std::string& flag) const {
@@ -248,6 +255,9 @@ StoredCase DialectPair::store(const Case& single) const {
   spell_for_reference(query, stored.patterns, stored.reference_patterns);
   if (stored.reference_patterns == stored.patterns) stored.reference_patterns.clear();
   stored.limit = query.limit;
+  stored.other_files = query.other_files;
+  stored.folder = query.folder;
+  stored.formula = query.formula;
   stored.replacement = engine.replacement_of(query);
   if (std::string theirs = reference.replacement_of(query); theirs != stored.replacement)
     stored.reference_replacement = std::move(theirs);
@@ -261,11 +271,9 @@ StoredCase DialectPair::store(const Case& single) const {
 
 Case DialectPair::restore(const StoredCase& stored) const {
   if (stored.event) return {.query = {}, .event = stored.event};
-  Query query{{},          {}, stored.offset, stored.law, stored.reference_patterns, stored.native,
-              stored.globs};
-  for (const std::string& option : stored.flags.names()) query.turn_on(option);
+  Query query = query_of(stored);
   for (const std::string& flag : forced.names()) query.flags.add(flag);
-  query.limit = stored.limit;
+  if (query.operation == &kBoolean && engine.formulas.per_file) query.flags.add(kPerFile);
   query.replacement = parse(stored.replacement, engine.replacement_for(query.flags));
   const bool fixed = stored.flags.has("fixed") && harness::has(engine.flags, "fixed");
   for (const std::string& pattern : stored.patterns) {

@@ -49,7 +49,7 @@ struct DialectPair {
 
   // Whether both dialects can express the query. Generators and the shrinker keep to such queries.
   [[nodiscard]] bool admits(const Query& query) const;
-  [[nodiscard]] bool admits(const Node& pattern) const;
+  [[nodiscard]] bool admits(const Node& pattern, bool across_lines = false) const;
   // Whether both sides read its template alike, if it has one.
   [[nodiscard]] bool admits_template(const Query& query) const;
   [[nodiscard]] bool can_respell_template(const Query& query) const {

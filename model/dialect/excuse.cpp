@@ -10,13 +10,15 @@ namespace harness {
 namespace {
 
 // The output of a replace or a split is made of spans and groups, and may differ wherever they do.
-bool waives(Waiver waiver, const Difference& difference) {
+// That of `spans` has no groups, and a count or a context does not depend on where a match ends.
+bool waives(Waiver waiver, const Query& query, const Difference& difference) {
   const Kind kind = difference.kind;
   const bool refusal = is_refusal(kind);
+  const bool has_groups = query.operation == &kReplace || query.operation == &kSplit;
   switch (waiver) {
-    case Waiver::kCaptures: return kind == Kind::kCapture || kind == Kind::kOutput;
+    case Waiver::kCaptures: return kind == Kind::kCapture || (kind == Kind::kOutput && has_groups);
     case Waiver::kEnd:
-      if (kind == Kind::kOutput) return true;
+      if (kind == Kind::kOutput) return has_groups || query.operation == &kSpans;
       return (kind == Kind::kCapture || kind == Kind::kSpan) &&
              difference.engine.spans()[0].start == difference.reference.spans()[0].start;
     case Waiver::kAnswer: return is_wrong_answer(kind);
@@ -104,7 +106,7 @@ Query as_extended(Query query, const DialectPair& dialects) {
 
 std::string_view excuse(const DialectPair& dialects, const Query& query, const Text& text,
                         const Difference& difference) {
-  if (!waives(Waiver::kAll, difference)) return {};
+  if (!waives(Waiver::kAll, query, difference)) return {};
   const bool answers = is_wrong_answer(difference.kind);
   std::u32string characters = decode(text.content);
   std::ranges::sort(characters);
@@ -136,7 +138,8 @@ std::string_view excuse(const DialectPair& dialects, const Query& query, const T
     readings.push_back(dialects.features(as_extended(query, dialects), text));
   for (const Rule& rule : dialects.rules) {
     const auto meets = [&](const Features& reading) { return rule.when.met_by(reading); };
-    if (waives(rule.waives, difference) && std::ranges::any_of(readings, meets)) return rule.reason;
+    if (waives(rule.waives, query, difference) && std::ranges::any_of(readings, meets))
+      return rule.reason;
   }
   if (answers && !same_sets && sets_disagree(dialects, query, features, std::move(characters))) {
     return "the dialects declare different sets, and the text has a character that is in only one";

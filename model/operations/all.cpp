@@ -67,7 +67,11 @@ const Operation kMatchEnds{.name = "ends",
                            .compare = compare_numbers,
                            .shrink = shrink_ends};
 
-const Operation kPatternSet{
-    .name = "set", .weight = 5, .complexity = 2, .takes_offset = false, .compare = compare_numbers};
+const Operation kPatternSet{.name = "set",
+                            .weight = 5,
+                            .complexity = 2,
+                            .takes_offset = false,
+                            .takes_several = true,
+                            .compare = compare_numbers};
 
 }  // namespace harness

@@ -39,6 +39,8 @@ std::optional<Kind> compare_first_match(const Answer& engine, const Answer& refe
 // For a replace or a split, whose result may hold groups.
 std::optional<Kind> compare_output(const Answer& engine, const Answer& reference, Keeps keeps);
 
+constexpr uint32_t kMostOptions = 3;
+
 struct Operation {
   // Among a dialect's flags, a stored case's flags and a probe's, any but `match` has this name.
   std::string_view name;
@@ -46,9 +48,12 @@ struct Operation {
   // 0 for `match`, 1 if it only searches in another way, and 2 if it does more with the matches.
   uint32_t complexity = 1;
   bool takes_offset = true;
-  std::array<std::string_view, 2> options{};
+  bool takes_several = false;  // patterns, each with a meaning of its own
+  std::array<std::string_view, kMostOptions> options{};
   // Adds what the operation needs to a case that has its patterns, options and texts.
   void (*generate)(Case& drawn, const DialectPair& dialects, const Draw& draw) = nullptr;
+  // Whether the query makes sense for this operation and these dialects.
+  bool (*admits)(const Query& query, const DialectPair& dialects) = nullptr;
   // Compares two answers that both say where they match. Gives nothing if they agree.
   std::optional<Kind> (*compare)(const Answer& engine, const Answer& reference,
                                  Keeps keeps) = compare_first_match;
@@ -73,11 +78,18 @@ extern const Operation kPatternSet;
 extern const Operation kReplace;
 extern const Operation kSplit;
 extern const Operation kPartialMatch;
+// For search tools, which also have `replace`: search.cpp, files.cpp and boolean.cpp
+extern const Operation kSpans;
+extern const Operation kCount;
+extern const Operation kContext;
+extern const Operation kFiles;
+extern const Operation kBoolean;
 
 inline constexpr std::array kOperations{&kFirstMatch,  &kAllMatches,  &kTest,         &kWholeMatch,
                                         &kPrefixMatch, &kRegionMatch, &kLastMatch,    &kNamedGroups,
                                         &kReplace,     &kSplit,       &kPartialMatch, &kPatternSet,
-                                        &kMatchEnds,   &kPrefilter};
+                                        &kMatchEnds,   &kPrefilter,   &kSpans,        &kCount,
+                                        &kContext,     &kFiles,       &kBoolean};
 
 using Operations = std::vector<const Operation*>;
 

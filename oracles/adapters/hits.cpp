@@ -13,13 +13,32 @@ std::string_view why_skipped(const Description& description, const Text& text) {
   return description.file_filter.why_skipped(text);
 }
 
-// Tools differ on whether they print a byte order mark, and a carriage return at the end.
+}  // namespace
+
 std::string_view without_marks(std::string_view line) {
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   return line.substr(0, line.find_last_not_of('\r') + 1);
 }
 
-}  // namespace
+std::optional<std::string_view> in_binary_notice(const CommandLine& format, std::string_view line) {
+  const auto notice = split(format.binary_notice, "{file}");
+  if (notice.size() != 2 || !line.starts_with(notice[0]) ||
+      !line.substr(notice[0].size()).ends_with(notice[1]))
+    return std::nullopt;
+  return line.substr(notice[0].size(), line.size() - notice[0].size() - notice[1].size());
+}
+
+int64_t in_bytes(std::string_view line, int64_t count, std::string_view unit) {
+  if (unit == "bytes") return count;
+  // A mark that is stripped is not counted.
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  std::string_view rest = line;
+  while (count > 0 && !rest.empty()) {
+    const char32_t character = take_character(rest);
+    count -= unit == "utf-16" && character > 0xffff && !is_stray(character) ? 2 : 1;
+  }
+  return std::ssize(line) - std::ssize(rest) + count;
+}
 
 std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts) {
   std::vector<std::string_view> reasons;
@@ -88,7 +107,8 @@ void HitReader::consume(std::string& output) {
       continue;
     }
     const std::string_view line = rest.substr(0, end);
-    if (!(exact ? read_record(line) : read_line(line)) && garbage_.empty()) garbage_ = line;
+    if (!(exact ? read_record(line) : read_line(line)) && outcome_.garbage.empty())
+      outcome_.garbage = line;
     rest.remove_prefix(end + 1);
   }
   output.erase(0, output.size() - rest.size());
@@ -141,10 +161,12 @@ void HitReader::check_hit(std::string_view path, uint64_t line, std::string_view
     fail("text", fmt::format("line {} is printed as {}", line, in_quotes(printed)));
 }
 
-void HitReader::fail_misprinted() const {
+const Outcome& HitReader::finish() {
+  hits_.finish();
   for (const auto& [text, progress] : progress_) {
     if (progress.fault) *hits_.answer_for(text->name) = *progress.fault;
   }
+  return outcome_;
 }
 
 bool HitReader::read_record(std::string_view record) {
@@ -159,7 +181,7 @@ bool HitReader::read_record(std::string_view record) {
     const auto [after, error] =
         std::from_chars(record.begin() + at + separator.size(), record.end(), line);
     if (error != std::errc()) continue;
-    shaped = saw_hit_ = true;
+    outcome_.matched = outcome_.printed = shaped = true;
     if (hits_.answer_for(record.substr(0, at)) == nullptr) continue;
     hit = {record.substr(0, at), line};
     printed = {std::min(after + 1, record.end()), record.end()};
@@ -175,14 +197,11 @@ bool HitReader::read_record(std::string_view record) {
       read_record(record.substr(text + separator.size()));
     return true;
   }
-  const auto notice = split(format_.binary_notice, "{file}");
-  if (notice.size() != 2 || !record.starts_with(notice[0]) ||
-      !record.substr(notice[0].size()).ends_with(notice[1]))
-    return shaped;
-  Answer* answer = hits_.answer_for(
-      record.substr(notice[0].size(), record.size() - notice[0].size() - notice[1].size()));
+  const auto binary = in_binary_notice(format_, record);
+  if (!binary) return shaped;
+  Answer* answer = hits_.answer_for(*binary);
   if (answer != nullptr) *answer = {YesOrNo{true}};
-  saw_notice_ = true;
+  outcome_.matched = true;
   return true;
 }
 

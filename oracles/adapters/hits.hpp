@@ -16,6 +16,20 @@ constexpr std::string_view kLeftOut = "the file is left out, as ";
 // Marks each text that has a reason as unsupported, which takes it out of the comparison.
 void leave_out(std::span<const std::string_view> reasons, Reply& reply);
 
+// Tools differ on whether they print a byte order mark, and a carriage return at the end.
+std::string_view without_marks(std::string_view line);
+// The file that the line names, if it is the tool's notice of a match in a binary file.
+std::optional<std::string_view> in_binary_notice(const CommandLine& format, std::string_view line);
+// How many bytes of the line so many "bytes", "characters" or "utf-16" units are.
+int64_t in_bytes(std::string_view line, int64_t count, std::string_view unit);
+
+// What a tool's output shows besides its answers.
+struct Outcome {
+  bool printed = false;                 // some hit
+  std::optional<bool> matched = false;  // nothing if the output does not tell
+  std::string garbage;                  // the first line that is no hit
+};
+
 class Hits {
  public:
   // The texts are sorted by name, and lie under `root`. The reply is cleared.
@@ -45,12 +59,8 @@ class HitReader {
 
   // Removes the whole records from the front of `output`.
   void consume(std::string& output);
-  [[nodiscard]] bool saw_hit() const { return saw_hit_; }
-  [[nodiscard]] bool saw_match() const { return saw_hit_ || saw_notice_; }
   // Makes the answer invalid for each file whose hits were printed wrongly. Call it last.
-  void fail_misprinted() const;
-  // The first record that did not parse as a hit; empty if there was none.
-  [[nodiscard]] const std::string& garbage() const { return garbage_; }
+  const Outcome& finish();
 
  private:
   bool read_line(std::string_view line);
@@ -68,9 +78,7 @@ class HitReader {
 
   const CommandLine& format_;
   Hits& hits_;
-  bool saw_hit_ = false;
-  bool saw_notice_ = false;
-  std::string garbage_;
+  Outcome outcome_;
   const Text* counted_ = nullptr;
   size_t lines_ = 0;  // how many lines `counted_` has
   std::map<const Text*, Progress> progress_;

@@ -47,14 +47,24 @@ void read_command(Fields& fields, std::string_view key, const Path& folder, Stri
 void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Dialect& dialect) {
   fields.read("version", line.version);
   fields.read("pattern", line.pattern);
-  fields.read("glob", line.glob);
+  dialect.globs |= fields.read("glob", line.glob);
   fields.read("packs", line.packs);
   std::map<std::string, Strings> options;
   fields.read("options", options);
   for (const auto& [flag, arguments] : options) {
     line.options[flag] = arguments;
-    if (!has(dialect.flags, flag)) dialect.flags.push_back(flag);
+    dialect.offer(flag);
   }
+  // Arguments for `files` go with the command that they were written for.
+  if (fields.source().contains("command")) std::erase(dialect.flags, kFiles.name);
+  if (fields.read("files", line.files)) {
+    if (!has(line.files, "{folder}") || !has(line.files, "{patterns}"))
+      throw fields.error("files", R"(`files` needs the arguments "{patterns}" and "{folder}")");
+    if (dialect.ignore_files.empty()) dialect.ignore_files = {".gitignore"};
+    dialect.offer(std::string(kFiles.name));
+  }
+  fields.read_choice("column_unit", {"bytes", "characters", "utf-16"}, line.column_unit);
+  fields.read("stdin_name", line.stdin_name);
   fields.read("options_off", line.options_off);
   read_command(fields, "index", folder, line.index);
   fields.read("separator", line.separator);

@@ -35,6 +35,9 @@ struct CommandLine {
   Strings refusal_messages;                    // for a tool that exits with 1 on a bad pattern
   uint64_t refusal_status = 0;  // its exit status on a bad pattern, if that looks like a crash
   Strings unchecked;  // of "text", "order" and "status", what its output need not get right
+  Strings files;      // the arguments of the operation `files`, in place of the command's own
+  std::string column_unit = "bytes";
+  std::string stdin_name = "(standard input)";  // what it prints in place of a file's name
 };
 
 // How an index is kept up with edits to its files. The dialect says which events it follows.

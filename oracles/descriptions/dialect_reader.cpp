@@ -66,6 +66,29 @@ void read_replacement(Fields& table, ReplacementSyntax& syntax) {
   table.finish();
 }
 
+void read_formulas(Fields& table, Dialect& dialect) {
+  FormulaSyntax& syntax = dialect.formulas;
+  for (const auto& [key, words] : {std::pair("term", &syntax.term),
+                                   {"file", &syntax.file},
+                                   {"and", &syntax.and_word},
+                                   {"or", &syntax.or_word},
+                                   {"not", &syntax.not_word},
+                                   {"open", &syntax.open},
+                                   {"close", &syntax.close}})
+    table.read(key, *words);
+  if (!join(syntax.term, "").contains("{pattern}") || syntax.and_word.empty())
+    throw table.error("term", "`boolean` needs a `term` that holds {pattern}, and an `and`");
+  if (syntax.open.empty() != syntax.close.empty() ||
+      (syntax.open.empty() && !syntax.or_word.empty()))
+    throw table.error("open", "`open` and `close` go together, and `or` needs them");
+  table.read("or_binds_tighter", syntax.or_binds_tighter);
+  table.read("per_file", syntax.per_file);
+  table.read("only_strings", syntax.only_strings);
+  table.read("forbidden", syntax.forbidden);
+  table.finish();
+  dialect.offer(std::string(kBoolean.name));
+}
+
 void read_own(Fields& fields, std::string_view key, bool group, Syntax& syntax) {
   std::map<std::string, std::string> own;
   fields.read(key, own);
@@ -140,6 +163,8 @@ void read_dialect(Fields& fields, const Syntax& notation, const std::string& ver
       dialect.extended_replacement = dialect.replacement;
     read_replacement(*table, dialect.extended_replacement);
   }
+  if (auto table = fields.table("boolean")) read_formulas(*table, dialect);
+  fields.read("ignore_files", dialect.ignore_files);
   read_own(fields, "own_groups", true, syntax);
   read_own(fields, "own_atoms", false, syntax);
   if (decltype(syntax.inline_flags) letters; fields.read("inline_flags", letters))

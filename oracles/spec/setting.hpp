@@ -46,7 +46,7 @@ struct Setting {
   bool whole_line = flags.has("line");
   bool whole_word = flags.has("word") && !whole_line;
   bool longest =
-      !language.dialect.search && (stances.preference == "longest" || flags.has("longest"));
+      flags.has("longest") || (!language.dialect.search && stances.preference == "longest");
   Newline newline = flags.has("newline-any")                        ? Newline::kAny
                     : flags.has("newline-anycrlf")                  ? Newline::kAnyCrLf
                     : flags.has("newline-crlf")                     ? Newline::kCrLf

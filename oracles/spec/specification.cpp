@@ -1,54 +1,21 @@
 #include "oracles/spec/specification.hpp"
 
 #include "model/find_features.hpp"
-#include "oracles/spec/operations.hpp"
+#include "model/operations/search.hpp"
+#include "oracles/spec/search.hpp"
 
 namespace harness::spec {
 namespace {
 
-bool matches_line(std::span<const Pattern> patterns, std::string_view line,
-                  const Setting& setting) {
-  const auto run = [&](const Reading& reading) -> Answer {
-    return {YesOrNo{std::ranges::any_of(patterns, [&](const Pattern& pattern) {
-      return !reading.matcher(pattern).search(0, false).empty();
-    })}};
-  };
-  try {
-    return in_every_reading(line, setting, run).matched();
-  } catch (Abstention& abstention) {
-    // What is allowed for one line says nothing of the file.
-    abstention.allowed.clear();
-    throw;
-  }
-}
-
-Answer match_file(std::span<const Pattern> patterns, std::string_view content,
-                  const Setting& setting) {
-  const Flags& flags = setting.flags;
-  if (flags.has("strip-bom") && content.starts_with(kByteOrderMark)) {
-    content.remove_prefix(kByteOrderMark.size());
-    if (content.empty())
-      abstain("the manual does not say whether a byte order mark alone is a line");
-  }
-  if (flags.has("strip-bom") &&
-      (content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff")))
-    abstain("files in UTF-16 are not modelled");
-  std::vector<int64_t> numbers;
-  int64_t number = 0;
-  for (std::string_view line : lines_of(content)) {
-    ++number;
-    if (line.ends_with('\n')) line.remove_suffix(1);
-    const bool found = matches_line(patterns, line, setting);
-    if (flags.has("crlf") && line.ends_with('\r') &&
-        found != matches_line(patterns, line.substr(0, line.size() - 1), setting)) {
-      // `a$` must match "a\r\n". Whether `a.` or `a\s` does is left open.
-      if (found) abstain("the manual does not say whether the CR of a line end can be matched");
-      if (!flags.has("invert")) numbers.push_back(number);
-    } else if (found != flags.has("invert")) {
-      numbers.push_back(number);
-    }
-  }
-  return {Lines{std::move(numbers)}};
+// Which match is found matters only where it is shown, and whole files only if it can cross lines.
+void add_search_flags(const Query& query, const Stances& stances, Flags& flags) {
+  if (stances.preference == "longest" &&
+      (query.operation == &kSpans || query.operation == &kReplace))
+    flags.add("longest");
+  if (!may_cross_lines(query)) flags.remove(kAcrossLinesFlag);
+  if (!flags.has(kAcrossLinesFlag)) return;
+  flags.add("multiline");
+  flags.add("alt-circumflex");
 }
 
 template <typename Work>
@@ -63,7 +30,7 @@ Result result_of(const Work& work) {
 }
 
 std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
-  if (!query.native.empty() || !query.globs.empty())
+  if (!query.native.empty() || (!query.globs.empty() && query.operation != &kFiles))
     abstain("globs and native queries are not modelled");
 
   for (const std::string& flag : setting.flags.names()) {
@@ -81,10 +48,14 @@ std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
           return (node.is(Construct::kRaw) && node.text != "-") ||
                  (node.is(Shape::kCharacter) &&
                   ((setting.wide && is_stray(node.value)) ||
-                   holds(setting.language.dialect.forbidden, node.value)));
+                   (holds(setting.language.dialect.forbidden, node.value) &&
+                    !(node.value == '\n' && setting.flags.has(kAcrossLinesFlag)))));
         }))
       abstain(kMalformed);
     patterns.push_back(read_pattern(pattern, setting));
+    if (setting.longest && setting.language.dialect.search &&
+        uses(patterns.back(), Construct::kLazyRepeat))
+      abstain("a lazy repeat is not modelled where the longest match is taken");
     // With 101 groups, `\101` is a reference.
     if (patterns.back().groups >= 100 &&
         any_node(pattern, [](const Node& node) { return node.is(Construct::kOctalEscape); }))
@@ -139,6 +110,7 @@ Setting Specification::setting_for(const Query& query) const {
       flags.has(kPrefixMatch.name))
     flags.add("anchored");
   if (whole) flags.add("end-anchored");
+  if (language_.dialect.search) add_search_flags(query, language_.stances, flags);
   Setting setting{language_, std::move(flags)};
   if (query.operation == &kRegionMatch && !setting.stances.region_end.empty())
     setting.out_of_reach = query.limit;
@@ -169,7 +141,25 @@ Result Specification::answer(const Query& query, const Text& text) const {
   return result;
 }
 
+std::vector<Result> Specification::answer_formula(const Query& query,
+                                                  std::span<const Text> texts) const {
+  std::vector<Result> results;
+  for (const Text& text : texts) {
+    results.push_back(result_of([&]() -> Result {
+      std::vector<Answer> of_terms;
+      for (size_t term = 0; term < query.patterns.size(); ++term) {
+        Result result = answer(term_of(query, term), text);
+        if (!std::holds_alternative<Answer>(result)) return result;
+        of_terms.push_back(std::get<Answer>(std::move(result)));
+      }
+      return compose(query, text, of_terms);
+    }));
+  }
+  return results;
+}
+
 std::vector<Result> Specification::answer(const Query& query, std::span<const Text> texts) const {
+  if (query.operation == &kBoolean) return answer_formula(query, texts);
   const Setting setting = setting_for(query);
   std::vector<Pattern> patterns;
   Result reading = result_of([&] {
@@ -182,7 +172,7 @@ std::vector<Result> Specification::answer(const Query& query, std::span<const Te
     results.push_back(result_of([&]() -> Result {
       if (!std::holds_alternative<Abstention>(reading)) require_known_stances(query, text);
       if (!std::holds_alternative<Answer>(reading)) return reading;
-      return language_.dialect.search ? match_file(patterns, text.content, setting)
+      return language_.dialect.search ? answer_for_file(patterns, text, query, setting)
                                       : answer_for_subject(patterns, text.content, query, setting);
     }));
   }

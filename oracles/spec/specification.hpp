@@ -11,7 +11,8 @@
 //   posix_groups.cpp                the groups of the longest match
 //   operations.cpp                  the first match, all matches, sets and so on
 //   replace.cpp, split.cpp, partial.cpp
-//   specification.cpp               whether a query is modelled, and the lines of a file
+//   search.hpp                      what a search tool answers
+//   specification.cpp               whether a query is modelled
 #pragma once
 
 #include <optional>
@@ -34,6 +35,8 @@ class Specification {
   [[nodiscard]] Result read(const Query& query, const Text& text) const;
 
  private:
+  [[nodiscard]] std::vector<Result> answer_formula(const Query& query,
+                                                   std::span<const Text> texts) const;
   [[nodiscard]] Setting setting_for(const Query& query) const;
   void require_known_stances(const Query& query, const Text& text) const;
 

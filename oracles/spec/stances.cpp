@@ -20,6 +20,7 @@ constexpr std::array kTopics{
     Topic{"characters", &Stances::characters, "code-units"},
     Topic{"circumflex", &Stances::circumflex, "after-any-newline never-at-the-end"},
     Topic{"class-operands", &Stances::class_operands, "single"},
+    Topic{"count", &Stances::count, "matches"},
     Topic{"counted-suffix", &Stances::counted_suffix, "stacks"},
     Topic{"counts", &Stances::counts, "255 1000"},
     Topic{"dollar", &Stances::dollar, "very-end"},
@@ -45,6 +46,7 @@ constexpr std::array kTopics{
     Topic{"forward-references", &Stances::forward_references, "refused same-branch undocumented"},
     Topic{"group-names", &Stances::group_names, "alphanumeric"},
     Topic{"high-bytes", &Stances::high_bytes, "latin-1"},
+    Topic{"ignore-files", &Stances::ignore_files, "from-the-start"},
     Topic{"invalid-text", &Stances::invalid_text, "replaced skipped"},
     Topic{"iteration", &Stances::iteration, "retries skips-adjacent by-code-unit"},
     Topic{"keep-in-lookaround", &Stances::keep_in_lookaround, "allowed"},
@@ -92,7 +94,8 @@ constexpr std::string_view kKnownFlags =
     "firstline dupnames ungreedy longest dollar-endonly alt-circumflex match-unset-backref "
     "no-auto-capture not-bol not-eol not-empty not-empty-at-start newline-cr newline-crlf "
     "newline-anycrlf newline-any bsr-anycrlf fixed word line invert crlf strip-bom "
-    "newline-lf lone-surrogates canonical-equivalence c-locale";
+    "newline-lf lone-surrogates canonical-equivalence c-locale across-lines max-count "
+    "pattern-file no-patterns stdin utf-16 big-endian";
 
 // The stance's first word, if it is a known one. Further words only tell two dialects apart, as in
 // "undocumented mine".

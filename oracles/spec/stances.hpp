@@ -24,8 +24,9 @@ struct Stances {
       posix_classes, possessive_iterations, preference, ranges, reopened_groups, repeated_anchors,
       repeated_lookarounds, scripts, start_optimisation, unset_references, word_marks;
   // Of operations.
-  std::string_view missing_groups, numbers_beside_names, partial, region_end, replace_iteration,
-      split, split_circumflex, split_empty, split_groups, split_limit, text_before;
+  std::string_view count, ignore_files, missing_groups, numbers_beside_names, partial, region_end,
+      replace_iteration, split, split_circumflex, split_empty, split_groups, split_limit,
+      text_before;
 
   // The topics on which the dialect takes any other stance.
   Strings unknown;

@@ -88,7 +88,7 @@ void fuzz_tool_output(size_t choice, std::string_view input) {
     for (size_t at = 0; at < input.size(); at += piece)
       reader.consume(output.append(input.substr(at, piece)));
     hits.finish();
-    return reader.garbage().empty() ? reply : Reply();
+    return reader.finish().garbage.empty() ? reply : Reply();
   };
   require(read(choice / 2 + 1) == read(input.size()));
 }

@@ -1,6 +1,9 @@
 #include "oracles/adapters/command/command.hpp"
 
+#include "model/operations/search.hpp"
+#include "oracles/adapters/command/invocation.hpp"
 #include "oracles/adapters/command/pack.hpp"
+#include "oracles/adapters/command/printout.hpp"
 #include "oracles/adapters/hits.hpp"
 #include "oracles/adapters/messages.hpp"
 #include "oracles/adapters/stage.hpp"
@@ -30,7 +33,9 @@ class CommandAdapter : public Adapter {
         line_(engine.description.command_line),
         workspace_(workspace),
         stage_(workspace.scratch),
-        deadline_(kShortestSearchDeadline, engine) {}
+        deadline_(kShortestSearchDeadline, engine) {
+    for_each_match_.unchecked.emplace_back("order");
+  }
 
   Build describe() override { return ask_version(engine_); }
 
@@ -41,7 +46,14 @@ class CommandAdapter : public Adapter {
 
   void finish(std::span<const Request> requests, std::span<Reply> replies,
               Patience patience) override {
-    const std::vector<Path> folders = stage_.set(requests);
+    std::vector<Case> on_disk(requests.size());
+    std::vector<Request> staged;
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const Case& question = *requests[i].question;
+      on_disk[i] = {{}, files_on_disk(question).value_or({}), question.corpus};
+      staged.push_back({&on_disk[i], {}});
+    }
+    const std::vector<Path> folders = stage_.set(staged);
     const Path own_index = stage_.scratch() / "index";
     if (!line_.index.empty() && stage_.changed()) build_index(stage_.root(), own_index);
     for (size_t i = 0; i < requests.size(); ++i) {
@@ -51,8 +63,13 @@ class CommandAdapter : public Adapter {
         search_corpus(requests[i], limit, replies[i]);
         continue;
       }
+      if (on_disk[i].own_texts.empty() ||
+          !std::filesystem::is_directory(folders[i] / question.query.folder)) {
+        fail_all(replies[i], Reason::kUnsupported, {}, "its files do not make a tree");
+        continue;
+      }
       const auto started = Clock::now();
-      search(requests[i], {question.own_texts, folders[i], own_index}, limit, replies[i]);
+      search_own(requests[i], {question.own_texts, folders[i], own_index}, limit, replies[i]);
       if (replies[i].front().decided()) deadline_.observe(Clock::now() - started);
       leave_out(files_skipped(engine_, question.own_texts), replies[i]);
     }
@@ -64,6 +81,7 @@ class CommandAdapter : public Adapter {
     Path root;
     Path index;
     Strings named{};  // if not empty, the files to search in place of the whole folder
+    Path input{};     // if not empty, the file that comes on stdin
   };
   // What has been worked out about a corpus.
   struct Known {
@@ -149,13 +167,35 @@ class CommandAdapter : public Adapter {
     for (size_t i = 0; i < files.size(); ++i) reply[files[i]] = std::move(some[i]);
   }
 
+  void search_own(const Request& request, const Target& target, const TimeLimit& limit,
+                  Reply& reply) const {
+    const Query& query = request.question->query;
+    if (!is_searched_alone(query)) search(request, target, limit, reply);
+    for (size_t i = 0; i < reply.size(); ++i) {
+      if (is_searched_alone(query)) {
+        Text text = target.texts[i];
+        Target alone{{&text, 1}, target.root, target.index, names_in_order(query, text)};
+        if (query.flags.has(kStdin))
+          alone.input = target.root / std::exchange(text.name, line_.stdin_name);
+        Reply one(1);
+        search(request, alone, limit, one);
+        reply[i] = std::move(one[0]);
+      }
+      if (query.flags.has(kUtf16) && !is_utf8(target.texts[i].content))
+        reply[i].fail(Reason::kUnsupported, {}, "UTF-16 cannot hold a stray byte");
+    }
+  }
+
   [[nodiscard]] Command command_for(const Request& request, const Target& target) const {
     Command command = in_folder(engine_.description.command, target.root, target.index);
-    Strings& arguments = command.arguments;
-    const bool naming = !target.named.empty() && arguments.back() == ".";
-    if (naming) arguments.pop_back();
-    arguments = search_arguments(engine_, arguments, request);
-    if (naming) arguments.insert(arguments.end(), target.named.begin(), target.named.end());
+    const Path pattern_file = stage_.scratch() / "patterns";
+    if (request.question->query.flags.has(kPatternFile)) {
+      std::filesystem::remove(pattern_file);
+      write_file(pattern_file, pattern_file_content(request));
+    }
+    command.arguments =
+        search_arguments(engine_, command.arguments, request, target.named, pattern_file);
+    if (!target.input.empty()) command.input = target.input;
     return command;
   }
 
@@ -167,23 +207,29 @@ class CommandAdapter : public Adapter {
                             [](const std::string& pattern) { return has(pattern, '\0'); })) {
       return fail_all(reply, Reason::kUnsupported, {}, "a command line cannot hold a NUL");
     }
-    Hits hits(target.texts, target.root, reply);
-    // A line on which several matches start is printed for each of them.
-    std::optional<CommandLine> for_each_match;
-    if (request.question->query.flags.has(kFirstLineFlag))
-      for_each_match.emplace(line_).unchecked.emplace_back("order");
-    HitReader reader(for_each_match ? *for_each_match : line_, hits);
-    Finished finished = run(command_for(request, target), limit,
-                            [&](std::string& output) { reader.consume(output); });
-    if (!finished.output.empty()) reader.consume(finished.output += '\n');
-    hits.finish();
-    judge_ending(request, target.texts, finished, reader, reply);
+    const Query& query = request.question->query;
+    Finished finished;
+    Outcome outcome;
+    if (query.operation == &kFirstMatch || query.operation == &kBoolean) {
+      // The hits on a corpus may be millions, so they are read as they come.
+      Hits hits(target.texts, target.root, reply);
+      HitReader reader(query.flags.has(kFirstLineFlag) ? for_each_match_ : line_, hits);
+      finished = run(command_for(request, target), limit,
+                     [&](std::string& output) { reader.consume(output); });
+      if (!finished.output.empty()) reader.consume(finished.output += '\n');
+      outcome = reader.finish();
+      outcome.garbage += finished.output;
+    } else {
+      finished = run(command_for(request, target), limit);
+      outcome = read_printout(finished.output, query, line_, target.texts, target.root, reply);
+    }
+    judge_ending(request, target.texts, finished, outcome, reply);
     set_pace(reply, finished.pace);
   }
 
   // Puts a failure in place of the hits, if the way in which the tool ended shows one.
   void judge_ending(const Request& request, std::span<const Text> texts, const Finished& finished,
-                    const HitReader& reader, Reply& reply) const {
+                    const Outcome& outcome, Reply& reply) const {
     const std::string& said = finished.errors;
     const auto says = [&](const Strings& phrases) { return says_any(said, phrases, request); };
     // An unreadable corpus file makes a tool exit with an error, though it searches all the rest.
@@ -200,18 +246,17 @@ class CommandAdapter : public Adapter {
     if (says(engine_.description.limit_messages)) return fail_all(reply, Reason::kLimit, {}, said);
     if (crashed) return fail_all(reply, Reason::kCrash, finished.status, said);
     if (failed)
-      return fail_all(reply, reader.saw_hit() ? Reason::kError : Reason::kRefused, {}, said);
+      return fail_all(reply, outcome.printed ? Reason::kError : Reason::kRefused, {}, said);
 
-    reader.fail_misprinted();
     const bool odd_names = line_.separator[0] != '\0' && mark_unreadable_names(texts, reply);
-    const std::string garbage = reader.garbage() + finished.output;
+    const std::string& garbage = outcome.garbage;
     if (garbage.find_first_not_of('\n') != std::string::npos && !odd_names)
       return fail_all(reply, Reason::kInvalid, "output", "not a hit: " + in_quotes(garbage));
-    if (!only_unreadable && !odd_names && (finished.code == 0) != reader.saw_match() &&
+    if (!only_unreadable && !odd_names && outcome.matched == (finished.code != 0) &&
         !has(line_.unchecked, "status"))
       fail_all(reply, Reason::kInvalid, "status",
                fmt::format("it printed {}, and ended with {}",
-                           reader.saw_match() ? "hits" : "no hits", finished.status));
+                           finished.code != 0 ? "hits" : "no hits", finished.status));
   }
 
   static bool mark_unreadable_names(std::span<const Text> texts, Reply& reply) {
@@ -227,6 +272,8 @@ class CommandAdapter : public Adapter {
 
   const Engine& engine_;
   const CommandLine& line_;
+  // Under `first-line`, a line on which several matches start is printed for each of them.
+  CommandLine for_each_match_ = line_;
   Workspace workspace_;
   Stage stage_;
   Deadline deadline_;
@@ -235,29 +282,6 @@ class CommandAdapter : public Adapter {
 };
 
 }  // namespace
-
-Strings search_arguments(const Engine& engine, const Strings& command, const Request& request) {
-  const Flags& flags = request.question->query.flags;
-  const CommandLine& line = engine.description.command_line;
-  Strings arguments;
-  const auto add = [&](const Strings& more) {
-    arguments.insert(arguments.end(), more.begin(), more.end());
-  };
-  for (const std::string& argument : command) {
-    if (argument == "{options}") {
-      for (const auto& [flag, on] : line.options) add(flags.has(flag) ? on : Strings());
-      for (const auto& [flag, off] : line.options_off) add(flags.has(flag) ? Strings() : off);
-      for (const std::string& glob : request.question->query.globs)
-        add(expand(line.glob, {{"glob", glob}}));
-    } else if (argument == "{patterns}") {
-      for (const std::string& pattern : request.patterns)
-        add(expand(line.pattern, {{"pattern", pattern}}));
-    } else {
-      arguments.push_back(argument);
-    }
-  }
-  return arguments;
-}
 
 Build ask_version(const Engine& engine) {
   Strings arguments = engine.description.command_line.version;

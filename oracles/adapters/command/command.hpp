@@ -5,9 +5,6 @@
 
 namespace harness {
 
-// `command` with its {options} and {patterns} filled in.
-Strings search_arguments(const Engine& engine, const Strings& command, const Request& request);
-
 // Runs the program with its `version` arguments.
 Build ask_version(const Engine& engine);
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "model/pattern/charset.hpp"
+#include "model/operations/search.hpp"
 
 namespace harness {
 namespace {
@@ -21,14 +21,6 @@ bool is_loose(std::string_view content) {
          content.starts_with("\xfe\xff") || content.ends_with('\r');
 }
 
-bool may_match_line_feed(const Node& node) {
-  using enum Construct;
-  if (node.is(Shape::kCharacter)) return node.value == '\n';
-  if (positive(node.construct) == kProperty) return true;
-  if (node.sets_flags()) return holds(node.text, 's');
-  return (node.is(Shape::kSet) || node.is(Shape::kClass)) && contains(node, '\n');
-}
-
 bool is_as_written(const Query& query) {
   const auto has_raw = [](const Node& pattern) {
     return any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); });
@@ -41,11 +33,10 @@ bool is_as_written(const Query& query) {
 }  // namespace
 
 bool is_line_by_line(const Query& query) {
-  const auto stays_on_a_line = [](const Node& pattern) {
-    return width(pattern).least > 0 && !any_node(pattern, may_match_line_feed);
-  };
-  return is_as_written(query) && (!query.flags.has(kAcrossLinesFlag) ||
-                                  std::ranges::all_of(query.patterns, stays_on_a_line));
+  const auto can_be_empty = [](const Node& pattern) { return width(pattern).least == 0; };
+  return is_as_written(query) &&
+         (!query.flags.has(kAcrossLinesFlag) ||
+          (!may_cross_lines(query) && std::ranges::none_of(query.patterns, can_be_empty)));
 }
 
 std::string sieve_for(const Query& query) {

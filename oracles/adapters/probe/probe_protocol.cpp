@@ -105,7 +105,7 @@ ProbeProtocol::ProbeProtocol(const Engine& engine, const Build& build)
     : engine_(engine),
       unit_(build.offsets == "bytes"        ? Unit::kBytes
             : build.offsets == "characters" ? Unit::kCharacters
-                                            : Unit::kUtf16),
+                                            : Unit::kCodeUnits),
       only_match_(build.answers == "match") {}
 
 bool ProbeProtocol::can_send_subject(std::string_view subject, const Query& query) const {
@@ -116,7 +116,7 @@ bool ProbeProtocol::can_send_subject(std::string_view subject, const Query& quer
 size_t ProbeProtocol::units_in(std::string_view text) const {
   if (unit_ == Unit::kBytes) return text.size();
   size_t units = 0;
-  while (!text.empty()) units += take_wtf8(text) > 0xffff && unit_ == Unit::kUtf16 ? 2 : 1;
+  while (!text.empty()) units += take_wtf8(text) > 0xffff && unit_ == Unit::kCodeUnits ? 2 : 1;
   return units;
 }
 
@@ -281,7 +281,7 @@ void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans)
   std::vector<int64_t> starts;
   for (std::string_view rest = subject; !rest.empty();) {
     starts.push_back(std::ssize(subject) - std::ssize(rest));
-    if (take_wtf8(rest) > 0xffff && unit_ == Unit::kUtf16) starts.push_back(starts.back() + 2);
+    if (take_wtf8(rest) > 0xffff && unit_ == Unit::kCodeUnits) starts.push_back(starts.back() + 2);
   }
   const auto in_bytes = [&](int64_t place) {
     if (place < 0) return place;

@@ -25,7 +25,7 @@ class ProbeProtocol {
   void read_reply(uint64_t id, std::string_view line, const Request& request, Reply& reply) const;
 
  private:
-  enum class Unit : uint8_t { kBytes, kCharacters, kUtf16 };
+  enum class Unit : uint8_t { kBytes, kCharacters, kCodeUnits };
 
   [[nodiscard]] bool can_send(std::string_view text) const {
     return unit_ == Unit::kBytes || is_utf8(text);
