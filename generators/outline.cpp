@@ -129,7 +129,7 @@ rc::Gen<Outline> outlines(const DialectPair& dialects, const Operations& operati
         for (uint32_t left = query.operation->takes_several && !sizes.empty() ? dice.below(4) : 0;
              left > 0; --left)
           sizes.push_back(dice.between(1, 6));
-        if (query.operation == &kBoolean && dialects.engine.formulas.only_strings)
+        if (query.operation == &kBoolean && dialects.engine.formulas.only_filters)
           query.flags.add("fixed");
         for (const std::string& option : options) dialects.add_flag(query, option);
         return Outline{std::move(query), style, std::move(sizes), dice};

@@ -23,7 +23,7 @@ struct FormulaSyntax {
   Strings and_word, or_word, not_word, open, close;
   bool or_binds_tighter = false;
   bool per_file = false;      // the terms may hold on different lines
-  bool only_strings = false;  // a term is a fixed string
+  bool only_filters = false;  // a query is one fixed string, and filters on files
   std::string forbidden;      // characters that a term cannot hold
 
   [[nodiscard]] bool has(Formula::Type type) const;

@@ -13,6 +13,22 @@ bool any_part(Part& formula, const Test& test) {
          std::ranges::any_of(formula.operands, [&](Part& part) { return any_part(part, test); });
 }
 
+Formula draw_filter(const FormulaSyntax& syntax, const Draw& draw) {
+  const Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "c"};
+  if (!syntax.has(Formula::kNot) || draw(3) > 0) return filter;
+  return {.type = Formula::kNot, .operands = {filter}};
+}
+
+// Only ignoring case means the same for a term as for the whole query.
+bool goes_with_a_formula(const std::string& flag, const DialectPair& dialects) {
+  return flag == "ignore-case" || flag == "fixed" || flag == kPerFile || dialects.constant.has(flag);
+}
+
+bool is_string_with_filters(const Query& query, const Formula& formula) {
+  return query.flags.has("fixed") && query.patterns.size() == 1 && formula.type == Formula::kAnd &&
+         formula.operands[0].type == Formula::kTerm;
+}
+
 Formula draw_formula(size_t first, size_t end, const FormulaSyntax& syntax, const Draw& draw) {
   const auto maybe = [&](Formula::Type type, uint32_t odds) {
     return syntax.has(type) && draw(odds) == 0;
@@ -24,10 +40,8 @@ Formula draw_formula(size_t first, size_t end, const FormulaSyntax& syntax, cons
     formula.operands.push_back(draw_formula(first, middle, syntax, draw));
     formula.operands.push_back(draw_formula(middle, end, syntax, draw));
   } else if (maybe(Formula::kFile, 6)) {
-    Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "c"};
-    if (maybe(Formula::kNot, 3)) filter = {.type = Formula::kNot, .operands = {filter}};
     formula = {.type = maybe(Formula::kOr, 4) ? Formula::kOr : Formula::kAnd,
-               .operands = {formula, filter}};
+               .operands = {formula, draw_filter(syntax, draw)}};
   }
   if (maybe(Formula::kNot, 5)) formula = {.type = Formula::kNot, .operands = {formula}};
   if (maybe(Formula::kGroup, 8)) formula = {.type = Formula::kGroup, .operands = {formula}};
@@ -37,25 +51,21 @@ Formula draw_formula(size_t first, size_t end, const FormulaSyntax& syntax, cons
 void generate_boolean(Case& drawn, const DialectPair& dialects, const Draw& draw) {
   const FormulaSyntax& syntax = dialects.engine.formulas;
   Query& query = drawn.query;
-  query.formula = print(draw_formula(0, query.patterns.size(), syntax, draw));
+  if (syntax.only_filters) query.patterns.resize(1);
+  query.formula = print(syntax.only_filters
+                            ? Formula{.type = Formula::kAnd, .operands = {{}, draw_filter(syntax, draw)}}
+                            : draw_formula(0, query.patterns.size(), syntax, draw));
   if (syntax.per_file) query.flags.add(kPerFile);
-  // Only ignoring case means the same for a term as for the whole query.
   for (const std::string& flag : Strings(query.flags.names())) {
-    if (flag != "ignore-case" && flag != "fixed" && flag != kPerFile && !dialects.forced.has(flag))
-      query.flags.remove(flag);
+    if (!goes_with_a_formula(flag, dialects)) query.flags.remove(flag);
   }
   if (syntax.has(Formula::kFile)) drawn.own_texts.back().name = "d.c";
 }
 
 bool admits_boolean(const Query& query, const DialectPair& dialects) {
   const FormulaSyntax& syntax = dialects.engine.formulas;
-  const auto misfits = [&](const std::string& flag) {
-    return flag != "ignore-case" && flag != "fixed" && flag != kPerFile &&
-           !dialects.constant.has(flag);
-  };
-  if (query.flags.has(kPerFile) != syntax.per_file ||
-      (syntax.only_strings && !query.flags.has("fixed")) ||
-      std::ranges::any_of(query.flags.names(), misfits))
+  const auto fits = [&](const std::string& flag) { return goes_with_a_formula(flag, dialects); };
+  if (query.flags.has(kPerFile) != syntax.per_file || !std::ranges::all_of(query.flags.names(), fits))
     return false;
   Strings spelt;
   dialects.spell_for_engine(query, spelt);
@@ -64,7 +74,7 @@ bool admits_boolean(const Query& query, const DialectPair& dialects) {
   }
   try {
     const Formula formula = parse_formula(query.formula, spelt.size());
-    return !any_part(formula, [&](const Formula& part) { return !syntax.has(part.type); });
+    return (!syntax.only_filters || is_string_with_filters(query, formula)) && !any_part(formula, [&](const Formula& part) { return !syntax.has(part.type); });
   } catch (const Error&) {
     return false;  // an edit took away a pattern that it names
   }

@@ -83,7 +83,7 @@ void read_formulas(Fields& table, Dialect& dialect) {
     throw table.error("open", "`open` and `close` go together, and `or` needs them");
   table.read("or_binds_tighter", syntax.or_binds_tighter);
   table.read("per_file", syntax.per_file);
-  table.read("only_strings", syntax.only_strings);
+  table.read("only_filters", syntax.only_filters);
   table.read("forbidden", syntax.forbidden);
   table.finish();
   dialect.offer(std::string(kBoolean.name));

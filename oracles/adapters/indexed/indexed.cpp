@@ -171,7 +171,7 @@ class IndexedAdapter : public Adapter {
     const Case& question = *request.question;
     const CorpusIndex& indexed = index_of(*question.corpus);
     const TimeLimit limit = deadline_.limit(patience, question);
-    search_texts(*indexed.searcher, service_, request, "", limit, reply);
+    search_texts(*indexed.searcher, engine_, request, "", limit, reply);
     leave_out(indexed.left_out, reply);
     const auto fetch = [&](uint64_t size, uint64_t offset, const std::string& mode) {
       return indexed.searcher->search({&request, {}, size, offset, mode}, limit);
@@ -193,7 +193,7 @@ class IndexedAdapter : public Adapter {
           throw UnansweredError(Reason::kUnsupported, {},
                                 "a running server cannot index new files");
         const CorpusIndex& indexed = index_of(corpus);
-        search_texts(*indexed.searcher, service_, requests[i], "",
+        search_texts(*indexed.searcher, engine_, requests[i], "",
                      deadline_.limit(Patience::kLong, {question.query, {}, &corpus}).stop,
                      replies[i]);
         const auto file = static_cast<size_t>(real - corpus.files.begin());
@@ -213,7 +213,7 @@ class IndexedAdapter : public Adapter {
         if (stage_failure_) throw UnansweredError(*stage_failure_);
         const std::string prefix = folders[i].filename() / "";
         const auto started = Clock::now();
-        search_texts(*staged_, service_, requests[i], prefix,
+        search_texts(*staged_, engine_, requests[i], prefix,
                      deadline_.limit(patience, *requests[i].question, std::exchange(start_up_, {})),
                      replies[i]);
         deadline_.observe(Clock::now() - started);

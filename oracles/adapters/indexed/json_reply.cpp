@@ -46,6 +46,21 @@ std::string_view path_at(Element parent, std::string_view pointer, const Strings
   return path;
 }
 
+void add_marks(Element hit, const ReplyShape& shape, uint64_t line, std::vector<Page::Mark>& marks) {
+  const auto steps = split(shape.start, "/*");
+  each_item(hit, PointerSteps(steps).first(steps.size() - 1), [&](Element match) {
+    const auto number = [&](const std::string& pointer) {
+      int64_t value = 0;
+      const std::string_view last = split(pointer, "/*").back();
+      if (!pointer.empty() && match.at_pointer(last).get(value) != simdjson::SUCCESS)
+        throw misshapen(match, last, "number");
+      return value;
+    };
+    const int64_t start = number(shape.start);
+    marks.push_back({line, start, shape.end.empty() ? start + number(shape.length) : number(shape.end)});
+  });
+}
+
 }  // namespace
 
 struct JsonReply::Document {
@@ -88,7 +103,7 @@ Strings JsonReply::files(const std::string& pointer, const Strings& prefixes) co
   return paths;
 }
 
-Page JsonReply::page(const ReplyShape& shape, const Strings& prefixes) const {
+Page JsonReply::page(const ReplyShape& shape, const Strings& prefixes, bool with_marks) const {
   const auto to_path = split(shape.path, "/*");
   const auto to_line = split(shape.line, "/*");
   const size_t shared = to_path.size() - 1;
@@ -105,6 +120,7 @@ Page JsonReply::page(const ReplyShape& shape, const Strings& prefixes) const {
           if (hit.at_pointer(to_line.back()).get(line) != simdjson::SUCCESS)
             throw misshapen(hit, to_line.back(), "line number");
           page.runs.back().lines.push_back(line + 1 - shape.first_line);
+          if (with_marks) add_marks(hit, shape, page.runs.back().lines.back(), page.marks[std::string(path)]);
           ++page.hits;
         });
       },

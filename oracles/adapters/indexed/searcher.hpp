@@ -37,12 +37,20 @@ struct Page {
     std::vector<uint64_t> lines;
     bool operator==(const Run&) const = default;
   };
+  // A match, in the engine's own unit. Only a search for spans has these.
+  struct Mark {
+    uint64_t line;
+    int64_t start;
+    int64_t end;
+    auto operator<=>(const Mark&) const = default;
+  };
   std::vector<Run> runs;
   size_t hits = 0;
   std::optional<bool> more;  // whether more hits remain, if the engine says
   bool partial = false;
   std::optional<uint64_t> total;
   Pace pace = Pace::kPrompt;
+  std::map<std::string, std::vector<Mark>> marks{};  // by path
 };
 
 // Each call throws UnansweredError if the engine does not answer, and restarts a dead engine.
@@ -84,7 +92,7 @@ void run_indexer(const Engine& engine, const Strings& arguments, const Path& roo
 void index_afresh(const Engine& engine, const Path& root, const Path& folder);
 
 // Asks for every hit in the request's texts, whose names have `prefix` before them in the index.
-void search_texts(Searcher& searcher, const Service& service, const Request& request,
+void search_texts(Searcher& searcher, const Engine& engine, const Request& request,
                   const std::string& prefix, const TimeLimit& limit, Reply& reply);
 
 // The time limit for indexing. It is generous, since a query's deadline does not apply to it.

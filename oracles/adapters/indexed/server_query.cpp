@@ -76,7 +76,7 @@ Values values_for(const Service& service, const SearchRequest& ask, Values value
   values["mode"] = ask.size > 0 ? ask.mode : service.paging.all_files_mode;
   add_globs(service, query.native.empty() ? query.globs : Strings(), values);
 
-  Values own = templates_for(service, query.flags);
+  Values own = templates_for(service, query.options());
   for (auto& [key, text] : own) text = expand(text, values);
   if (!query.native.empty()) own["query"] = query.native;
   own.merge(values);

@@ -1,5 +1,6 @@
 #include "oracles/adapters/indexed/service.hpp"
 
+#include "model/operations/search.hpp"
 #include "oracles/adapters/indexed/templates.hpp"
 
 namespace harness {
@@ -48,7 +49,21 @@ void read_call(Fields& engine, std::string_view key, Call& call) {
   fields->finish();
 }
 
-void read_shape(Fields& fields, ReplyShape& shape) {
+void read_spans(Fields& fields, ReplyShape& shape, Dialect& dialect) {
+  read_pointer(fields, "start", shape.start);
+  read_pointer(fields, "end", shape.end);
+  read_pointer(fields, "length", shape.length);
+  if (!shape.start.empty()) dialect.offer(std::string(kColumn));
+  const std::string& extent = shape.end.empty() ? shape.length : shape.end;
+  if (extent.empty()) return;
+  const size_t star = shape.start.rfind("/*");
+  if (star == std::string::npos || !extent.starts_with(shape.start.substr(0, star + 2)))
+    throw fields.error("start", "`end` or `length` needs a `start` in the same list of a line's matches");
+  dialect.offer(std::string(kOnlyMatching));
+}
+
+void read_shape(Fields& fields, ReplyShape& shape, Dialect& dialect) {
+  read_spans(fields, shape, dialect);
   read_pointer(fields, "path", shape.path);
   read_pointer(fields, "line", shape.line);
   const size_t star = shape.path.rfind("/*");
@@ -110,7 +125,7 @@ void read_server(Fields& fields, Service& service, Dialect& dialect) {
   read_call(fields, "imports", service.imports);
   read_call(fields, "refresh", service.refresh);
   read_call(fields, "caught_up", service.caught_up);
-  if (auto reply = fields.table("reply")) read_shape(*reply, service.reply);
+  if (auto reply = fields.table("reply")) read_shape(*reply, service.reply, dialect);
   if (auto narrow = fields.table("narrow")) {
     service.narrow.file = narrow->required("file");
     service.narrow.folder = narrow->required("folder");
@@ -124,7 +139,7 @@ void read_server(Fields& fields, Service& service, Dialect& dialect) {
 std::string unknown_placeholder(const Service& service) {
   Values known;
   for (const char* word : {"pattern", "include", "exclude", "within", "size", "offset", "mode",
-                           "file", "root", "root_name", "index", "query"})
+                           "file", "root", "root_name", "index", "query", "formula"})
     known[word];
   Strings templates{service.reply.path_prefix};
   const auto take = [&](const Values& values) {

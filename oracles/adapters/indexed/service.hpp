@@ -35,6 +35,10 @@ struct Call {
 struct ReplyShape {
   std::string path;
   std::string line;
+  // Where a match lies in its line, from 0. These start at the hit, and may go through one list.
+  std::string start;
+  std::string end;
+  std::string length;
   std::string path_prefix;  // what stands before a name that is relative to the root
   uint64_t first_line = 1;
   std::string error;
