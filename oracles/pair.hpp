@@ -32,10 +32,12 @@ Case trivial_case(const DialectPair& dialects);
 class Side {
  public:
   // With `by_terms`, it is asked the terms of a formula in place of the formula.
-  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped, bool by_terms = false)
+  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped,
+       bool by_terms = false)
       : engine_(engine),
         scratch_(workspace.scratch),
-        adapter_(with_histories(engine, workspace, edits)), by_terms_(by_terms) {}
+        adapter_(with_histories(engine, workspace, edits)),
+        by_terms_(by_terms) {}
 
   [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
   // Gives the requests, for their patterns to be filled in.

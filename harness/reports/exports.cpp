@@ -49,24 +49,28 @@ std::string tool_line(const Engine& side, const Strings& arguments, const Reques
       side.command(arguments, {{"root", "."}, {"index", "../index"}, {"program_folder", folder}});
   command.environment.insert({"LC_ALL", "C.UTF-8"});
   if (arguments != side.description.command) return shell_line(command) + "\n";
-  command.arguments =
-      search_arguments(side, command.arguments, request,
-                       is_searched_alone(query) ? names_in_order(query, file) : Strings(), "../patterns");
-  return shell_line(command) + (query.flags.has(kStdin) ? " < " + shell_word("./" + file.name) : "") + "\n";
+  command.arguments = search_arguments(
+      side, command.arguments, request,
+      is_searched_alone(query) ? names_in_order(query, file) : Strings(), "../patterns");
+  return shell_line(command) +
+         (query.flags.has(kStdin) ? " < " + shell_word("./" + file.name) : "") + "\n";
 }
 
 // Makes the folder that the file lies in.
 std::string folder_command(const Path& file) {
   if (file.is_absolute() || has(file, Path("..")))
     throw Inexpressible("its file would lie outside the folder that is searched");
-  return file.has_parent_path() ? "mkdir -p " + shell_word("./" + file.parent_path().string()) + "\n" : "";
+  return file.has_parent_path()
+             ? "mkdir -p " + shell_word("./" + file.parent_path().string()) + "\n"
+             : "";
 }
 
 std::string file_command(const Text& file) {
   Strings parts;
   for (const auto& [text, times] : runs_of(file.content))
-    parts.push_back(times == 1 ? printed(text)
-                               : fmt::format("for _ in $(seq {}); do {}; done", times, printed(text)));
+    parts.push_back(times == 1
+                        ? printed(text)
+                        : fmt::format("for _ in $(seq {}); do {}; done", times, printed(text)));
   if (parts.empty()) parts = {":"};
   return fmt::format("{}{} > {}\n", folder_command(file.name),
                      parts.size() == 1 ? parts[0] : "{ " + join(parts, "; ") + "; }",
@@ -98,9 +102,9 @@ Case call_for(const StoredCase& step, const Dialect& dialect, bool is_reference)
   query.reference_patterns = patterns_for(step, is_reference);
   for (const std::string& pattern : query.reference_patterns)
     query.patterns.push_back(parse(pattern, dialect.syntax));
-  
+
   query.native = is_reference ? "" : step.native;
-  
+
   const bool respelt = is_reference && !step.reference_replacement.empty();
   query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
                             dialect.replacement_for(query.flags));

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "harness/operations.hpp"
-#include "model/history.hpp"
 #include "model/formula.hpp"
+#include "model/history.hpp"
 #include "model/operations/search.hpp"
 
 namespace harness {

@@ -110,7 +110,7 @@ std::string show_steps(const StoredCase& stored) {
 
 std::string show_case(const StoredCase& stored) {
   if (is_history(stored)) return show_steps(stored) + "; " + show_step(stored, stored);
-  
+
   Strings flags = stored.flags.written();
   if (!stored.formula.empty()) flags.push_back(visible(stored.formula));
   for (const Text& file : stored.other_files) flags.push_back(show_file(file));

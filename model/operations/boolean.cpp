@@ -21,7 +21,8 @@ Formula draw_filter(const FormulaSyntax& syntax, const Draw& draw) {
 
 // Only ignoring case means the same for a term as for the whole query.
 bool goes_with_a_formula(const std::string& flag, const DialectPair& dialects) {
-  return flag == "ignore-case" || flag == "fixed" || flag == kPerFile || dialects.constant.has(flag);
+  return flag == "ignore-case" || flag == "fixed" || flag == kPerFile ||
+         dialects.constant.has(flag);
 }
 
 bool is_string_with_filters(const Query& query, const Formula& formula) {
@@ -51,10 +52,14 @@ Formula draw_formula(size_t first, size_t end, const FormulaSyntax& syntax, cons
 void generate_boolean(Case& drawn, const DialectPair& dialects, const Draw& draw) {
   const FormulaSyntax& syntax = dialects.engine.formulas;
   Query& query = drawn.query;
-  if (syntax.only_filters) query.patterns.resize(1);
-  query.formula = print(syntax.only_filters
-                            ? Formula{.type = Formula::kAnd, .operands = {{}, draw_filter(syntax, draw)}}
-                            : draw_formula(0, query.patterns.size(), syntax, draw));
+  Formula formula{Formula::kAnd};
+  if (syntax.only_filters) {
+    query.patterns.resize(1);
+    formula.operands = {Formula(), draw_filter(syntax, draw)};
+  } else {
+    formula = draw_formula(0, query.patterns.size(), syntax, draw);
+  }
+  query.formula = print(formula);
   if (syntax.per_file) query.flags.add(kPerFile);
   for (const std::string& flag : Strings(query.flags.names())) {
     if (!goes_with_a_formula(flag, dialects)) query.flags.remove(flag);
@@ -65,7 +70,8 @@ void generate_boolean(Case& drawn, const DialectPair& dialects, const Draw& draw
 bool admits_boolean(const Query& query, const DialectPair& dialects) {
   const FormulaSyntax& syntax = dialects.engine.formulas;
   const auto fits = [&](const std::string& flag) { return goes_with_a_formula(flag, dialects); };
-  if (query.flags.has(kPerFile) != syntax.per_file || !std::ranges::all_of(query.flags.names(), fits))
+  if (query.flags.has(kPerFile) != syntax.per_file ||
+      !std::ranges::all_of(query.flags.names(), fits))
     return false;
   Strings spelt;
   dialects.spell_for_engine(query, spelt);
@@ -74,7 +80,8 @@ bool admits_boolean(const Query& query, const DialectPair& dialects) {
   }
   try {
     const Formula formula = parse_formula(query.formula, spelt.size());
-    return (!syntax.only_filters || is_string_with_filters(query, formula)) && !any_part(formula, [&](const Formula& part) { return !syntax.has(part.type); });
+    return (!syntax.only_filters || is_string_with_filters(query, formula)) &&
+           !any_part(formula, [&](const Formula& part) { return !syntax.has(part.type); });
   } catch (const Error&) {
     return false;  // an edit took away a pattern that it names
   }

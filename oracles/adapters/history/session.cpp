@@ -91,8 +91,7 @@ void HistorySession::catch_up() {
 void HistorySession::search(const Request& request, Reply& reply) {
   const Case& question = *request.question;
   if (searcher_) {
-    search_texts(*searcher_, engine_, request, "",
-                 Seconds(engine_.description.timeout), reply);
+    search_texts(*searcher_, engine_, request, "", Seconds(engine_.description.timeout), reply);
     return leave_out(files_skipped(engine_, question.own_texts), reply);
   }
   tree_.files = question.own_texts;

@@ -46,7 +46,8 @@ std::string_view path_at(Element parent, std::string_view pointer, const Strings
   return path;
 }
 
-void add_marks(Element hit, const ReplyShape& shape, uint64_t line, std::vector<Page::Mark>& marks) {
+void add_marks(Element hit, const ReplyShape& shape, uint64_t line,
+               std::vector<Page::Mark>& marks) {
   const auto steps = split(shape.start, "/*");
   each_item(hit, PointerSteps(steps).first(steps.size() - 1), [&](Element match) {
     const auto number = [&](const std::string& pointer) {
@@ -57,7 +58,8 @@ void add_marks(Element hit, const ReplyShape& shape, uint64_t line, std::vector<
       return value;
     };
     const int64_t start = number(shape.start);
-    marks.push_back({line, start, shape.end.empty() ? start + number(shape.length) : number(shape.end)});
+    marks.push_back(
+        {line, start, shape.end.empty() ? start + number(shape.length) : number(shape.end)});
   });
 }
 
@@ -120,7 +122,8 @@ Page JsonReply::page(const ReplyShape& shape, const Strings& prefixes, bool with
           if (hit.at_pointer(to_line.back()).get(line) != simdjson::SUCCESS)
             throw misshapen(hit, to_line.back(), "line number");
           page.runs.back().lines.push_back(line + 1 - shape.first_line);
-          if (with_marks) add_marks(hit, shape, page.runs.back().lines.back(), page.marks[std::string(path)]);
+          if (with_marks)
+            add_marks(hit, shape, page.runs.back().lines.back(), page.marks[std::string(path)]);
           ++page.hits;
         });
       },

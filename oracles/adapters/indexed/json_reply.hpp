@@ -27,7 +27,8 @@ class JsonReply {
   [[nodiscard]] bool passes(const ReplyTest& test) const;
   // Paths lose whichever of the prefixes they start with.
   [[nodiscard]] Strings files(const std::string& pointer, const Strings& prefixes) const;
-  [[nodiscard]] Page page(const ReplyShape& shape, const Strings& prefixes, bool with_marks = false) const;
+  [[nodiscard]] Page page(const ReplyShape& shape, const Strings& prefixes,
+                          bool with_marks = false) const;
 
  private:
   struct Document;

@@ -36,7 +36,6 @@ Answer as_printed(std::vector<Page::Mark> marks, std::string_view content, const
 
 }  // namespace
 
-
 std::unique_ptr<Searcher> open_searcher(const Engine& engine, const Workspace& workspace) {
   return engine.description.adapter == "http" ? open_server(engine, workspace)
                                               : open_search_probe(engine);

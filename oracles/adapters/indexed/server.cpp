@@ -106,14 +106,16 @@ class ServerSearcher : public Searcher {
     Values known = values_;
     if (const Query& query = ask.request->question->query; query.operation == &kBoolean) {
       const Strings& terms = ask.request->patterns;
-      known["formula"] = join(print(parse_formula(query.formula, terms.size()), engine_.dialect.formulas, terms), "");
+      known["formula"] = join(
+          print(parse_formula(query.formula, terms.size()), engine_.dialect.formulas, terms), "");
     }
     const Values values = values_for(service_, ask, std::move(known));
     const HttpReply& reply =
         send(as_typed(service_, call, ask.request->question->query, values), values, limit);
     if (reply.end == HttpReply::End::kTooLong) return {.runs = {}, .more = true, .total = {}};
     read(reply, ask.request);
-    Page page = json_.page(service_.reply, prefixes_, ask.request->question->query.operation == &kSpans);
+    Page page =
+        json_.page(service_.reply, prefixes_, ask.request->question->query.operation == &kSpans);
     page.pace = reply.pace;
     return page;
   }

@@ -58,7 +58,8 @@ void read_spans(Fields& fields, ReplyShape& shape, Dialect& dialect) {
   if (extent.empty()) return;
   const size_t star = shape.start.rfind("/*");
   if (star == std::string::npos || !extent.starts_with(shape.start.substr(0, star + 2)))
-    throw fields.error("start", "`end` or `length` needs a `start` in the same list of a line's matches");
+    throw fields.error("start",
+                       "`end` or `length` needs a `start` in the same list of a line's matches");
   dialect.offer(std::string(kOnlyMatching));
 }
 
