@@ -76,7 +76,7 @@ void read_formulas(Fields& table, Dialect& dialect) {
                                    {"open", &syntax.open},
                                    {"close", &syntax.close}})
     table.read(key, *words);
-  if (!join(syntax.term, "").contains("{pattern}") || syntax.and_word.empty())
+  if (!join(syntax.term, "").contains("{pattern") || syntax.and_word.empty())
     throw table.error("term", "`boolean` needs a `term` that holds {pattern}, and an `and`");
   if (syntax.open.empty() != syntax.close.empty() ||
       (syntax.open.empty() && !syntax.or_word.empty()))

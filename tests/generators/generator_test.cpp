@@ -18,15 +18,18 @@ TEST(Generator, ACaseDependsOnlyOnItsSeedAndNumber) {
 // If this fails, old replay commands now give other cases: raise kGeneratorVersion, and put it here
 // with the new digest. It also holds each compiler to the same order of draws.
 TEST(Generator, ASeedMeansWhatItDidInThisGeneratorVersion) {
-  const DialectPair dialects = dialects_of("pcre2-jit", "pcre2");
-  const Generator generator(dialects, {Origin::kGrammar}, {}, {});
   uint64_t state = digest("");
-  for (uint64_t number = 0; number < 3000; ++number) {
-    const Case drawn = generator.at(1, number);
-    for (size_t i = 0; i < drawn.own_texts.size(); ++i)
-      state = digest(dialects.store(drawn.only(i)).key(), state);
+  for (const auto& [engine, reference, count] :
+       {std::tuple("pcre2-jit", "pcre2", 3000U), {"git-grep", "rg", 200U}}) {
+    const DialectPair dialects = dialects_of(engine, reference);
+    const Generator generator(dialects, {Origin::kGrammar}, {}, {});
+    for (uint64_t number = 0; number < count; ++number) {
+      const Case drawn = generator.at(1, number);
+      for (size_t i = 0; i < drawn.own_texts.size(); ++i)
+        state = digest(dialects.store(drawn.only(i)).key(), state);
+    }
   }
-  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "4 7c40485398173979");
+  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "5 324e0fb5e1fce86c");
 }
 
 TEST(Generator, EveryConstructIsGeneratedCompiledAndMatched) {

@@ -3,6 +3,7 @@
 
 #include "generators/generator.hpp"
 #include "harness/corpus.hpp"
+#include "model/operations/search.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "oracles/adapters/hits.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -109,12 +110,14 @@ TEST(PackedReference, AnswersAsOnTheRealFiles) {
   Live live("rg", "rg");
   const Corpus corpus = load_corpus(catalog().home() / "seeds/corpus");
   const DialectPair& dialects = live.sides.dialects;
-  const Generator generator(dialects, {Origin::kCorpus, Origin::kGrammar}, {}, {&corpus});
+  const Generator generator(dialects, {Origin::kCorpus, Origin::kGrammar}, {}, {&corpus},
+                            {&kFirstMatch});
   size_t packed = 0;
   size_t matched = 0;
   const auto adapter = open_adapter(live.sides.reference, {live.scratch.path()});
   for (uint64_t number = 0; number < 192; ++number) {
     Case question{generator.at(1, number).query, {}, &corpus};
+    for (const std::string_view flag : kFlagsForOwnFiles) question.query.flags.remove(flag);
     if (number % 2 == 0) question.query.flags.add("crlf");
     if (number % 3 == 0) question.query.flags.add("strip-bom");
     if (number % 5 == 0) question.query.flags.add(kAcrossLinesFlag);

@@ -63,8 +63,7 @@ class CommandAdapter : public Adapter {
         search_corpus(requests[i], limit, replies[i]);
         continue;
       }
-      if (on_disk[i].own_texts.empty() ||
-          !std::filesystem::is_directory(folders[i] / question.query.folder)) {
+      if (on_disk[i].own_texts.empty()) {
         fail_all(replies[i], Reason::kUnsupported, {}, "its files do not make a tree");
         continue;
       }

@@ -113,6 +113,11 @@ std::optional<std::vector<Text>> files_on_disk(const Case& question) {
     files.insert(files.end(), {{"ref: refs/heads/main\n", ".git/HEAD"},
                                {"", ".git/objects/keep"},
                                {"", ".git/refs/keep"}});
+  const auto is_inside = [&](const Text& file) {
+    return file.name.starts_with(query.folder + "/");
+  };
+  if (!query.folder.empty() && std::ranges::none_of(files, is_inside))
+    files.push_back({"", query.folder + "/keep"});
   std::ranges::sort(files, {}, &Text::name);
   for (auto file = files.begin(); file != files.end(); ++file) {
     const auto below = std::ranges::lower_bound(files, file->name + "/", {}, &Text::name);
