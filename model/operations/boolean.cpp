@@ -14,7 +14,7 @@ bool any_part(Part& formula, const Test& test) {
 }
 
 Formula draw_filter(const FormulaSyntax& syntax, const Draw& draw) {
-  const Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "c"};
+  const Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "log"};
   if (!syntax.has(Formula::kNot) || draw(3) > 0) return filter;
   return {.type = Formula::kNot, .operands = {filter}};
 }
@@ -64,7 +64,7 @@ void generate_boolean(Case& drawn, const DialectPair& dialects, const Draw& draw
   for (const std::string& flag : Strings(query.flags.names())) {
     if (!goes_with_a_formula(flag, dialects)) query.flags.remove(flag);
   }
-  if (syntax.has(Formula::kFile)) drawn.own_texts.back().name = "d.c";
+  if (syntax.has(Formula::kFile)) drawn.own_texts.back().name = "d.log";
 }
 
 bool admits_boolean(const Query& query, const DialectPair& dialects) {
