@@ -6,13 +6,10 @@
 namespace harness {
 namespace {
 
-// What `match` is called for a search tool.
-constexpr std::string_view kLinesOperation = "lines";
-
-Strings offered_only_by(const Engine& side, const Engine& other) {
+Strings offered_only_by(const Engine& side, const DialectPair& dialects) {
   Strings names;
   for (const Operation* operation : kOperations) {
-    if (has(side.dialect.flags, operation->name) && !has(other.dialect.flags, operation->name))
+    if (has(side.dialect.flags, operation->name) && !has(dialects.operations, operation))
       names.emplace_back(operation->name);
   }
   return names;
@@ -57,11 +54,11 @@ Operations chosen_operations(const Strings& names, const Sides& sides) {
 
 Strings notes_on_operations(const Sides& sides) {
   Strings notes;
-  if (const Strings ours = offered_only_by(sides.engine, sides.reference); !ours.empty())
+  if (const Strings ours = offered_only_by(sides.engine, sides.dialects); !ours.empty())
     notes.push_back(fmt::format(
         "not asked, since the reference lacks it: {}; --reference spec has every operation",
         join(ours, ", ")));
-  if (const Strings theirs = offered_only_by(sides.reference, sides.engine); !theirs.empty())
+  if (const Strings theirs = offered_only_by(sides.reference, sides.dialects); !theirs.empty())
     notes.push_back("not asked, since the engine lacks it: " + join(theirs, ", "));
   return notes;
 }

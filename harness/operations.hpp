@@ -6,6 +6,9 @@
 
 namespace harness {
 
+// What `match` is called for a search tool.
+constexpr std::string_view kLinesOperation = "lines";
+
 const Strings& operation_names();
 // What is wrong with the first name that is no operation's; empty if all are.
 std::string fault_in_operations(const Strings& names);

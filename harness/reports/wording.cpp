@@ -92,10 +92,15 @@ bool is_abbreviated(const StoredCase& stored) {
 }
 
 std::string describe_operations(const Tally& tally) {
+  const bool of_search = std::ranges::any_of(
+      std::array{&kSpans, &kCount, &kContext, &kFiles, &kBoolean},
+      [&](const Operation* operation) { return tally.operations.contains(operation->name); });
   Strings counts;
   for (const Operation* operation : kOperations) {
+    const std::string_view word =
+        of_search && operation == &kFirstMatch ? kLinesOperation : operation->name;
     if (const auto asked = tally.operations.find(operation->name); asked != tally.operations.end())
-      counts.push_back(fmt::format("{} {}", operation->name, asked->second.checks));
+      counts.push_back(fmt::format("{} {}", word, asked->second.checks));
   }
   return counts.size() == tally.operations.count(kFirstMatch.name)
              ? ""
