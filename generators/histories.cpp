@@ -68,7 +68,7 @@ class HistoryMaker {
   }
 
   std::string new_file() {
-    const std::string file(kFileNames[dice_.skewed(kFileNames.size())]);
+    std::string file(kFileNames[dice_.skewed(kFileNames.size())]);
     if (dice_.one_in(2)) return file;
     return std::string(kFolderNames[dice_.skewed(kFolderNames.size())]) + "/" + file;
   }

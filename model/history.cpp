@@ -51,6 +51,7 @@ bool FileTree::is_followed(const Event& event, const Dialect& dialect) const {
 
 std::vector<Text> FileTree::texts() const {
   std::vector<Text> all;
+  all.reserve(ever_.size());
   for (const std::string& file : ever_)
     all.push_back({files_.contains(file) ? files_.at(file) : "", file});
   return all;
