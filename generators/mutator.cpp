@@ -66,7 +66,7 @@ void Mutator::edit_flags(Dice& dice, Query& query) const {
   if (flag == "fixed") return;
   query.options().has(flag) ? query.turn_off(flag) : query.turn_on(flag);
   for (const auto& [option, needs] : dialects_.engine.flag_needs) {
-    for (const std::string& needed : needs) {
+    for (const std::string& needed : dialects_.engine.needed_by(option)) {
       if (query.flags.has(option)) query.flags.add(needed);
     }
   }

@@ -6,10 +6,11 @@
 namespace harness {
 namespace {
 
-Strings offered_only_by(const Engine& side, const DialectPair& dialects) {
+Strings offered_only_by(const Engine& side, const Engine& other, const DialectPair& dialects) {
   Strings names;
   for (const Operation* operation : kOperations) {
-    if (has(side.dialect.flags, operation->name) && !has(dialects.operations, operation))
+    if (has(side.dialect.flags, operation->name) && !has(other.dialect.flags, operation->name) &&
+        !has(dialects.operations, operation))
       names.emplace_back(operation->name);
   }
   return names;
@@ -44,7 +45,7 @@ Operations chosen_operations(const Strings& names, const Sides& sides) {
   });
   for (const std::string& name : names) {
     if (name == kLinesOperation || has(chosen, operation_named(name))) continue;
-    if (!has(sides.engine.dialect.flags, name))
+    if (!has(sides.engine.dialect.flags, name) || has(sides.reference.dialect.flags, name))
       throw Error("`{}` does not offer the operation `{}`", sides.engine.label, name);
     throw Error("`{}` does not offer the operation `{}`; --reference spec does",
                 sides.reference.label, name);
@@ -54,11 +55,13 @@ Operations chosen_operations(const Strings& names, const Sides& sides) {
 
 Strings notes_on_operations(const Sides& sides) {
   Strings notes;
-  if (const Strings ours = offered_only_by(sides.engine, sides.dialects); !ours.empty())
+  if (const Strings ours = offered_only_by(sides.engine, sides.reference, sides.dialects);
+      !ours.empty())
     notes.push_back(fmt::format(
         "not asked, since the reference lacks it: {}; --reference spec has every operation",
         join(ours, ", ")));
-  if (const Strings theirs = offered_only_by(sides.reference, sides.dialects); !theirs.empty())
+  if (const Strings theirs = offered_only_by(sides.reference, sides.engine, sides.dialects);
+      !theirs.empty())
     notes.push_back("not asked, since the engine lacks it: " + join(theirs, ", "));
   return notes;
 }

@@ -5,6 +5,7 @@
 #include "harness/reports/report.hpp"
 #include "harness/run/opinions.hpp"
 #include "model/history.hpp"
+#include "model/operations/search.hpp"
 #include "support/runs.hpp"
 
 namespace harness {
@@ -92,9 +93,9 @@ bool is_abbreviated(const StoredCase& stored) {
 }
 
 std::string describe_operations(const Tally& tally) {
-  const bool of_search = std::ranges::any_of(
-      std::array{&kSpans, &kCount, &kContext, &kFiles, &kBoolean},
-      [&](const Operation* operation) { return tally.operations.contains(operation->name); });
+  const bool of_search = std::ranges::any_of(kSearchOperations, [&](const Operation* operation) {
+    return tally.operations.contains(operation->name);
+  });
   Strings counts;
   for (const Operation* operation : kOperations) {
     const std::string_view word =

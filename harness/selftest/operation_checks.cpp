@@ -54,6 +54,7 @@ const std::vector<OperationCheck>& checks_of_operations() {
 const std::vector<OperationCheck>& checks_of_searches() {
   static const std::vector<OperationCheck> kChecks{
       {{"spans", "column"}, {"b"}, "x\né\tb\n", "line 2 column 4"},
+      {{"spans", "column", "only-matching"}, {"b+"}, "abb\n", R"(line 1 column 2 "bb")"},
       {{"spans", "byte-offset"}, {"b"}, "é\nb\n", "line 2 byte 3"},
       {{"spans", "only-matching"}, {"b"}, "abcb\n", R"(line 1 "b", line 1 "b")"},
       {{"count"}, {"b"}, "b\nx\nb\n", "count 2"},
@@ -79,11 +80,13 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
   const Dialect& dialect = engine.dialect;
   const Dialect notation = project.catalog().dialect("pcre2");
   Side side(engine, project.workspace());
+  const DialectPair alone(dialect, dialect, {}, nullptr, {});
   std::vector<CheckResult> checked;
   for (const OperationCheck& check :
        dialect.search ? checks_of_searches() : checks_of_operations()) {
-    if (!std::ranges::all_of(check.options,
-                             [&](const std::string& option) { return has(dialect.flags, option); }))
+    if (!std::ranges::all_of(
+            check.options, [&](const std::string& option) { return has(dialect.flags, option); }) ||
+        (dialect.search && !alone.admits(query_with(check.options))))
       continue;
     const std::string what =
         (operation_named(check.options[0]) != nullptr ? "the operation " : "the flag ") +
@@ -108,12 +111,14 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
     if (patterns.size() != check.patterns.size() || !replacement ||
         (needs_groups && !engine.build.gives_captures()))
       continue;
-    const std::string answer = show(side.ask(question, patterns, Patience::kLong).front());
+    const Answer& given = side.ask(question, patterns, Patience::kLong).front();
+    const std::string answer = show(given);
     if (answer != check.expected && (answer != "match" || !check.expected.starts_with('(')))
       checked.back().fault = fmt::format(
           "`{}` on {} answers {}, not {}; see docs/{}operations.md, or stop offering it",
-          join(patterns, "`, `"), in_quotes(check.subject), answer, check.expected,
-          dialect.search ? "search-" : "");
+          join(patterns, "`, `"), in_quotes(check.subject),
+          given.message.empty() ? answer : answer + " (" + visible(given.message) + ")",
+          check.expected, dialect.search ? "search-" : "");
   }
   return checked;
 }

@@ -13,6 +13,9 @@
 
 namespace harness {
 
+// Among the needs of a flag, this marks another that must be off.
+constexpr std::string_view kWithout = "no ";
+
 struct Dialect {
   std::string name;     // two sides with one name get the same bytes, malformed ones included
   bool search = false;  // it reports the matching lines of files, not spans
@@ -34,6 +37,12 @@ struct Dialect {
   Strings ignore_files;  // the names of the files whose rules it follows
   bool globs = false;    // it can be limited to the files that a glob names
 
+  // The flags that must be on with this one.
+  [[nodiscard]] Strings needed_by(const std::string& flag) const {
+    Strings needs = flag_needs.contains(flag) ? flag_needs.at(flag) : Strings();
+    std::erase_if(needs, [](const std::string& need) { return need.starts_with(kWithout); });
+    return needs;
+  }
   // Adds a flag. An option of `spans` or `context` brings its operation, which is nothing without.
   void offer(const std::string& flag) {
     if (!has(flags, flag)) flags.push_back(flag);

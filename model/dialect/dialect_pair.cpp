@@ -32,6 +32,25 @@ bool knows(const Dialect& dialect, std::string_view flag) {
          (dialect.search && (flag == "fixed" || flag == kBoolean.name || flag == kPerFile));
 }
 
+// A search tool's dialect may extend a regex engine's, whose operations it cannot be asked.
+bool suits(const Dialect& dialect, std::string_view flag) {
+  const Operation* operation = operation_named(flag);
+  if (operation == nullptr || operation == &kReplace) return !dialect.search || flag != kOffsetFlag;
+  return has(kSearchOperations, operation) == dialect.search;
+}
+
+bool has_what_flags_need(const Query& query, const Dialect& dialect, const DialectPair& dialects) {
+  const auto is_on = [&](std::string_view flag) {
+    return dialects.on(query, flag) || flag == query.operation->name;
+  };
+  const auto is_met = [&](std::string_view need) {
+    return need.starts_with(kWithout) ? !is_on(need.substr(kWithout.size())) : is_on(need);
+  };
+  return std::ranges::all_of(dialect.flag_needs, [&](const auto& item) {
+    return !query.flags.has(item.first) || std::ranges::all_of(item.second, is_met);
+  });
+}
+
 void spell(const std::vector<Node>& patterns, bool fixed, const Dialect& dialect, Strings& out) {
   out.resize(patterns.size());
   for (size_t i = 0; i < patterns.size(); ++i) {
@@ -129,7 +148,7 @@ DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
   for (const std::string& flag : engine.always) named.add(flag);
   if (search()) named.add("fixed");
   for (const std::string& flag : named.names()) {
-    if (!knows(reference, flag)) continue;
+    if (!knows(reference, flag) || !suits(engine, flag)) continue;
     const bool ours = harness::has(engine.always, flag);
     const bool theirs = harness::has(reference.always, flag);
     if (ours || theirs) {
@@ -166,10 +185,9 @@ bool DialectPair::admits(const Node& pattern, bool across_lines) const {
 }
 
 bool DialectPair::admits(const Query& query) const {
-  for (const auto& [flag, others] : engine.flag_needs) {
-    const auto set = [&](const std::string& other) { return on(query, other); };
-    if (query.flags.has(flag) && !std::ranges::all_of(others, set)) return false;
-  }
+  if (!has_what_flags_need(query, engine, *this) ||
+      (search() && !has_what_flags_need(query, reference, *this)))
+    return false;
   const bool fixed = query.flags.has("fixed");
   const bool bytes = !wide(query) && !same_dialect;
   const auto unfit = [&](const Node& node) {
@@ -216,9 +234,7 @@ std::string_view DialectPair::missing_flag(const Query& query) const {
 
 void DialectPair::add_flag(Query& query, const std::string& flag) const {
   query.turn_on(flag);
-  const auto needs = engine.flag_needs.find(flag);
-  if (needs == engine.flag_needs.end()) return;
-  for (const std::string& other : needs->second) query.flags.add(other);
+  for (const std::string& other : engine.needed_by(flag)) query.flags.add(other);
 }
 
 void DialectPair::spell_for_engine(const Query& query, Strings& out) const {

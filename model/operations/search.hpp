@@ -28,6 +28,9 @@ constexpr std::string_view kStdin = "stdin";
 constexpr std::string_view kUtf16 = "utf-16";  // each text is written in it, after a mark
 constexpr std::string_view kBigEndian = "big-endian";
 
+// A search tool also has `match` and `replace`, and no other operation of a regex engine.
+inline constexpr std::array kSearchOperations{&kSpans, &kCount, &kContext, &kFiles, &kBoolean};
+
 inline constexpr std::array kNumberedFlags{kMaxCount, kAfterContext, kBeforeContext};
 // A corpus is searched as it is, and whole.
 inline constexpr std::array kFlagsForOwnFiles{kMaxCount, kNoPatterns, kStdin, kUtf16, kBigEndian};

@@ -16,7 +16,7 @@ std::string_view why_skipped(const Description& description, const Text& text) {
 }  // namespace
 
 std::string_view without_marks(std::string_view line) {
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   return line.substr(0, line.find_last_not_of('\r') + 1);
 }
 

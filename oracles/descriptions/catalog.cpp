@@ -64,6 +64,8 @@ void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Di
     dialect.offer(std::string(kFiles.name));
   }
   fields.read_choice("column_unit", {"bytes", "characters", "utf-16"}, line.column_unit);
+  fields.read("first_column", line.first_column);
+  fields.read("prints_lengths", line.prints_lengths);
   fields.read("stdin_name", line.stdin_name);
   fields.read("options_off", line.options_off);
   read_command(fields, "index", folder, line.index);

@@ -37,6 +37,8 @@ struct CommandLine {
   Strings unchecked;  // of "text", "order" and "status", what its output need not get right
   Strings files;      // the arguments of the operation `files`, in place of the command's own
   std::string column_unit = "bytes";
+  uint64_t first_column = 1;
+  bool prints_lengths = false;                  // of matches, in place of their text
   std::string stdin_name = "(standard input)";  // what it prints in place of a file's name
 };
 

@@ -177,8 +177,7 @@ FlagEffect effect_of(EngineTester& tester, const CapabilityTests::Row& test) {
   const Dialect& dialect = tester.engine().dialect;
   const auto shows = [&](Strings flags) {
     if (dialect.search) {
-      if (dialect.flag_needs.contains(test.key))
-        flags.append_range(dialect.flag_needs.at(test.key));
+      flags.append_range(dialect.needed_by(test.key));
       const Text file{test.values[1], std::string(kPlainFileName)};
       return is_answer(tester.search({test.values[0]}, {file}, flags)[0], test.values[2]);
     }

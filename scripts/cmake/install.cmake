@@ -20,7 +20,7 @@ install(FILES oracles/suites.toml DESTINATION ${home})
 file(CREATE_LINK ../${home}/harness ${made}/harness SYMBOLIC)
 install(FILES ${made}/harness DESTINATION bin)
 install(DIRECTORY docs/ DESTINATION share/doc/harness)
-install(FILES LICENSE CHANGELOG.md DESTINATION share/doc/harness)
+install(FILES README.md LICENSE CHANGELOG.md DESTINATION share/doc/harness)
 
 # The man page and the completions are written by the program, from its own options. They are part of its
 # target, so that a tree in which only that target was built can be installed.

@@ -88,6 +88,36 @@ TEST(SearchOutput, ATreeAndItsRulesShrinkTogether) {
       project.report({"--engine", "mine", "--source", "regressions"}).findings("known").size(), 1);
 }
 
+TEST(SearchOutput, ToolsWithOtherHabitsCanBeDescribed) {
+  const Folder project;
+  project.write("harness.toml", R"toml(
+[engine.mine]
+adapter = "command"
+dialect = "perl"
+forbidden = "\n\u0000"
+command = ["pcre2grep", "-rU", "-nH", "{options}", "{patterns}", "."]
+pattern = ["-e", "{pattern}"]
+options = { column = ["--line-offsets"], only-matching = [], count = ["-c"], word = ["-w"] }
+first_column = 0
+prints_lengths = true
+flag_needs = { column = ["only-matching", "no word"], only-matching = ["column"] }
+)toml");
+  const Ran spans =
+      project.harness({"shrink", "--engine", "mine", "--operation", "spans", "--flags",
+                       "column,only-matching", "--pattern", "b+", "--subject", "ébb b\n"});
+  EXPECT_TRUE(says(spans.out, R"(mine answers line 1 column 3 "bb", line 1 column 6 "b")"))
+      << spans;
+  // The dialect's own operations are a regex engine's.
+  const Ran all = project.harness({"--engine", "mine", "--operation", "all"});
+  EXPECT_EQ(all.status, 2) << all;
+
+  Dialect dialect = catalog().engine("rg").dialect;
+  dialect.flag_needs["column"] = {"no word"};
+  const DialectPair dialects(catalog().engine("git-grep").dialect, dialect, {}, unicode(), {});
+  EXPECT_TRUE(dialects.admits(query_with({"spans", "column"})));
+  EXPECT_FALSE(dialects.admits(query_with({"spans", "column", "word"})));
+}
+
 TEST(SearchOutput, ArgumentsThatDoNotFitAreRefused) {
   const Folder project;
   for (const auto& [arguments, words] : std::vector<std::pair<Strings, std::string>>{

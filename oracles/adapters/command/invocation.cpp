@@ -23,16 +23,17 @@ std::string as_utf16(std::string_view text, bool big_endian) {
 
 Strings option_arguments(const Engine& engine, const Query& query, const Path& pattern_file) {
   const CommandLine& line = engine.description.command_line;
-  Flags options = query.options();
-  if (lists_files(query)) options.remove(kCount.name);
+  const Flags options = query.options();
   Values values{{"replacement", engine.dialect.replacement_of(query)}, {"file", pattern_file}};
   Strings arguments;
   for (const auto& [flag, on] : line.options) {
     values["number"] = std::to_string(query.flags.number(flag));
-    if (options.has(flag)) arguments.append_range(expand(on, values));
+    if (options.has(flag) && !(flag == kCount.name && lists_files(query)))
+      arguments.append_range(expand(on, values));
   }
   for (const auto& [flag, off] : line.options_off) {
-    const bool of_another = belongs_to_an_operation(flag) && !has(query.operation->options, flag);
+    const bool of_another = belongs_to_an_operation(flag) && operation_named(flag) == nullptr &&
+                            !has(query.operation->options, flag);
     if (!options.has(flag) && !of_another) arguments.append_range(off);
   }
   for (const std::string& glob : query.globs)

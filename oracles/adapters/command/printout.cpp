@@ -107,7 +107,7 @@ class PrintoutReader {
     std::string_view line = line_at(lines_, number).value_or("");
     // After a last line with no line feed, the next record may follow at once.
     const bool unended = !line.empty() && !line.ends_with('\n') && rest_.starts_with(line) &&
-                         query_.operation != &kReplace;
+                         query_.operation != &kReplace && !query_.flags.has(kOnlyMatching);
     const std::string_view printed = unended ? line : take_line();
     if (unended) rest_.remove_prefix(line.size());
     if (auto* replaced = std::get_if<Replaced>(&answer_->value))
@@ -115,8 +115,16 @@ class PrintoutReader {
     auto* records = std::get_if<Printed>(&answer_->value);
     if (records == nullptr) return true;
     if (line.ends_with('\n')) line.remove_suffix(1);
-    if (record.column) record.column = 1 + in_bytes(line, *record.column - 1, format_.column_unit);
-    if (query_.flags.has(kOnlyMatching)) {
+    const int64_t start = record.column.value_or(0) - static_cast<int64_t>(format_.first_column);
+    if (record.column) record.column = 1 + in_bytes(line, start, format_.column_unit);
+    if (query_.flags.has(kOnlyMatching) && format_.prints_lengths) {
+      const auto length = to_number(printed.substr(0, 9));
+      if (!length || record.column < 1 || record.column > std::ssize(line) + 1) return false;
+      record.match =
+          line.substr(0, in_bytes(line, start + static_cast<int64_t>(*length), format_.column_unit))
+              .substr(*record.column - 1);
+      if (record.match.empty()) return true;
+    } else if (query_.flags.has(kOnlyMatching)) {
       // A line end that is printed as CRLF cannot be told from a match that ends in CR.
       record.match = query_.flags.has("crlf") && printed.ends_with('\r')
                          ? printed.substr(0, printed.size() - 1)
