@@ -37,8 +37,10 @@ constexpr int kBulkSize = 258;
 // An operation by its weight, with each of its options half of the time.
 rc::Gen<Query> queries(const DialectPair& dialects, const Operations& operations) {
   const auto weighted = std::make_shared<Operations>();
+  // A search tool answers few cases a second, so none of its operations can be rare.
+  const uint32_t least = dialects.search() ? 14 : 0;
   for (const Operation* operation : operations)
-    weighted->insert(weighted->end(), operation->weight, operation);
+    weighted->insert(weighted->end(), std::max(operation->weight, least), operation);
   return [&dialects, weighted](rc::Random random, int /*size*/) {
     Query query;
     query.operation = (*weighted)[random.next() % weighted->size()];

@@ -15,6 +15,10 @@ Traits search_traits(const Query& query, const Text& text) {
                                     {"bracketed term", "("},
                                     {"file filter", "*."}})
     add(trait, query.formula.contains(word));
+  add("line feed in its template",
+      std::ranges::any_of(query.replacement, [](const ReplacementToken& token) {
+        return token.is_character() && token.value == '\n';
+      }));
   if (query.operation != &kFiles) {
     add("earlier file", !query.other_files.empty());
     return traits;
@@ -35,7 +39,7 @@ Traits search_traits(const Query& query, const Text& text) {
   }
   const auto has_any = [&](const char* set) { return all.find_first_of(set) != std::string::npos; };
   add(all.contains("**") ? "double star" : "wildcard", has_any("*?"));
-  add("bracket", has_any("[{"));
+  add("bracket", has_any("[]{}"));
   add("escape", has_any("\\"));
   add("blank in a rule", has_any(" \t"));
   add("carriage return in a rule", has_any("\r"));

@@ -11,7 +11,7 @@ inline constexpr auto kRuleTraits = std::to_array<std::string_view>(
      "nested ignore file"});
 inline constexpr auto kQueryTraits =
     std::to_array<std::string_view>({"subfolder", "hidden file", "earlier file", "AND", "OR", "NOT",
-                                     "bracketed term", "file filter"});
+                                     "bracketed term", "file filter", "line feed in its template"});
 
 using Traits = std::vector<std::string_view>;
 Traits search_traits(const Query& query, const Text& text);

@@ -53,7 +53,7 @@ std::string tool_line(const Engine& side, const Strings& arguments, const Reques
       side, command.arguments, request,
       is_searched_alone(query) ? names_in_order(query, file) : Strings(), "../patterns");
   return shell_line(command) +
-         (query.flags.has(kStdin) ? " < " + shell_word("./" + file.name) : "") + "\n";
+         (query.flags.has(kStdin) ? " < " + shell_word("../files/" + file.name) : "") + "\n";
 }
 
 // Makes the folder that the file lies in.
@@ -88,6 +88,7 @@ std::string search_commands(const Engine& side, const Request& given) {
   script += "cd files || exit\n";
   for (const Text& file : files_on_disk(question).value_or({})) script += file_command(file);
   if (!index.empty()) script += tool_line(side, index, request);
+  if (question.query.flags.has(kStdin)) script += "mkdir -p ../empty\ncd ../empty || exit\n";
   return script + tool_line(side, side.description.command, request);
 }
 

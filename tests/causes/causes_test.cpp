@@ -84,7 +84,8 @@ TEST(Causes, ManyCopiesOfATokenAreShownWithACount) {
       planted("stops-at-1024-bytes"));
   EXPECT_TRUE(says(ran.out, R"("b" 1024 times, then "a")"));
   EXPECT_FALSE(says(ran.out, std::string(30, 'b')));
-  EXPECT_TRUE(says(ran.findings().at(0).at("toml"), std::string(1024, 'b')));
+  EXPECT_TRUE(
+      says(ran.findings().at(0).at("toml"), R"([{ text = "b", times = 1024 }, { text = "a" }])"));
 }
 
 TEST(Causes, OtherEnginesSayWhichSideTheyTake) {

@@ -70,6 +70,7 @@ TEST(SearchOperations, RipgrepPrintsAsSpecified) {
                {{"across-lines", "invert"}, {R"(a\nb)"}, "a\nb\nb\n", "line 3"},
                {{"pattern-file"}, {"a", "b"}, "a\nx\nb\n", "lines 1, 3"},
                {{"no-patterns"}, {"a"}, "a\n", "nomatch"},
+               {{"strip-bom"}, {"a"}, "\ufeff\ufeffa\n", "line 1"},
                {{"stdin", "line"}, {"a"}, "ab\na\n", "line 2"},
                {{"utf-16", "strip-bom"}, {"😀$"}, "x\né😀\n", "line 2"},
                {{"utf-16", "big-endian", "strip-bom"}, {"^é"}, "é\n", "line 1"}});
@@ -82,6 +83,10 @@ TEST(SearchOperations, GitGrepTakesTheLongestMatchAndFormulas) {
                {{"boolean"}, {"a", "b", "c"}, "a\nab\nc\nbc\n", "lines 2-4", "1 and 2 or 3"},
                {{"boolean"}, {"a", "b", "c"}, "a\nab\nc\nac\n", "lines 2, 4", "1 and (2 or 3)"},
                {{"boolean"}, {"a", "b"}, "a\nab\nx\n", "lines 1, 3", "not (1 and 2)"}});
+}
+
+TEST(SearchOperations, OnlyStdinIsSearchedEvenByARecursiveTool) {
+  expect_rows("ugrep", {{{"stdin", "count"}, {"a"}, "a\nb\n", "count 1"}});
 }
 
 TEST(SearchOperations, AFormulaGetsTheBracketsThatItsSyntaxNeeds) {

@@ -174,8 +174,12 @@ class CommandAdapter : public Adapter {
       if (is_searched_alone(query)) {
         Text text = target.texts[i];
         Target alone{{&text, 1}, target.root, target.index, names_in_order(query, text)};
-        if (query.flags.has(kStdin))
+        if (query.flags.has(kStdin)) {
           alone.input = target.root / std::exchange(text.name, line_.stdin_name);
+          // A recursive search may take in the current folder as well.
+          alone.root = stage_.scratch() / "empty";
+          std::filesystem::create_directories(alone.root);
+        }
         Reply one(1);
         search(request, alone, limit, one);
         reply[i] = std::move(one[0]);

@@ -31,9 +31,10 @@ class PrintoutReader {
     for (Answer& answer : reply_) {
       if (listed_without) answer = {YesOrNo{!answer.matched()}};
     }
-    // Tools differ on the status of a list of files without a match, and an empty match may or may
-    // not be printed.
-    if (listed_without || query_.flags.has(kOnlyMatching)) outcome_.matched.reset();
+    // Tools differ on the status of a list of files without a match, and an empty match or an
+    // empty replacement may not be printed.
+    if (listed_without || query_.flags.has(kOnlyMatching) || query_.operation == &kReplace)
+      outcome_.matched.reset();
     return outcome_;
   }
 
