@@ -58,7 +58,7 @@ std::string show_shape(const Printed& printed) {
     if (record.offset) each.back() += fmt::format(" byte {}", *record.offset);
     if (!record.match.empty()) each.back() += " " + show_text(record.match);
   }
-  const std::string shown = each.empty() ? "nothing" : join(each, ", ");
+  std::string shown = each.empty() ? "nothing" : join(each, ", ");
   if (shown.size() <= kLongest || each.size() <= 4) return shown;
   return fmt::format("{}, ..., {} ({:x})", join(std::span(each).first(2), ", "),
                      join(std::span(each).last(2), ", "), digest(shown));

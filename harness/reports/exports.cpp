@@ -128,7 +128,7 @@ struct Requests {
 
 std::string edit_commands(const Event& edit) {
   const std::string file = shell_word("./" + edit.file);
-  const std::string write = edit.has_content() ? file_command({edit.content, edit.file}) : "";
+  std::string write = edit.has_content() ? file_command({edit.content, edit.file}) : "";
   switch (edit.type) {
     case Event::kDelete: return "rm -r " + file + "\n";
     case Event::kRename:

@@ -14,7 +14,7 @@ bool any_part(Part& formula, const Test& test) {
 }
 
 Formula draw_filter(const FormulaSyntax& syntax, const Draw& draw) {
-  const Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "log"};
+  Formula filter{Formula::kFile, 0, draw(2) == 0 ? "txt" : "log"};
   if (!syntax.has(Formula::kNot) || draw(3) > 0) return filter;
   return {.type = Formula::kNot, .operands = {filter}};
 }

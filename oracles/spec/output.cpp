@@ -78,8 +78,7 @@ Answer output_for(Selections selected, std::string_view content, const Query& qu
   if (lists_files(query)) return {YesOrNo{!selected.empty()}};
   Selections kept = selected;
   if (flags.has(kMaxCount)) {
-    if (flags.has(kAcrossLinesFlag) && selected.size() > 0 &&
-        numbers_of(selected).size() > flags.number(kMaxCount))
+    if (flags.has(kAcrossLinesFlag) && numbers_of(selected).size() > flags.number(kMaxCount))
       abstain("the manual does not say whether lines or matches are counted across lines");
     kept = selected.first(std::min<size_t>(selected.size(), flags.number(kMaxCount)));
   }

@@ -102,8 +102,12 @@ class PrintoutReader {
 
   bool read_line(int64_t number) {
     Printed::Record record{number, rest_.starts_with('-'), std::exchange(separated_, false)};
-    if (query_.flags.has(kColumn) && !(record.column = take_number())) return false;
-    if (query_.flags.has(kByteOffset) && !(record.offset = take_number())) return false;
+    for (const auto& [flag, place] :
+         {std::pair(kColumn, &record.column), {kByteOffset, &record.offset}}) {
+      if (!query_.flags.has(flag)) continue;
+      *place = take_number();
+      if (!*place) return false;
+    }
     rest_.remove_prefix(std::min<size_t>(1, rest_.size()));
     std::string_view line = line_at(lines_, number).value_or("");
     // After a last line with no line feed, the next record may follow at once.
