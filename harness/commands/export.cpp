@@ -4,7 +4,8 @@
 #include "harness/commands/results.hpp"
 #include "harness/commands/stored.hpp"
 #include "harness/overwrite_guard.hpp"
-#include "harness/reports/exports.hpp"
+#include "harness/reports/known_differences.hpp"
+#include "harness/reports/reproducer.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
 
 namespace harness {

@@ -51,7 +51,10 @@ class Catalog {
   Strings built_in_dialects_;
 };
 
-// The keys that `[engine.NAME]` and `[dialect.NAME]` share. Each adds to or replaces what is there.
+// The keys of one `[engine.NAME]` table. Each adds to or replaces what is there.
+void read_engine(Fields& fields, const Syntax& notation, const std::string& version,
+                 Description& description, Dialect& dialect);
+// The keys that `[engine.NAME]` and `[dialect.NAME]` share.
 void read_dialect(Fields& fields, const Syntax& notation, const std::string& version,
                   Dialect& dialect, Additions& additions);
 Rule read_rule(Fields& fields);

@@ -1,9 +1,9 @@
-// From a pattern's tree to its terms, with the refusals that a dialect declares.
+// From a pattern's tree to its terms.
 #include <map>
+#include <utility>
 
 #include "model/pattern/charset.hpp"
-#include "model/pattern/class_algebra.hpp"
-#include "model/pattern/quirks.hpp"
+#include "oracles/spec/checks.hpp"
 #include "oracles/spec/equivalents.hpp"
 #include "oracles/spec/result.hpp"
 #include "oracles/spec/term.hpp"
@@ -154,20 +154,6 @@ class Reader {
     return at;
   }
 
-  [[nodiscard]] bool is_skipped(const Node& node, const Modes& modes) const {
-    if (node.is(kComment)) return true;
-    if (!modes.extended || !node.is(kLiteral)) return false;
-    const char32_t blank = node.value;
-    const std::string_view stance = stances_.extended_blanks;
-    if (holds(" \t\n\f\r", blank)) return true;
-    if (stance == "no-vertical-tab" && has_quirk(node, "unusual blank"))
-      abstain("the manual does not say which blanks extended mode skips");
-    if (blank == '\v') return true;
-    const bool separator = blank == 0x85 || (blank | 1U) == 0x2029;
-    if (stance == "unicode") return separator || category(blank) == "Zs";
-    return stance.empty() && (separator || (blank | 1U) == 0x200f);
-  }
-
   // Appends what the node stands for, which may be nothing.
   void item(const Node& node, Modes& modes, Terms& terms) {
     if (node.is(Shape::kRepeat)) return repeat(node, modes, terms);
@@ -178,7 +164,7 @@ class Reader {
         terms.push_back({kLiteral, &node, modes, half});
       return;
     }
-    if (is_skipped(node, modes)) return;
+    if (is_skipped(node, modes, stances_)) return;
     if (node.is(Shape::kClass) && stances_.brackets == "posix") return bracket(node, modes, terms);
     Term term{.construct = node.construct, .node = &node, .modes = modes, .value = node.value};
     if (node.is(kFlagSetting)) {
@@ -190,13 +176,19 @@ class Reader {
     begun_ = true;
     switch (node.shape()) {
       case Shape::kCharacter: term.construct = kLiteral; break;
-      case Shape::kSet: node.is(kOwnAtom) ? own_atom(term) : check_set(node, modes); break;
+      case Shape::kSet:
+        node.is(kOwnAtom) ? own_atom(term) : check_set(node, modes, setting_);
+        break;
       case Shape::kClass:
-        check_set(node, modes);
+        check_set(node, modes, setting_);
         term = with_class_strings(std::move(term), setting_);
         break;
       case Shape::kReference: note_reference(term); break;
-      case Shape::kDirective: check_directive(node); break;
+      case Shape::kDirective:
+        check_directive(node, depth_ > 0, looks_ > 0, stances_);
+        if (node.is(kKeep) && looks_ > 0)
+          unsure_ = "the manual does not say what \\K does in a lookaround";
+        break;
       case Shape::kAssertion: break;
       case Shape::kGroup:
       case Shape::kLook:
@@ -225,7 +217,7 @@ class Reader {
     const std::string written = print(node, syntax);
     std::string_view rest = written;
     const Node& set = own_nodes_.emplace_back(take_posix_bracket(rest));
-    check_set(set, modes);
+    check_set(set, modes, setting_);
     begun_ = true;
     terms.push_back({set.construct, &set, modes});
     if (rest.empty()) return;
@@ -251,72 +243,6 @@ class Reader {
     } else {
       abstain("the dialect's own constructs are not modelled");
     }
-  }
-
-  static void check_own_group(const Node& group) {
-    if (!has(std::array{"absent", "non-atomic-lookahead", "script-run"}, group.text))
-      abstain("the dialect's own constructs are not modelled");
-    if (any_node(group, [](const Node& node) {
-          return node.is(kAccept) || node.is(kVerb) || node.is(kKeep);
-        }))
-      abstain("a verb or \\K is in one of the dialect's own groups");
-    // In one dialect, `(?~|` opens other operators.
-    if (group.text == "absent" && group.body().is(kAlternation) && group.body().body().empty())
-      abstain(kMalformed);
-  }
-
-  void check_set(const Node& set, const Modes& modes) const {
-    if (stances_.lines == "sets-cross-them" && set.is(Shape::kSet) &&
-        positive(set.construct) != set.construct && contains(set, '\n'))
-      abstain("a negated set may match across lines");
-    walk(set, [&](const Node& member) {
-      if (is_bracket(member.construct) && (member.children.empty() || reads_as_posix_name(member)))
-        abstain(kMalformed);
-      if (set.is(kExtendedClass) && member.is(kLiteral) &&
-          (holds("# \t\n\f\r", member.value) || has_quirk(member, "unusual blank")))
-        abstain("a class holds a blank that extended mode skips");
-      if (member.is(kRaw) && !is_plain_raw(member, set)) abstain(kMalformed);
-      const bool numeric = member.is(kHexEscape) || member.is(kOctalEscape);
-      if (member.is(Shape::kCharacter) && !setting_.wide && member.value > (numeric ? 0xff : 0x7f))
-        abstain("without `utf`, the pattern has a character that is not one byte");
-      if (member.is(Shape::kCharacter) && setting_.code_units && member.value > 0xffff)
-        abstain("a class holds a character of two code units");
-      const bool skips = stances_.extended_syntax == "everywhere"
-                             ? modes.extended && (is_skipped(member, modes) || member.value == '#')
-                             : modes.extended_more && holds(" \t", member.value);
-      if (skips && member.is(kLiteral)) abstain("a class holds a blank that extended mode skips");
-    });
-    walk(set, [&](const Node& member) {
-      if (stances_.class_operands == "single" && has_compound_operand(member))
-        refuse("an operand in a class needs brackets of its own");
-      if (!member.is(kRange)) return;
-      const bool locale = stances_.posix_classes == "locale";
-      if (((locale || !stances_.ranges.empty()) &&
-           std::max(member.children[0].value, member.children[1].value) > 0x7f) ||
-          ((locale || !stances_.folded_ranges.empty()) && modes.ignore_case &&
-           has_quirk(member, "range around letters")))
-        abstain("the manual does not say what is in this range");
-      if (member.children[0].value > member.children[1].value) refuse("a range is out of order");
-    });
-  }
-
-  // A hyphen at either end of a class stands for itself, where classes are plain lists.
-  [[nodiscard]] bool is_plain_raw(const Node& member, const Node& set) const {
-    return member.text == "-" && stances_.class_operands.empty() && !has_class_algebra(set) &&
-           (&member == &set.children.front() || &member == &set.children.back());
-  }
-
-  void check_directive(const Node& node) {
-    if (node.is(kKeep) && looks_ > 0) {
-      if (stances_.keep_in_lookaround.empty()) refuse("\\K is in a lookaround");
-      unsure_ = "the manual does not say what \\K does in a lookaround";
-    }
-    if (node.is(kAccept) && !stances_.accept_in_lookaround.empty() && depth_ > 0)
-      abstain("the manual does not say how far (*ACCEPT) reaches");
-    if (node.is(kVerb) && looks_ > 0 && stances_.start_optimisation == "undocumented")
-      abstain("the manual does not say exactly what a verb does");
-    constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
-    if (node.is(kVerb) && !has(kVerbs, node.text)) abstain("a verb is not modelled");
   }
 
   void enclose(Term& term) {
@@ -422,7 +348,7 @@ class Reader {
 
   void repeat(const Node& node, Modes& modes, Terms& terms) {
     const Node& operand = node.body();
-    const bool skipped = is_skipped(operand, modes);
+    const bool skipped = is_skipped(operand, modes, stances_);
     if (modes.extended && operand.is(kLiteral) && operand.value == '#')
       abstain("a comment in extended mode runs across the pattern's structure");
     item(operand, modes, terms);
@@ -432,8 +358,8 @@ class Reader {
     // In `a *` under extended mode, the quantifier goes to the `a`.
     if (skipped && (terms.empty() || !terms.back().is_single()))
       abstain("a quantifier follows a blank or a comment");
-    if (!terms.back().is_single()) check_operand(node, terms.back());
-    check_count(node);
+    if (!terms.back().is_single()) check_operand(node, terms.back(), setting_);
+    check_count(node, stances_);
     Term& term = terms.back();
     // On a lookaround, `{3,}` means `{3,4}`.
     const bool capped = stances_.empty_loops.empty() && node.limit == kUnbounded &&
@@ -469,41 +395,6 @@ class Reader {
     const bool optional = node.is(kLazyRepeat);
     terms.back() = repeated(std::move(terms.back()), node, modes.ungreedy, optional ? 0 : 1,
                             optional ? 1 : kUnbounded);
-  }
-
-  // Whether the term, or one of its branches, is nothing but an assertion.
-  static bool is_bare_assertion(const Term& term) {
-    if (term.is(kGroup) || term.is(kAlternation))
-      return std::ranges::any_of(term.children, is_bare_assertion);
-    return term.is(Shape::kAssertion) || term.is(Shape::kLook) || term.is(kKeep) || term.is(kFail);
-  }
-
-  void check_operand(const Node& repeat, const Term& body) const {
-    const Node& operand = repeat.body();
-    const std::string_view stance = stances_.repeated_anchors;
-    if (operand.is(Shape::kDirective) && !operand.is(kComment) && !operand.is(kAccept))
-      abstain("a quantifier follows a directive");
-    if ((operand.is(Shape::kLook) && stances_.repeated_lookarounds == "refused") ||
-        (positive(operand.construct) == kLookbehind && !stances_.repeated_lookarounds.empty()))
-      refuse("a lookaround is repeated");
-    if (stance == "not-even-grouped" && is_bare_assertion(body))
-      abstain("the manual does not say which assertions can be repeated");
-    if (!operand.is(Shape::kAssertion) || (stance == "allowed" && stances_.preference.empty()))
-      return;
-    const bool compound = operand.is(kWordStart) || operand.is(kWordEnd);
-    if (!stances_.preference.empty() || setting_.language.dialect.search || compound ||
-        (stance == "except-counts" && repeat.is_counted()))
-      abstain("the manual does not say which assertions can be repeated");
-    if (stance != "except-counts") refuse("an anchor is repeated");
-  }
-
-  void check_count(const Node& repeat) const {
-    const uint32_t count = repeat.limit == kUnbounded ? repeat.value : repeat.limit;
-    if (!stances_.counts.empty() && count > to_number(stances_.counts))
-      refuse("a count is too large");
-    if (count > 32767 ||
-        (!stances_.counts.empty() && has_quirk(repeat, "counts multiply past 1000")))
-      abstain("a count may be over the engine's limit");
   }
 
   const Node& root_;

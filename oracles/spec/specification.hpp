@@ -2,6 +2,7 @@
 // written to be read and believed, so it has no optimiser and gives up on a budget.
 //
 //   reader.cpp, brackets.cpp        a pattern's tree as the dialect reads it, or a refusal
+//   checks.cpp                      the refusals that depend on one part of it
 //   class_strings.cpp               a class that holds strings, as an alternation
 //   lookbehind.cpp, recursion.cpp   the refusals that depend on the whole pattern
 //   sets.cpp, folding.cpp           which characters a set holds
