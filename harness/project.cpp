@@ -50,6 +50,23 @@ void read_enumeration(Fields fields, EnumerationSpec& spec) {
   fields.finish();
 }
 
+// What is wrong with the first name that is no source's; empty if all are.
+std::string fault_in_sources(const Strings& names) {
+  for (const std::string& name : names) {
+    if (!has(source_names(), name))
+      return fmt::format("there is no source `{}`; {}", name, suggest(name, source_names()));
+  }
+  return "";
+}
+
+SuiteSpec with_defaults(SuiteSpec spec, const Catalog& catalog) {
+  if (spec.reference.empty())
+    spec.reference = catalog.engine(name_in(spec.engine)).description.reference;
+  if (spec.reference.empty()) spec.reference = kSpec;
+  if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
+  return spec;
+}
+
 SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   SuiteSpec spec;
   fields.required("engine");
@@ -58,11 +75,8 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   read_base(fields, catalog, spec);
   fields.read("name", spec.name);
   fields.read("sources", spec.sources);
-  for (const std::string& source : spec.sources) {
-    if (!has(source_names(), source))
-      throw fields.error("sources", fmt::format("there is no source `{}`; {}", source,
-                                                suggest(source, source_names())));
-  }
+  if (const std::string fault = fault_in_sources(spec.sources); !fault.empty())
+    throw fields.error("sources", fault);
   fields.read("operations", spec.operations);
   if (const std::string fault = fault_in_operations(spec.operations); !fault.empty())
     throw fields.error("operations", fault);
@@ -75,11 +89,7 @@ SuiteSpec read_suite(Fields& fields, const Catalog& catalog) {
   if (uint64_t cases = 0; fields.read("generate", cases)) spec.generate = cases;
   if (double seconds = 0; fields.read("time", seconds)) spec.time = seconds;
   fields.finish();
-  if (spec.reference.empty())
-    spec.reference = catalog.engine(name_in(spec.engine)).description.reference;
-  if (spec.reference.empty()) spec.reference = kSpec;
-  if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
-  return spec;
+  return with_defaults(std::move(spec), catalog);
 }
 
 }  // namespace
@@ -104,10 +114,8 @@ Project::Project(const Options& options) : options_(options), catalog_(program_h
   }
   if (const std::string fault = fault_in_operations(options.operations); !fault.empty())
     throw Error("--operation: {}", fault);
-  for (const std::string& source : options.sources) {
-    if (!has(source_names(), source))
-      throw Error("--source: there is no source `{}`; {}", source, suggest(source, source_names()));
-  }
+  if (const std::string fault = fault_in_sources(options.sources); !fault.empty())
+    throw Error("--source: {}", fault);
 }
 
 void Project::name_ledger(const std::string& name, const Path& relative_to, std::string named_by) {
@@ -183,10 +191,7 @@ SuiteSpec Project::overridden(SuiteSpec spec) const {
     spec.generate = options_.generate;
     spec.time = options_.time;
   }
-  if (spec.reference.empty()) spec.reference = catalog_.engine(spec.engine).description.reference;
-  if (spec.reference.empty()) spec.reference = kSpec;
-  if (spec.name.empty()) spec.name = name_in(spec.engine) + "-vs-" + name_in(spec.reference);
-  return spec;
+  return with_defaults(std::move(spec), catalog_);
 }
 
 std::vector<SuiteSpec> Project::selected_suites() const {

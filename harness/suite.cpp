@@ -46,8 +46,7 @@ std::vector<Node> seeds_for(const Project& project, const Suite& suite, const St
   for (const std::string& pattern : read_list(project.catalog().home() / "seeds/patterns.txt")) {
     Node seed = parse(pattern, project.catalog().notation());
     // What PCRE's notation leaves as raw text would mean something else in another dialect.
-    if (!any_node(seed, [](const Node& node) { return node.is(Construct::kRaw); }))
-      seeds.push_back(std::move(seed));
+    if (!has_construct(seed, Construct::kRaw)) seeds.push_back(std::move(seed));
   }
   Strings own = suite.sides.engine.description.additions.seeds;
   own.append_range(listed);

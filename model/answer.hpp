@@ -196,8 +196,8 @@ struct Answer {
   Value value;
   std::string message;  // shown, never compared
   Pace pace = Pace::kPrompt;
-  // From the specification, of an operation that may say yes too often: that yes, if it is as
-  // right.
+  // A second right answer, from the specification. A prefilter may say yes where nothing matches,
+  // and a partial match may say `partial`.
   std::optional<Value> or_else{};
 };
 

@@ -16,11 +16,13 @@ void Flags::set_number(std::string_view flag, uint64_t number) {
   std::ranges::sort(numbers_);
 }
 
+std::string Flags::written(const std::string& flag) const {
+  return harness::has(kNumberedFlags, flag) ? flag + "=" + std::to_string(number(flag)) : flag;
+}
+
 Strings Flags::written() const {
-  Strings words = names_;
-  for (std::string& word : words) {
-    if (harness::has(kNumberedFlags, word)) word += "=" + std::to_string(number(word));
-  }
+  Strings words;
+  for (const std::string& flag : names_) words.push_back(written(flag));
   return words;
 }
 
@@ -104,13 +106,17 @@ std::string StoredCase::query_key() const {
 std::string StoredCase::key() const {
   std::string key = std::to_string(offset);
   const auto add = [&](const std::string& part) {
-    key.append(" " + std::to_string(part.size()) + ":").append(part);
+    key.append(" ").append(std::to_string(part.size())).append(":").append(part);
   };
-  const Strings options = flags.written();
-  for (const Strings* list : {&patterns, &reference_patterns, &options, &globs}) {
+  const auto add_list = [&](const Strings& list) {
     key += ';';
-    std::ranges::for_each(*list, add);
-  }
+    std::ranges::for_each(list, add);
+  };
+  add_list(patterns);
+  add_list(reference_patterns);
+  key += ';';
+  for (const std::string& flag : flags.names()) add(flags.written(flag));
+  add_list(globs);
   for (const std::string* part : {&native, &text.name, &text.content}) add(*part);
   if (!replacement.empty() || limit > 0) add(std::to_string(limit) + " " + replacement);
   if (event)

@@ -36,7 +36,8 @@ class Flags {
   // A flag such as `max-count` has a number, which is 1 until it is set.
   [[nodiscard]] uint64_t number(std::string_view flag) const;
   void set_number(std::string_view flag, uint64_t number);
-  // The names, each with its number if it takes one: "max-count=2".
+  // The name, with its number if it takes one: "max-count=2".
+  [[nodiscard]] std::string written(const std::string& flag) const;
   [[nodiscard]] Strings written() const;
 
   [[nodiscard]] const Strings& names() const { return names_; }

@@ -47,7 +47,7 @@ Choices choices_in(const Node& node) {
   if (!node.is(Shape::kRepeat)) return all;
 
   const Choices body = all;
-  all.copies *= std::max(1U, node.limit == kUnbounded ? node.value : node.limit);
+  all.copies *= std::max(1U, node.largest_count());
   if (node.value != node.limit) ++(node.limit == 1 ? all.optionals : all.loops);
   if (node.limit > 1) all.repeated_choice |= body.branches > 1 || body.optionals + body.loops > 0;
   if (node.limit > 2) {

@@ -13,9 +13,7 @@ constexpr auto kCharacterFeatures = std::to_array<std::string_view>({
     "punctuation", "hash", "invalid byte", "BOM", "mark", "odd fold", "non-ASCII letter",
     "non-ASCII digit", "non-ASCII blank", "non-ASCII symbol", "beyond Latin-1", "astral",
     "non-ASCII", "long fold", "shared fold", "dotless i", "bracket syntax", "surrogate"});
-// clang-format on
 
-// clang-format off
 constexpr auto kTraits = std::to_array<std::string_view>({
     "any repeat", "any capture", "any class", "any lookaround", "any lookbehind", "any reference",
     "any call", "any set", "empty loop", "counted repeat", "exact count", "open count",
@@ -54,8 +52,7 @@ bool is_quoted(std::string_view name) {
 }
 
 bool is_quirk_or_construct(std::string_view name) {
-  return std::ranges::contains(quirks(), name, &Quirk::name) ||
-         std::ranges::contains(kConstructs, name, &ConstructInfo::name);
+  return std::ranges::contains(quirks(), name, &Quirk::name) || construct_named(name).has_value();
 }
 
 bool is_known_name(std::string_view name) {

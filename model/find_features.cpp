@@ -21,7 +21,7 @@ std::string_view kind_of(const Node& node) {
   if (node.is(Shape::kClass)) return "any class";
   if (positive(node.construct) == kLookbehind) return "any lookbehind";
   if (node.calls()) return "any call";
-  if (node.refers_by_name() || node.refers_by_number()) return "any reference";
+  if (node.refers_to_group()) return "any reference";
   return node.is(Shape::kSet) || node.is(kPosix) || node.is(kNotPosix) ? "any set" : "";
 }
 
@@ -188,8 +188,7 @@ class Collector {
     root_ = &pattern;
     tell("empty pattern", pattern.empty());
     const Width whole = extended_ ? width(without_blanks(pattern)) : width(pattern);
-    note("can match empty",
-         whole.least == 0 || any_node(pattern, [](const Node& node) { return node.is(kAccept); }));
+    note("can match empty", whole.least == 0 || has_construct(pattern, kAccept));
     visit(pattern);
   }
 
@@ -198,7 +197,7 @@ class Collector {
     if (!node.is(kSequence)) construct(node);
     if (node.is(Shape::kCharacter)) pattern_character(node);
     if (node.is(Shape::kRepeat)) repetition(node);
-    if (node.refers_by_name() || node.refers_by_number()) reference(node);
+    if (node.refers_to_group()) reference(node);
     if (node.sets_flags()) flag_setting(node);
     if (positive(node.construct) == kLookbehind) lookbehind(node.body());
     if (node.is(kAlternation))
@@ -263,11 +262,11 @@ class Collector {
     const bool counted = node.is_counted();
     tell("counted repeat", counted);
     tell("zero count", node.limit == 0);
-    tell("open count", node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded);
+    tell("open count", node.has_open_count());
     note("exact count", node.value == node.limit);
     note("lazy exact count", node.is(kLazyRepeat) && node.value == node.limit);
     note("counted possessive", node.is(kPossessiveRepeat) && counted);
-    const uint32_t count = node.limit == kUnbounded ? node.value : node.limit;
+    const uint32_t count = node.largest_count();
     tell("count over 255", count > 255);
     tell("count over 1000", count > 1000);
     tell("empty loop", width(node.body()).least == 0 && node.limit > 0);

@@ -11,11 +11,11 @@ bool is_inside_tree(const std::string& path) {
   });
 }
 
+}  // namespace
+
 bool is_at_or_below(const std::string& path, const std::string& top) {
   return path == top || path.starts_with(top + "/");
 }
-
-}  // namespace
 
 Case step_of(Event event) { return {.query = {}, .event = std::move(event)}; }
 

@@ -21,6 +21,8 @@ bool is_history(const AnyCase& question) {
                              [](const AnyCase& step) { return step.event.has_value(); });
 }
 
+bool is_at_or_below(const std::string& path, const std::string& top);
+
 Case step_of(Event event);
 Case step_of(Query query);
 std::optional<Event::Type> event_named(std::string_view name);

@@ -36,9 +36,8 @@ bool IgnoreRule::matches(std::span<const std::string_view> path, bool is_folder)
 }
 
 std::vector<IgnoreRule> read_ignore_rules(std::string_view content) {
-  if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
   std::vector<IgnoreRule> rules;
-  for (std::string_view line : split(content, "\n")) {
+  for (std::string_view line : split(without_byte_order_mark(content), "\n")) {
     if (line.ends_with('\r')) line.remove_suffix(1);
     line = without_trailing_spaces(line);
     if (line.empty() || line.starts_with('#')) continue;

@@ -93,7 +93,7 @@ void replace_path(Case& history, size_t steps, const std::string& from, const st
   for (Case& step : std::span(history.earlier).first(steps)) {
     if (!step.event) continue;
     for (std::string* path : {&step.event->file, &step.event->to}) {
-      if (*path == from || path->starts_with(from + "/")) path->replace(0, from.size(), to);
+      if (is_at_or_below(*path, from)) path->replace(0, from.size(), to);
     }
   }
 }
@@ -154,9 +154,7 @@ class HistoryShrinker {
       const Event event = steps()[i].event.value_or(Event());
       bool needed = !event.is_edit();
       for (const std::string& file : Strings(names)) {
-        const auto is_on = [&](const std::string& path) {
-          return file == path || file.starts_with(path + "/");
-        };
+        const auto is_on = [&](const std::string& path) { return is_at_or_below(file, path); };
         needed |= is_on(event.file) || is_on(event.to);
         const std::string old = is_on(event.to) ? event.file + file.substr(event.to.size()) : file;
         if (!has(names, old)) names.push_back(old);

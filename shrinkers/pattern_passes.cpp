@@ -217,7 +217,7 @@ bool lower_counts(const DifferingCase& current, const DialectPair& dialects, con
     if (!node.is(Shape::kRepeat) || !node.is_counted()) return false;
     std::vector<std::pair<uint32_t, uint32_t>> counts{
         {0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, kUnbounded}};
-    const uint32_t largest = node.limit == kUnbounded ? node.value : node.limit;
+    const uint32_t largest = node.largest_count();
     for (uint32_t less = largest / 2; less > 0; less /= 2) {
       if (less <= node.value)
         counts.emplace_back(node.value - less,

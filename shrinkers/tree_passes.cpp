@@ -26,11 +26,6 @@ bool offer_cuts(const std::string& text, const std::function<bool(std::string)>&
   return false;
 }
 
-std::string with_all_replaced(std::string_view text, std::string_view from, std::string_view to) {
-  const auto parts = split(text, from);
-  return join(Strings(parts.begin(), parts.end()), to);
-}
-
 // Applies `edit` to the levels of every path, and `edit_rules` to every ignore file and glob.
 template <typename Edit, typename EditRules>
 Case with_tree_edited(Case single, const Edit& edit, const EditRules& edit_rules) {

@@ -106,8 +106,7 @@ bool lies_in(const Path& file, const Path& folder) {
 Strings read_list(const Path& path) {
   std::string content = read_input(path);
   std::ranges::replace(content, '\r', '\n');
-  std::string_view text = content;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string_view text = without_byte_order_mark(content);
   if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
     throw Error("{}: holds a NUL at byte {}; save it as UTF-8", path.string(), nul);
   }

@@ -190,6 +190,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string with_all_replaced(std::string_view text, std::string_view from, std::string_view to) {
+  return fmt::format("{}", fmt::join(split(text, from), to));
+}
+
 std::string counted(uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }

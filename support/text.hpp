@@ -30,6 +30,13 @@ constexpr bool holds(std::string_view set, char32_t character) {
   return character < 0x80 && set.find(static_cast<char>(character)) != std::string_view::npos;
 }
 
+constexpr bool has_utf16_mark(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+constexpr std::string_view without_byte_order_mark(std::string_view bytes) {
+  return bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 void append_wide(std::string& bytes, char32_t character);
 inline void append(std::string& bytes, char32_t character) {
   if (character < 0x80) {
@@ -78,6 +85,7 @@ inline std::optional<std::string_view> line_at(std::span<const std::string_view>
   return lines[number - 1];
 }
 std::string join(std::span<const std::string> parts, std::string_view separator);
+std::string with_all_replaced(std::string_view text, std::string_view from, std::string_view to);
 // "1 case", "2 cases".
 std::string counted(uint64_t number, std::string_view noun);
 

@@ -14,7 +14,7 @@ using AskedRow = std::array<std::string, 5>;
 // malformed.
 Node parse_as_meant(const std::string& pattern, const Catalog& catalog) {
   Node wide = parse(pattern, catalog.wide_notation());
-  const bool malformed = any_node(wide, [](const Node& node) { return node.is(Construct::kRaw); });
+  const bool malformed = has_construct(wide, Construct::kRaw);
   return malformed ? parse(pattern, catalog.notation()) : wide;
 }
 

@@ -143,12 +143,12 @@ std::string exported_text(Project& project) {
 
 // Ignores line ends and a byte order mark, which a checkout or an editor may have changed.
 bool reads_as(const Path& file, std::string_view text) {
-  const auto plain = [](std::string content) {
-    if (content.starts_with(kByteOrderMark)) content.erase(0, kByteOrderMark.size());
+  const auto plain = [](std::string_view bytes) {
+    std::string content(without_byte_order_mark(bytes));
     std::erase(content, '\r');
     return content.erase(content.find_last_not_of('\n') + 1);
   };
-  return std::filesystem::exists(file) && plain(read_file(file)) == plain(std::string(text));
+  return std::filesystem::exists(file) && plain(read_file(file)) == plain(text);
 }
 
 bool is_earlier_export(const Project& project, std::string_view content) {

@@ -18,6 +18,11 @@ struct EntrySide {
   std::string name;
   std::string versions{};  // a range; empty for all
   Build build{};  // the build that gave the recorded answers; `version` is empty if unrecorded
+
+  // Whether the other is the same engine, at a version in this one's range.
+  [[nodiscard]] bool takes_in(const EntrySide& now) const {
+    return name == now.name && in_range(now.build.version, versions).value_or(false);
+  }
 };
 
 struct Entry {

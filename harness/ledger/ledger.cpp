@@ -26,11 +26,6 @@ void require_same_rules(const Entry& entry, const EntrySide& recorded, const Bui
       entry.place(), recorded.name, change);
 }
 
-bool fits(const EntrySide& recorded, const EntrySide& now) {
-  return recorded.name == now.name &&
-         in_range(now.build.version, recorded.versions).value_or(false);
-}
-
 std::string what_moved(const Entry& entry, const Evidence& then, const Evidence& now) {
   Strings moves;
   if (!is_as_recorded(then.engine_answer, now.engine_answer))
@@ -76,7 +71,7 @@ std::vector<Entry> entries_for(const std::vector<Entry>& ledger, const EntrySide
                                const EntrySide& reference) {
   std::vector<Entry> entries;
   for (const Entry& entry : ledger) {
-    if (!fits(entry.engine, engine) || !fits(entry.reference, reference)) continue;
+    if (!entry.engine.takes_in(engine) || !entry.reference.takes_in(reference)) continue;
     require_same_rules(entry, entry.engine, engine.build);
     require_same_rules(entry, entry.reference, reference.build);
     entries.push_back(entry);

@@ -10,10 +10,6 @@ void update_blame(TomlEditor& editor, const toml::table& table, const Evidence& 
     editor.set(table, "spec_answer", toml_string(now.spec_answer));
 }
 
-bool takes_in(const EntrySide& recorded, const EntrySide& now) {
-  return in_range(now.build.version, recorded.versions).value_or(false);
-}
-
 }  // namespace
 
 LedgerWriter::LedgerWriter(Path folder) : folder_(std::move(folder)), lock_(lock_folder(folder_)) {
@@ -44,7 +40,7 @@ LedgerWriter::Found LedgerWriter::find(const Entry& like, const Test& test) {
 
 LedgerWriter::Found LedgerWriter::find_in_range(const Entry& like) {
   return find(like, [&](const Entry& other) {
-    return takes_in(other.engine, like.engine) && takes_in(other.reference, like.reference);
+    return other.engine.takes_in(like.engine) && other.reference.takes_in(like.reference);
   });
 }
 

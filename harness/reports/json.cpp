@@ -297,10 +297,9 @@ void from_json(const Json& json, Tally& tally) {
   for (const Json& row : json.value("sizes", Json::array()))
     tally.sizes[row.at("size")] = {row.at("run"), row.at("patterns")};
   for (const auto& [construct, row] : json.at("constructs").items()) {
-    const auto* info = std::ranges::find(kConstructs, construct, &ConstructInfo::name);
-    if (info != kConstructs.end())
-      tally.constructs[index(info->construct)] = {row.at("generated"), row.at("compiled"),
-                                                  row.at("matched")};
+    if (const auto known = construct_named(construct))
+      tally.constructs[index(*known)] = {row.at("generated"), row.at("compiled"),
+                                         row.at("matched")};
   }
 }
 

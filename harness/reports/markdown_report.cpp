@@ -39,7 +39,7 @@ std::string finding_section(const Report& report, const SuiteReport& suite,
                                  markdown_code(finding.id), name(finding.form().evidence.kind),
                                  counted(finding.hits(), "hit"), markdown_block(details));
   if (!finding.replay.empty()) text += markdown_block(finding.replay + "\n", "sh");
-  if (finding.entry.empty() && !is_abbreviated(finding.form().evidence.stored))
+  if (has_entry_to_paste(finding))
     text += markdown_block(write_entry(entry_for(report, suite, finding), kCasesShown), "toml");
   return text;
 }

@@ -11,7 +11,7 @@ constexpr double kPlotBottom = 150;
 constexpr double kPlotHeight = 130;
 
 // How many generated cases it took to find each new cause, sorted. A fixed source counts as 1.
-std::vector<uint64_t> first_sightings(const SuiteReport& suite) {
+std::vector<uint64_t> cases_to_find(const SuiteReport& suite) {
   std::vector<uint64_t> firsts;
   for (const Finding& finding : suite.findings) {
     if (!finding.entry.empty()) continue;
@@ -30,7 +30,7 @@ std::string discovery_plot(const SuiteReport& suite) {
   for (const auto& [source, counts] : suite.tally.sources)
     cases += is_drawn(source) ? counts.cases : 0;
   if (cases < 2) return "";
-  const std::vector<uint64_t> firsts = first_sightings(suite);
+  const std::vector<uint64_t> firsts = cases_to_find(suite);
   // A shard skips case numbers, so a finding's number can exceed the count of cases.
   if (!firsts.empty()) cases = std::max(cases, firsts.back());
   const size_t top = std::max<size_t>(firsts.size(), 1);

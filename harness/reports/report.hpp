@@ -97,9 +97,9 @@ Entry entry_for(const Report& report, const SuiteReport& suite, const Finding& f
 // "broke". Empty for other pairs, and where the specification does not say.
 std::string_view change_between_builds(const SuiteReport& suite, const Evidence& evidence);
 
-// Whether the case has so many steps, or copies of one token, that a count is shown in their place.
-bool is_abbreviated(const StoredCase& stored);
-
+// False if the ledger has the finding, or if its case has so many steps, or copies of one token,
+// that a count is shown in their place.
+bool has_entry_to_paste(const Finding& finding);
 // For a finding that does not fail the run.
 inline std::string why_it_passes(const Finding& finding) {
   return finding.tolerated ? "the base build gives the same answer" : finding.reason;

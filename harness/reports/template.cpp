@@ -129,10 +129,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
 
 void Template::read(const Path& file, int depth) {
   if (depth > 8) throw Error("{} includes itself", file.string());
-  std::string text = read_input(file);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  for (size_t at = text.find("\r\n"); at != std::string::npos; at = text.find("\r\n", at))
-    text.erase(at, 1);
+  std::string text = with_all_replaced(without_byte_order_mark(read_input(file)), "\r\n", "\n");
   if (!text.ends_with('\n')) text += '\n';
   Strings open;
   size_t at = 0;
@@ -204,7 +201,7 @@ std::string Template::filtered(std::string value, const Piece& piece, const Fact
     const std::string dialect = filter.substr(kRespell.size());
     if (dialect == facts.dialect->name) continue;
     const auto spelt =
-        respell(value, facts.dialect->syntax, catalog_.dialect(dialect, "9999").syntax);
+        respell(value, facts.dialect->syntax, catalog_.dialect(dialect, kNewestVersion).syntax);
     if (!spelt) throw Inexpressible("the dialect `{}` cannot write its pattern", dialect);
     value = *spelt;
   }

@@ -56,10 +56,6 @@ std::string card_text(const SuiteReport& suite, const Finding& finding, const Te
   return text;
 }
 
-bool has_entry_to_paste(const Finding& finding) {
-  return finding.entry.empty() && !is_abbreviated(finding.form().evidence.stored);
-}
-
 std::string entry_text(const Report& report, const SuiteReport& suite, const Finding& finding) {
   std::string text = "\n";
   const std::string entry = write_entry(entry_for(report, suite, finding), kCasesPrinted);

@@ -87,9 +87,10 @@ std::string_view change_between_builds(const SuiteReport& suite, const Evidence&
                                                : "";
 }
 
-bool is_abbreviated(const StoredCase& stored) {
-  return stored.earlier.size() > kStepsShown || has_counts(stored.text.content) ||
-         std::ranges::any_of(stored.patterns, has_counts);
+bool has_entry_to_paste(const Finding& finding) {
+  const StoredCase& stored = finding.form().evidence.stored;
+  return finding.entry.empty() && stored.earlier.size() <= kStepsShown &&
+         !has_counts(stored.text.content) && std::ranges::none_of(stored.patterns, has_counts);
 }
 
 std::string describe_operations(const Tally& tally) {

@@ -31,8 +31,7 @@ std::optional<TestFile> read_test_file(const Path& file) {
   const TestReader reader = reader_for(file);
   if (reader == nullptr) return std::nullopt;
   const std::string content = read_input(file);
-  std::string_view text = content;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string_view text = without_byte_order_mark(content);
   // A plain list may be called .dat too. Every AT&T test has tabs between its fields.
   if (reader == read_att_dat && !text.contains('\t')) return std::nullopt;
   return reader(text, file);

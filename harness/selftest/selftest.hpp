@@ -26,7 +26,7 @@ std::vector<CheckResult> pipeline_checks();
 // Checks that an adapter passes questions and answers on unchanged, and that its description holds.
 std::vector<CheckResult> adapter_checks(Project& project, const std::string& label);
 
-// One check for each operation that a regex engine offers.
+// One check for each operation that the engine offers.
 std::vector<CheckResult> operation_checks(Project& project, const Engine& engine);
 
 }  // namespace harness

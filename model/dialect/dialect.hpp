@@ -37,6 +37,11 @@ struct Dialect {
   Strings ignore_files;  // the names of the files whose rules it follows
   bool globs = false;    // it can be limited to the files that a glob names
 
+  // Such as "longest" for `preference`; empty if it takes none.
+  [[nodiscard]] std::string_view stance_on(const std::string& topic) const {
+    const auto found = topics.find(topic);
+    return found == topics.end() ? std::string_view() : found->second;
+  }
   // The flags that must be on with this one.
   [[nodiscard]] Strings needed_by(const std::string& flag) const {
     Strings needs = flag_needs.contains(flag) ? flag_needs.at(flag) : Strings();

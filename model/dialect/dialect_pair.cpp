@@ -11,17 +11,14 @@
 namespace harness {
 namespace {
 
-// A dialect's value for a topic, such as "longest" for `preference`, or "". A flag's name is a
-// topic too: "always" if the flag is always on.
-std::string stance(const Dialect& dialect, const std::string& topic, const Flags& constant) {
-  if (has(dialect.always, topic) || constant.has(topic)) return "always";
-  const auto found = dialect.topics.find(topic);
-  return found == dialect.topics.end() ? "" : found->second;
+// A flag's name is a topic too, on which the stance is "always" if the flag is always on.
+std::string_view stance(const Dialect& dialect, const std::string& topic, const Flags& constant) {
+  return has(dialect.always, topic) || constant.has(topic) ? "always" : dialect.stance_on(topic);
 }
 
 bool applies(const Rule& rule, const DialectPair& dialects) {
-  const std::string ours = stance(dialects.engine, rule.topic, dialects.constant);
-  const std::string theirs = stance(dialects.reference, rule.topic, dialects.constant);
+  const std::string_view ours = stance(dialects.engine, rule.topic, dialects.constant);
+  const std::string_view theirs = stance(dialects.reference, rule.topic, dialects.constant);
   const bool named = rule.stances.empty() || has(rule.stances, ours) || has(rule.stances, theirs);
   return named && (ours != theirs || (dialects.self && rule.self && !ours.empty()));
 }
@@ -179,8 +176,7 @@ DialectPair::DialectPair(Dialect engine_dialect, Dialect reference_dialect,
 bool DialectPair::admits(const Node& pattern, bool across_lines) const {
   if (!admits_node(*this, pattern, false, across_lines)) return false;
   return same_dialect || !any_node(pattern, [&](const Node& node) {
-           return (node.refers_by_name() || node.refers_by_number()) &&
-                  target(pattern, node) == nullptr;
+           return node.refers_to_group() && target(pattern, node) == nullptr;
          });
 }
 

@@ -22,9 +22,7 @@ void add_group(Query& query, const DialectPair& dialects, const Draw& draw, bool
   using enum Construct;
   Node& root = query.patterns.front();
   // Beside raw text, a new bracket might be read as something else.
-  if (!dialects.has(named ? kNamedCapture : kCapture) ||
-      any_node(root, [](const Node& node) { return node.is(kRaw); }))
-    return;
+  if (!dialects.has(named ? kNamedCapture : kCapture) || has_construct(root, kRaw)) return;
   Node* place = &root;
   while ((place->is(Shape::kList) || place->is(Shape::kRepeat) || place->is(Shape::kGroup)) &&
          !place->empty() && draw(4) > 0)

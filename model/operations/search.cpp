@@ -34,15 +34,14 @@ bool admits_spans(const Query& query, const DialectPair& dialects) {
            (query.flags.has(kColumn) || query.flags.has(kOnlyMatching)));
 }
 
-void generate_count(Case& drawn, const DialectPair& /*dialects*/, const Draw& /*draw*/) {
-  Flags& flags = drawn.query.flags;
-  if (!flags.has(kFilesWithMatches) || !flags.has(kFilesWithoutMatch)) return;
-  flags.remove(kFilesWithMatches);
-  flags.remove(kFilesWithoutMatch);
-}
-
 bool admits_count(const Query& query, const DialectPair& /*dialects*/) {
   return !query.flags.has(kFilesWithMatches) || !query.flags.has(kFilesWithoutMatch);
+}
+
+void generate_count(Case& drawn, const DialectPair& dialects, const Draw& /*draw*/) {
+  if (admits_count(drawn.query, dialects)) return;
+  drawn.query.flags.remove(kFilesWithMatches);
+  drawn.query.flags.remove(kFilesWithoutMatch);
 }
 
 std::optional<Kind> compare_printed(const Answer& engine, const Answer& reference,

@@ -55,7 +55,7 @@ bool in_positive(const Node& set, char32_t character) {
 
 bool contains(const Node& set, char32_t character) {
   return class_holds(set, [&](const Node& member) {
-    return in_positive(member, character) == (positive(member.construct) == member.construct);
+    return in_positive(member, character) == (!is_negated(member.construct));
   });
 }
 

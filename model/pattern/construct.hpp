@@ -144,6 +144,13 @@ constexpr size_t index(Construct construct) { return static_cast<size_t>(constru
 constexpr std::string_view name(Construct construct) { return kConstructs[index(construct)].name; }
 constexpr Shape shape(Construct construct) { return kConstructs[index(construct)].shape; }
 
+constexpr std::optional<Construct> construct_named(std::string_view construct_name) {
+  for (const ConstructInfo& info : kConstructs) {
+    if (info.name == construct_name) return info.construct;
+  }
+  return std::nullopt;
+}
+
 // Whether it may also stand between the brackets of a class.
 constexpr bool fits_in_class(Construct construct) {
   return shape(construct) == Shape::kCharacter || shape(construct) == Shape::kMember ||
@@ -170,6 +177,8 @@ constexpr Construct positive(Construct construct) {
     default: return construct;
   }
 }
+
+constexpr bool is_negated(Construct construct) { return positive(construct) != construct; }
 
 inline constexpr std::array<std::string_view, 12> kPosixClasses{
     "alpha", "digit", "upper", "lower", "space", "punct",

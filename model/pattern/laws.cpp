@@ -65,8 +65,7 @@ bool character_as_class(Node& node, const Site& site) {
 }
 
 bool complement_as_class(Node& node, const Site& site) {
-  if (!node.is(Shape::kSet) || positive(node.construct) == node.construct || site.folding)
-    return false;
+  if (!node.is(Shape::kSet) || !is_negated(node.construct) || site.folding) return false;
   node.construct = positive(node.construct);
   node.spelling = 0;
   return become(node, make(kNotClass, node));
@@ -102,7 +101,7 @@ bool assertion_as_lookahead(Node& node, const Site& /*site*/) {
 
 bool double_negation(Node& node, const Site& /*site*/) {
   if (!node.is(Shape::kLook) || holds_group(node)) return false;
-  const bool negative = positive(node.construct) != node.construct;
+  const bool negative = is_negated(node.construct);
   const bool ahead = positive(node.construct) == kLookahead;
   node.construct = negative ? positive(node.construct) : ahead ? kNotLookahead : kNotLookbehind;
   node.spelling = 0;
@@ -196,7 +195,7 @@ bool swap_greed(Node& node, const Site& site) {
   return true;
 }
 
-// The laws that change the least come first, since triage takes the first that avoids a cause.
+// The laws that change the least come first, since the shrinker prefers an earlier one.
 constexpr std::array kLaws{
     Law{"complement-as-class", Keeps::kCaptures, complement_as_class},
     Law{"class-as-branches", Keeps::kCaptures, class_as_branches},
@@ -283,7 +282,7 @@ bool rewrite(Query& query, std::string_view law, const DialectPair& dialects) {
   if (query.flags.has("fixed") || query.flags.has("ungreedy") || !query.native.empty())
     return false;
   // Under `across-lines`, a match's end decides which lines are reported, so a law must keep it.
-  if (chosen.keeps == Keeps::kStart && query.flags.has("across-lines")) return false;
+  if (chosen.keeps == Keeps::kStart && query.flags.has(kAcrossLinesFlag)) return false;
   for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
     if (side->broken_laws.contains(std::string(law))) return false;
   }

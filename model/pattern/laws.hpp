@@ -1,5 +1,5 @@
 // Rewrites that keep a pattern's meaning. They give an engine with no peer something to be compared
-// with, and give triage a way to step around a known cause without changing the right answer.
+// with.
 #pragma once
 
 #include <span>

@@ -16,9 +16,7 @@ Width list_width(const Node& list) {
   Width total{sequence ? 0 : kUnbounded, 0};
   for (const Node& child : list.children) {
     const Width part = width(child);
-    total = sequence ? Width{saturate(uint64_t{total.least} + part.least),
-                             saturate(uint64_t{total.most} + part.most)}
-                     : Width{std::min(total.least, part.least), std::max(total.most, part.most)};
+    total = sequence ? total.then(part) : total.either(part);
   }
   return total;
 }
@@ -28,8 +26,7 @@ Width class_width(const Node& set) {
   Width total{1, 1};
   walk(set, [&](const Node& part) {
     if (!part.is(Construct::kClassString)) return;
-    const Width strings = list_width(part);
-    total = {std::min(total.least, strings.least), std::max(total.most, strings.most)};
+    total = total.either(list_width(part));
   });
   return total;
 }
@@ -114,6 +111,18 @@ Node repeat(Construct kind, Node body, uint32_t least, uint32_t most) {
   return node;
 }
 
+Width Width::then(Width next) const {
+  return {saturate(uint64_t{least} + next.least), saturate(uint64_t{most} + next.most)};
+}
+
+Width Width::either(Width other) const {
+  return {std::min(least, other.least), std::max(most, other.most)};
+}
+
+Width Width::times(uint32_t fewest, uint32_t limit) const {
+  return {saturate(uint64_t{least} * fewest), saturate(uint64_t{most} * limit)};
+}
+
 Width width(const Node& node) {
   using enum Construct;
   switch (node.shape()) {
@@ -134,11 +143,7 @@ Width width(const Node& node) {
       const Width body = width(node.body());
       return {node.body().is(kAlternation) && !node.is(kDefine) ? body.least : 0, body.most};
     }
-    case Shape::kRepeat: {
-      const Width body = width(node.body());
-      return {saturate(uint64_t{body.least} * node.value),
-              saturate(uint64_t{body.most} * node.limit)};
-    }
+    case Shape::kRepeat: return width(node.body()).times(node.value, node.limit);
   }
   return {};
 }

@@ -41,6 +41,7 @@ struct Node {
     return is(Construct::kNamedBackreference) || is(Construct::kNamedCall) ||
            is(Construct::kIfName);
   }
+  [[nodiscard]] bool refers_to_group() const { return refers_by_number() || refers_by_name(); }
   [[nodiscard]] bool calls() const {
     return is(Construct::kCall) || is(Construct::kNamedCall) || is(Construct::kRecursion);
   }
@@ -52,6 +53,12 @@ struct Node {
     return spelling != kShortCount || value > 1 ||
            (limit != kUnbounded && (limit != 1 || value != 0));
   }
+  // Whether a repeat is written with no lower bound, as `{,2}`.
+  [[nodiscard]] bool has_open_count() const {
+    return spelling == kOpenCount && value == 0 && limit != kUnbounded;
+  }
+  // The larger of a repeat's two counts, or the only one if it is endless.
+  [[nodiscard]] uint32_t largest_count() const { return limit == kUnbounded ? value : limit; }
   [[nodiscard]] const Node& body() const { return children.front(); }
   Node& body() { return children.front(); }
 };
@@ -84,10 +91,19 @@ bool any_node(const Node& node, const Test& test) {
                            node.children, [&](const Node& child) { return any_node(child, test); });
 }
 
+inline bool has_construct(const Node& root, Construct construct) {
+  return any_node(root, [construct](const Node& node) { return node.is(construct); });
+}
+
 // How many characters a match can span. References and unknown constructs can span any number.
 struct Width {
   uint32_t least = 0;
   uint32_t most = 0;
+
+  // Of this and then another, of this or another, and of this so many times over.
+  [[nodiscard]] Width then(Width next) const;
+  [[nodiscard]] Width either(Width other) const;
+  [[nodiscard]] Width times(uint32_t fewest, uint32_t limit) const;
 };
 Width width(const Node& node);
 

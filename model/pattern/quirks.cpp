@@ -79,7 +79,7 @@ uint64_t copies_in(const Node& node) {
   uint64_t most = 1;
   for (const Node& child : node.children) most = std::max(most, copies_in(child));
   if (!node.is(Shape::kRepeat)) return most;
-  const uint64_t count = std::max(1U, node.limit == kUnbounded ? node.value : node.limit);
+  const uint64_t count = std::max(1U, node.largest_count());
   return std::min<uint64_t>(most * count, kUnbounded);
 }
 
@@ -164,9 +164,7 @@ bool range_around_letters(const Node& node, const Node& /*root*/) {
 // Only a negated set inside it can leave a negated class empty, as in `[^\s\S]`. That is judged by
 // one or more characters of each category and script that is generated.
 bool empty_class(const Node& node, const Node& /*root*/) {
-  const auto negated = [](const Node& member) {
-    return positive(member.construct) != member.construct;
-  };
+  const auto negated = [](const Node& member) { return is_negated(member.construct); };
   if (!node.is(kNotClass) || std::ranges::none_of(node.children, negated)) return false;
   for (char32_t character = 0; character < 0x100; ++character) {
     if (contains(node, character)) return false;

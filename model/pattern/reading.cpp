@@ -9,11 +9,9 @@ using enum Construct;
 
 size_t sides_taking(const DialectPair& dialects, const std::string& topic,
                     std::string_view stance) {
-  return static_cast<size_t>(std::ranges::count_if(
-      std::array{&dialects.engine, &dialects.reference}, [&](const Dialect* side) {
-        const auto found = side->topics.find(topic);
-        return found != side->topics.end() && found->second == stance;
-      }));
+  return static_cast<size_t>(
+      std::ranges::count_if(std::array{&dialects.engine, &dialects.reference},
+                            [&](const Dialect* side) { return side->stance_on(topic) == stance; }));
 }
 
 }  // namespace
@@ -50,7 +48,7 @@ bool is_misread(const Node& node, const DialectPair& dialects) {
       has_quirk(node, "assertion as operand"))
     return true;
   if (!node.is_counted()) return false;
-  const bool open = node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded;
+  const bool open = node.has_open_count();
   const bool lazy_exact =
       node.is(kLazyRepeat) && node.value == node.limit && node.spelling == kShortCount;
   return (open && sides_taking(dialects, "open-count", "yes") < 2) ||

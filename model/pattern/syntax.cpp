@@ -163,10 +163,7 @@ std::optional<Spelling> Spelling::from(std::string_view text) {
 }
 
 std::string template_of(const Spelling& spelling) {
-  const auto doubled = [](const std::string& text) {
-    const auto parts = split(text, "%");
-    return join(Strings(parts.begin(), parts.end()), "%%");
-  };
+  const auto doubled = [](const std::string& text) { return with_all_replaced(text, "%", "%%"); };
   const auto* slot = std::ranges::find_if(
       kSlots, [&](const auto& entry) { return entry.second == spelling.slot; });
   return doubled(spelling.prefix) + std::string(slot == kSlots.end() ? "" : slot->first) +

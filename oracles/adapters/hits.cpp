@@ -28,18 +28,6 @@ std::optional<std::string_view> in_binary_notice(const CommandLine& format, std:
   return line.substr(notice[0].size(), line.size() - notice[0].size() - notice[1].size());
 }
 
-int64_t in_bytes(std::string_view line, int64_t count, std::string_view unit) {
-  if (unit == "bytes") return count;
-  // A mark that is stripped is not counted.
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  std::string_view rest = line;
-  while (count > 0 && !rest.empty()) {
-    const char32_t character = take_character(rest);
-    count -= unit == "utf-16" && character > 0xffff && !is_stray(character) ? 2 : 1;
-  }
-  return std::ssize(line) - std::ssize(rest) + count;
-}
-
 std::vector<std::string_view> files_skipped(const Engine& engine, std::span<const Text> texts) {
   std::vector<std::string_view> reasons;
   for (const Text& text : texts) reasons.push_back(why_skipped(engine.description, text));
@@ -125,16 +113,9 @@ bool HitReader::read_line(std::string_view line) {
   return read_record(line);
 }
 
-bool HitReader::is_past_the_end(std::string_view path, uint64_t line) {
-  const Text* text = hits_.text_for(path);
-  if (std::exchange(counted_, text) != text) lines_ = lines_of(text->content).size();
-  return !text->content.empty() && line > lines_;
-}
-
-void HitReader::check_hit(std::string_view path, uint64_t line, std::string_view printed) {
-  const Text* text = hits_.text_for(path);
-  const std::string_view content = text->content;
-  Progress& progress = progress_.try_emplace(text, 0, content).first->second;
+void HitReader::check_hit(const Text& text, uint64_t line, std::string_view printed,
+                          Progress& progress) const {
+  const std::string_view content = text.content;
   const auto fail = [&](const char* type, const std::string& message) {
     if (!progress.fault && !has(format_.unchecked, type))
       progress.fault.emplace(Reason::kInvalid, type, message);
@@ -146,14 +127,13 @@ void HitReader::check_hit(std::string_view path, uint64_t line, std::string_view
                                                              line, progress.line));
   }
   std::optional<std::string_view> written;
-  for (; progress.line < line && !progress.rest.empty(); ++progress.line) {
+  progress.line = line;
+  for (; progress.passed < line && !progress.rest.empty(); ++progress.passed) {
     written = progress.rest.substr(0, progress.rest.find('\n'));
     progress.rest.remove_prefix(std::min(written->size() + 1, progress.rest.size()));
   }
   // A line that the file lacks is a wrong answer already, and UTF-16 may have been decoded.
-  if (std::exchange(progress.line, line) != line || content.starts_with("\xff\xfe") ||
-      content.starts_with("\xfe\xff"))
-    return;
+  if (progress.passed != line || has_utf16_mark(content)) return;
   // After a last line with no line feed, the record of a file that is not ours may follow at once.
   if (progress.rest.empty() && !content.ends_with('\n') && format_.separator[0] != '\0')
     printed = printed.substr(0, written->size());
@@ -189,11 +169,13 @@ bool HitReader::read_record(std::string_view record) {
   }
   if (hit) {
     hits_.add(hit->first, hit->second);
-    check_hit(hit->first, hit->second, printed);
+    const Text& file = *hits_.text_for(hit->first);
+    Progress& progress = progress_.try_emplace(&file, file.content).first->second;
+    check_hit(file, hit->second, printed, progress);
     // After a hit on the empty "line" past the last line feed, the next record may follow at once.
     if (const size_t text = record.find(separator, hit->first.size() + separator.size());
-        separator[0] != '\0' && text != std::string_view::npos &&
-        is_past_the_end(hit->first, hit->second))
+        separator[0] != '\0' && text != std::string_view::npos && !file.content.empty() &&
+        hit->second > progress.passed)
       read_record(record.substr(text + separator.size()));
     return true;
   }

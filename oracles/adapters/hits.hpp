@@ -20,8 +20,10 @@ void leave_out(std::span<const std::string_view> reasons, Reply& reply);
 std::string_view without_marks(std::string_view line);
 // The file that the line names, if it is the tool's notice of a match in a binary file.
 std::optional<std::string_view> in_binary_notice(const CommandLine& format, std::string_view line);
-// How many bytes of the line so many "bytes", "characters" or "utf-16" units are.
-int64_t in_bytes(std::string_view line, int64_t count, std::string_view unit);
+// For the columns that a tool gives in a line. They do not count a byte order mark.
+inline Ruler column_ruler(std::string_view line, const CommandLine& format) {
+  return {without_byte_order_mark(line), format.column_unit, false};
+}
 
 // What a tool's output shows besides its answers.
 struct Outcome {
@@ -65,22 +67,20 @@ class HitReader {
  private:
   bool read_line(std::string_view line);
   bool read_record(std::string_view record);
-  bool is_past_the_end(std::string_view path, uint64_t line);
-
-  void check_hit(std::string_view path, uint64_t line, std::string_view printed);
 
   // How far the output has got in one file.
   struct Progress {
-    uint64_t line = 0;
-    std::string_view rest;  // the content after that line
+    std::string_view rest;  // the content that no hit has reached
+    uint64_t passed = 0;    // the lines before that
+    uint64_t line = 0;      // the highest that was printed, which the file may lack
     std::optional<Answer> fault{};
   };
+  void check_hit(const Text& text, uint64_t line, std::string_view printed,
+                 Progress& progress) const;
 
   const CommandLine& format_;
   Hits& hits_;
   Outcome outcome_;
-  const Text* counted_ = nullptr;
-  size_t lines_ = 0;  // how many lines `counted_` has
   std::map<const Text*, Progress> progress_;
 };
 

@@ -3,10 +3,6 @@
 namespace harness {
 namespace {
 
-bool has_text(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 // Trims a phrase's punctuation, which the engine may add to an echo: "bad pattern (Sanitizer: ...".
 std::string_view without_punctuation(std::string_view phrase) {
   constexpr std::string_view kPunctuation = " \n:=[]'\"`";
@@ -16,11 +12,11 @@ std::string_view without_punctuation(std::string_view phrase) {
 }
 
 bool says_phrase(std::string_view message, std::string_view phrase, const Request& request) {
-  if (!has_text(message, phrase)) return false;
+  if (!message.contains(phrase)) return false;
   const std::string_view words = without_punctuation(phrase);
   std::string own(message);
   const auto blank_out = [&](std::string_view echo) {
-    if (!has_text(echo, words)) return;
+    if (!echo.contains(words)) return;
     for (size_t at = message.find(echo); at != std::string_view::npos;
          at = message.find(echo, at + 1))
       own.replace(at, echo.size(), echo.size(), '\0');
@@ -30,19 +26,19 @@ bool says_phrase(std::string_view message, std::string_view phrase, const Reques
   query.insert(query.end(), question.query.globs.begin(), question.query.globs.end());
   query.push_back(question.query.native);
   for (const std::string& text : query) {
-    if (has_text(text, words) && !has_text(message, text)) return false;
+    if (text.contains(words) && !message.contains(text)) return false;
     blank_out(text);
   }
   for (const Text& text : question.texts()) {
     blank_out(text.name);
-    if (!has_text(text.content, words)) continue;
+    if (!text.content.contains(words)) continue;
     // A corpus may hold the engine's own source or logs, so a line that is no more than the phrase
     // is not taken for an echo.
     for (const std::string_view line : split(text.content, "\n")) {
       if (question.corpus == nullptr || without_punctuation(line) != words) blank_out(line);
     }
   }
-  return has_text(own, phrase);
+  return own.contains(phrase);
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ Catalog::Catalog(Path home) : home_(std::move(home)) {
   if (dialects_.empty())
     throw Error("{} has no engines/ folder: the program cannot be moved without it",
                 home_.string());
-  notation_ = dialect("pcre2", "9999").syntax;
+  notation_ = dialect("pcre2", kNewestVersion).syntax;
   built_in_dialects_ = dialect_names();
 }
 

@@ -15,6 +15,9 @@ namespace harness {
 // The folder of the running program, which also holds its engines, plugins, probes and seeds.
 Path program_home();
 
+// As a version, this gives a dialect as its latest release has it.
+constexpr const char* kNewestVersion = "9999";
+
 class Catalog {
  public:
   explicit Catalog(Path home);

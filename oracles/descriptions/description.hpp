@@ -12,6 +12,7 @@
 #include "oracles/adapters/file_filter.hpp"
 #include "support/placeholders.hpp"
 #include "support/process.hpp"
+#include "support/units.hpp"
 
 namespace harness {
 
@@ -20,8 +21,8 @@ namespace spec {
 class Specification;
 }
 
-// How to run a search tool. A server or search probe uses only three of these fields: `version`,
-// `index` and `refusal_messages`.
+// How to run a search tool. A server or search probe uses only `version`, `index`,
+// `refusal_messages` and `column_unit`.
 struct CommandLine {
   Strings version;                  // arguments that print the tool's version
   Strings pattern = {"{pattern}"};  // arguments for each pattern
@@ -36,7 +37,7 @@ struct CommandLine {
   uint64_t refusal_status = 0;  // its exit status on a bad pattern, if that looks like a crash
   Strings unchecked;  // of "text", "order" and "status", what its output need not get right
   Strings files;      // the arguments of the operation `files`, in place of the command's own
-  std::string column_unit = "bytes";
+  Unit column_unit = Unit::kBytes;
   uint64_t first_column = 1;
   bool prints_lengths = false;                  // of matches, in place of their text
   std::string stdin_name = "(standard input)";  // what it prints in place of a file's name

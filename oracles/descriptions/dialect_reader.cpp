@@ -4,11 +4,6 @@
 namespace harness {
 namespace {
 
-const ConstructInfo* find_construct(std::string_view construct_name) {
-  const auto* found = std::ranges::find(kConstructs, construct_name, &ConstructInfo::name);
-  return found == kConstructs.end() ? nullptr : found;
-}
-
 Strings construct_names() {
   Strings names;
   for (const ConstructInfo& info : kConstructs) names.emplace_back(info.name);
@@ -17,17 +12,17 @@ Strings construct_names() {
 
 void read_constructs(Fields& table, Syntax& syntax) {
   for (const std::string& key : table.keys()) {
-    const ConstructInfo* info = find_construct(key);
-    if (info == nullptr)
+    const auto construct = construct_named(key);
+    if (!construct)
       throw table.error(
           key, fmt::format("there is no construct `{}`; {}", key, suggest(key, construct_names())));
     Strings templates;
     table.read(key, templates);
-    auto& spellings = syntax.spellings[index(info->construct)];
+    auto& spellings = syntax.spellings[index(*construct)];
     spellings.clear();
     for (const std::string& text : templates) {
       auto spelling = Spelling::from(text);
-      if (!spelling || (spelling->prefix.empty() && info->construct != Construct::kRepeat)) {
+      if (!spelling || (spelling->prefix.empty() && *construct != Construct::kRepeat)) {
         throw table.error(
             key,
             fmt::format("`{}` is not a spelling: it needs some text, then at most one known %slot",
@@ -112,9 +107,7 @@ void read_sets(Fields& fields, std::string_view key, const Syntax& notation,
           key, fmt::format("there is no set `{}`; {}", set_name, suggest(set_name, names)));
     const Node& set = sets[set_name] = parse(text, notation);
     // The notation is still empty while PCRE's own description is first read.
-    const bool understood = set.is(Shape::kClass) && !any_node(set, [](const Node& node) {
-                              return node.is(Construct::kRaw);
-                            });
+    const bool understood = set.is(Shape::kClass) && !has_construct(set, Construct::kRaw);
     if (!understood && notation.has(Construct::kClass)) {
       throw fields.error(
           key,
@@ -135,8 +128,8 @@ void read_without(Fields& fields, Dialect& dialect) {
   Strings removed;
   fields.read("without", removed);
   for (const std::string& word : removed) {
-    if (const ConstructInfo* info = find_construct(word)) {
-      dialect.syntax.spellings[index(info->construct)].clear();
+    if (const auto construct = construct_named(word)) {
+      dialect.syntax.spellings[index(*construct)].clear();
       continue;
     }
     const size_t count = std::erase(dialect.flags, word) + std::erase(dialect.always, word) +

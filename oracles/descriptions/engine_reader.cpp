@@ -44,7 +44,8 @@ void read_command_line(Fields& fields, const Path& folder, CommandLine& line, Di
     if (dialect.ignore_files.empty()) dialect.ignore_files = {".gitignore"};
     dialect.offer(std::string(kFiles.name));
   }
-  fields.read_choice("column_unit", {"bytes", "characters", "utf-16"}, line.column_unit);
+  if (std::string unit; fields.read_choice("column_unit", kUnitNames, unit))
+    line.column_unit = unit_named(unit);
   fields.read("first_column", line.first_column);
   fields.read("prints_lengths", line.prints_lengths);
   fields.read("stdin_name", line.stdin_name);

@@ -135,9 +135,6 @@ class DepartureFinder {
   }
 
   void topics() {
-    const auto stance_of = [](const Dialect& dialect, const std::string& topic) {
-      return dialect.topics.contains(topic) ? dialect.topics.at(topic) : "";
-    };
     const auto trial_of = [&](const std::string& topic, const std::string& stance) {
       return std::ranges::find_if(found_.stances, [&](const DetectedDialect::Stance& tried) {
         return tried.topic == topic && tried.stance == stance;
@@ -146,8 +143,8 @@ class DepartureFinder {
     Flags names;
     for (const DetectedDialect::Stance& tried : found_.stances) names.add(tried.topic);
     for (const std::string& topic : names.names()) {
-      const std::string ours = stance_of(ours_, topic);
-      const std::string theirs = stance_of(known_, topic);
+      const std::string ours(ours_.stance_on(topic));
+      const std::string theirs(known_.stance_on(topic));
       auto tried = trial_of(topic, theirs);
       if (tried != found_.stances.end() && tried->shown) continue;
       // An empty or "refused" stance has no test, so use the test of the detected stance instead.

@@ -11,7 +11,7 @@ constexpr std::array kPropertyConstructs{Construct::kProperty, Construct::kNotPr
 std::vector<Dialect> known_dialects(const Catalog& catalog, bool search) {
   std::vector<Dialect> known{catalog.dialect("pcre2")};
   for (const std::string& dialect : catalog.dialect_names()) {
-    if (Dialect found = catalog.dialect(dialect, "9999"); search || !found.search)
+    if (Dialect found = catalog.dialect(dialect, kNewestVersion); search || !found.search)
       known.push_back(std::move(found));
   }
   return known;
@@ -241,8 +241,8 @@ DetectedDialect detect_dialect(const Catalog& catalog, const Engine& engine,
   detect_escapes(tester, syntax);
   syntax.inline_flags = {{"i", "i"}};
   for (const CapabilityTests::Row& test : tests.constructs) {
-    const auto* info = std::ranges::find(kConstructs, test.key, &ConstructInfo::name);
-    if (info != kConstructs.end()) detect_construct(tester, known, info->construct, syntax);
+    if (const auto construct = construct_named(test.key))
+      detect_construct(tester, known, *construct, syntax);
   }
   detect_inline_flags(tester, tests, syntax);
   for (const CapabilityTests::Row& test : tests.properties) detect_property(tester, test, found);

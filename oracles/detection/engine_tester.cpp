@@ -112,10 +112,9 @@ std::optional<std::string> EngineTester::fault_of(Syntax syntax, Construct const
                                                   const Spelling& spelling) {
   syntax.spellings[index(construct)] = {spelling};
   // Where the longest match wins, a declared lazy repeat matches what a greedy one does.
-  const auto preference = engine_.dialect.topics.find("preference");
-  const bool is_idle =
-      construct == Construct::kLazyRepeat && engine_.dialect.syntax.has(construct) &&
-      preference != engine_.dialect.topics.end() && preference->second == "longest";
+  const bool is_idle = construct == Construct::kLazyRepeat &&
+                       engine_.dialect.syntax.has(construct) &&
+                       engine_.dialect.stance_on("preference") == "longest";
   std::optional<std::string> fault;
   for (const CapabilityTests::Row& test : tests_.constructs) {
     if (test.first_word() != name(construct)) continue;

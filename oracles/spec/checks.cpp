@@ -41,8 +41,8 @@ bool is_skipped(const Node& node, const Modes& modes, const Stances& stances) {
 
 void check_set(const Node& set, const Modes& modes, const Setting& setting) {
   const Stances& stances = setting.stances;
-  if (stances.lines == "sets-cross-them" && set.is(Shape::kSet) &&
-      positive(set.construct) != set.construct && contains(set, '\n'))
+  if (stances.lines == "sets-cross-them" && set.is(Shape::kSet) && is_negated(set.construct) &&
+      contains(set, '\n'))
     abstain("a negated set may match across lines");
   walk(set, [&](const Node& member) {
     if (is_bracket(member.construct) && (member.children.empty() || reads_as_posix_name(member)))
@@ -119,7 +119,7 @@ void check_operand(const Node& repeat, const Term& body, const Setting& setting)
 }
 
 void check_count(const Node& repeat, const Stances& stances) {
-  const uint32_t count = repeat.limit == kUnbounded ? repeat.value : repeat.limit;
+  const uint32_t count = repeat.largest_count();
   if (!stances.counts.empty() && count > to_number(stances.counts)) refuse("a count is too large");
   if (count > 32767 || (!stances.counts.empty() && has_quirk(repeat, "counts multiply past 1000")))
     abstain("a count may be over the engine's limit");

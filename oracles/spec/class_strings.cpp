@@ -24,7 +24,7 @@ Term with_class_strings(Term set, const Setting& setting) {
   const Node& root = *set.node;
   std::vector<const Node*> strings;
   walk(root, [&](const Node& node) {
-    if (positive(node.construct) != node.construct && may_hold_strings(node))
+    if (is_negated(node.construct) && may_hold_strings(node))
       refuse("a negated class may hold strings");
     if (!node.is(kClassString)) return;
     for (const Node& part : node.children) {
@@ -39,7 +39,7 @@ Term with_class_strings(Term set, const Setting& setting) {
   };
   const auto holds = [&](this const auto& in, const Node& node, const Node& string) -> bool {
     const auto& parts = node.children;
-    if (positive(node.construct) != node.construct) return false;
+    if (is_negated(node.construct)) return false;
     if (node.is(kIntersection)) return in(parts[0], string) && in(parts[1], string);
     if (node.is(kDifference)) return in(parts[0], string) && !in(parts[1], string);
     if (node.is(kSymmetricDifference)) return in(parts[0], string) != in(parts[1], string);

@@ -9,10 +9,6 @@ namespace {
 
 using enum Construct;
 
-uint32_t capped(uint64_t count) {
-  return static_cast<uint32_t>(std::min<uint64_t>(count, kUnbounded));
-}
-
 // `followed` holds the groups whose references are being measured, so that a recursion ends.
 Width measure(const Term& term, const Pattern& pattern, std::vector<uint32_t>& followed) {
   if (term.is_single()) return {1, 1};
@@ -32,12 +28,9 @@ Width measure(const Term& term, const Pattern& pattern, std::vector<uint32_t>& f
   Width total{choice ? kUnbounded : 0, 0};
   for (const Term& child : std::span(term.children).subspan(term.is(kIfLook) ? 1 : 0)) {
     const Width part = measure(child, pattern, followed);
-    total = choice ? Width{std::min(total.least, part.least), std::max(total.most, part.most)}
-                   : Width{capped(uint64_t{total.least} + part.least),
-                           capped(uint64_t{total.most} + part.most)};
+    total = choice ? total.either(part) : total.then(part);
   }
-  if (!term.is(Shape::kRepeat)) return total;
-  return {capped(uint64_t{total.least} * term.value), capped(uint64_t{total.most} * term.limit)};
+  return term.is(Shape::kRepeat) ? total.times(term.value, term.limit) : total;
 }
 
 // Whether ignoring case may let the term match several characters, as `[ß]` matches `ss`.

@@ -204,7 +204,7 @@ Matcher::Exit Matcher::atomic(const Term& term, size_t at, const Scope& scope, N
 // and a negative lookaround keeps them only when it is a condition's test.
 Matcher::Exit Matcher::look(const Term& term, size_t at, const Scope& scope, bool as_condition,
                             Next holds, Next fails) {
-  const bool negative = positive(term.construct) != term.construct;
+  const bool negative = is_negated(term.construct);
   Exit rest;
   const auto once = [&](size_t /*end*/) {
     rest = negative ? fails(at) : holds(at);

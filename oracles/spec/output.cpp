@@ -118,8 +118,7 @@ Answer answer_for_file(std::span<const Pattern> patterns, const Text& file, cons
     if (content.empty())
       abstain("the manual does not say whether a byte order mark alone is a line");
   }
-  if (flags.has("strip-bom") &&
-      (content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff")))
+  if (flags.has("strip-bom") && has_utf16_mark(content))
     abstain("a file that is stored as UTF-16 is not modelled");
   const std::vector<Selection> selected = select_lines(patterns, content, query, setting);
   if (query.operation == &kFiles)

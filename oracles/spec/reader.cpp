@@ -54,8 +54,8 @@ class Reader {
  public:
   Reader(const Node& root, const Setting& setting)
       : root_(root), setting_(setting), stances_(setting.stances) {
-    only_names_capture_ = stances_.named_groups == "stop-plain-captures" &&
-                          any_node(root, [](const Node& node) { return node.is(kNamedCapture); });
+    only_names_capture_ =
+        stances_.named_groups == "stop-plain-captures" && has_construct(root, kNamedCapture);
   }
 
   Pattern read() {
@@ -340,7 +340,7 @@ class Reader {
       term.groups = names_.at(node.text);
       if (term.groups.size() > 1 && !stances_.duplicate_names.empty())
         abstain("a reference names several groups");
-    } else if (node.refers_by_number() || node.refers_by_name()) {
+    } else if (node.refers_to_group()) {
       abstain("a reference has no group");
     }
     if (!term.is(Shape::kRepeat) && !term.groups.empty()) pattern.has_references = true;
@@ -352,8 +352,7 @@ class Reader {
     if (modes.extended && operand.is(kLiteral) && operand.value == '#')
       abstain("a comment in extended mode runs across the pattern's structure");
     item(operand, modes, terms);
-    if (node.spelling == kOpenCount && node.value == 0 && node.limit != kUnbounded &&
-        stances_.open_count != "yes")
+    if (node.has_open_count() && stances_.open_count != "yes")
       return open_count(node, modes, terms);
     // In `a *` under extended mode, the quantifier goes to the `a`.
     if (skipped && (terms.empty() || !terms.back().is_single()))

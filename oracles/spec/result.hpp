@@ -17,10 +17,12 @@ struct Abstention {
   std::string reason;
   // If the manual allows a few answers and no other, those answers.
   std::vector<Answer> allowed{};
-  // For an operation that may say yes too often, `allowed` is the exact answer and then that yes.
+  // Unless this is kNone, `allowed` holds two answers: the exact one, and then one that an engine
+  // may
+  // give in its place, as a prefilter may say yes where nothing matches.
   enum Leeway : uint8_t {
     kNone,
-    kAssumed,  // no reason was found why the yes must be given
+    kAssumed,  // the second is allowed, and no reason was found why it must be given
     kCertain,  // either answer is right
   } leeway = kNone;
 };

@@ -57,8 +57,7 @@ std::vector<Pattern> read_query(const Query& query, const Setting& setting) {
         uses(patterns.back(), Construct::kLazyRepeat))
       abstain("a lazy repeat is not modelled where the longest match is taken");
     // With 101 groups, `\101` is a reference.
-    if (patterns.back().groups >= 100 &&
-        any_node(pattern, [](const Node& node) { return node.is(Construct::kOctalEscape); }))
+    if (patterns.back().groups >= 100 && has_construct(pattern, Construct::kOctalEscape))
       abstain("an octal escape may be a reference");
   }
   return patterns;

@@ -17,14 +17,11 @@ constexpr size_t kShortestSieve = 3;
 // Whether a file cannot be packed. A byte order mark has meaning only at the start of a file, and a
 // final carriage return would become CRLF in the pack.
 bool is_loose(std::string_view content) {
-  return content.starts_with(kByteOrderMark) || content.starts_with("\xff\xfe") ||
-         content.starts_with("\xfe\xff") || content.ends_with('\r');
+  return content.starts_with(kByteOrderMark) || has_utf16_mark(content) || content.ends_with('\r');
 }
 
 bool is_as_written(const Query& query) {
-  const auto has_raw = [](const Node& pattern) {
-    return any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); });
-  };
+  const auto has_raw = [](const Node& pattern) { return has_construct(pattern, Construct::kRaw); };
   return query.globs.empty() && query.reference_patterns.empty() &&
          !query.flags.has(kFirstLineFlag) && query.law.empty() &&
          std::ranges::none_of(query.patterns, has_raw);

@@ -121,13 +121,13 @@ class PrintoutReader {
     if (records == nullptr) return true;
     if (line.ends_with('\n')) line.remove_suffix(1);
     const int64_t start = record.column.value_or(0) - static_cast<int64_t>(format_.first_column);
-    if (record.column) record.column = 1 + in_bytes(line, start, format_.column_unit);
+    const Ruler ruler = column_ruler(line, format_);
+    if (record.column) record.column = 1 + ruler.in_bytes(start);
     if (query_.flags.has(kOnlyMatching) && format_.prints_lengths) {
       const auto length = to_number(printed.substr(0, 9));
       if (!length || record.column < 1 || record.column > std::ssize(line) + 1) return false;
-      record.match =
-          line.substr(0, in_bytes(line, start + static_cast<int64_t>(*length), format_.column_unit))
-              .substr(*record.column - 1);
+      record.match = line.substr(0, ruler.in_bytes(start + static_cast<int64_t>(*length)))
+                         .substr(*record.column - 1);
       if (record.match.empty()) return true;
     } else if (query_.flags.has(kOnlyMatching)) {
       // A line end that is printed as CRLF cannot be told from a match that ends in CR.

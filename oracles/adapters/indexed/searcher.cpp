@@ -11,20 +11,20 @@ namespace {
 Answer as_printed(std::vector<Page::Mark> marks, std::string_view content, const Query& query,
                   const Engine& engine) {
   const bool strips = query.flags.has("strip-bom") || has(engine.dialect.always, "strip-bom");
-  if (strips && content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
+  if (strips) content = without_byte_order_mark(content);
   const auto lines = lines_of(content);
-  const std::string& unit = engine.description.command_line.column_unit;
   std::ranges::sort(marks);
   Printed printed;
   for (const Page::Mark& mark : marks) {
     const std::string_view line = split(line_at(lines, mark.line).value_or(""), "\n").front();
-    const int64_t start = in_bytes(line, mark.start, unit);
+    const Ruler ruler = column_ruler(line, engine.description.command_line);
+    const int64_t start = ruler.in_bytes(mark.start);
     Printed::Record record{static_cast<int64_t>(mark.line)};
     if (query.flags.has(kColumn)) record.column = start + 1;
     if (query.flags.has(kOnlyMatching)) {
       if (start < 0 || start > std::ssize(line) || mark.end < mark.start)
         return {Reason::kInvalid, "span", fmt::format("a match lies outside line {}", mark.line)};
-      record.match = line.substr(start, in_bytes(line, mark.end, unit) - start);
+      record.match = line.substr(start, ruler.in_bytes(mark.end) - start);
     }
     const bool is_first = printed.records.empty() || printed.records.back().line != record.line;
     // Line 0 is a hit on the file's name.

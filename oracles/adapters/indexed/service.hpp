@@ -1,5 +1,5 @@
 // How to talk to a search engine that keeps an index: a server over HTTP, or a search probe.
-// docs/search-engines.md describes each key.
+// docs/search-servers.md describes each key.
 #pragma once
 
 #include <map>

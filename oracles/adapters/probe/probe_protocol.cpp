@@ -93,7 +93,7 @@ BuildLine read_build_line(std::string_view line) {
     *key->second = field.substr(key->first.size() + 1);
   }
   if (build.version.empty()) throw Error("the build line needs a `version`");
-  choose("offsets", build.offsets, {"bytes", "characters", "utf-16"});
+  choose("offsets", build.offsets, kUnitNames);
   choose("tables", build.tables, {"unicode", "ascii"});
   choose("answers", build.answers, {"captures", "spans", "match"});
   if (!flags.empty()) read.flags = names_in(flags);
@@ -102,22 +102,11 @@ BuildLine read_build_line(std::string_view line) {
 }
 
 ProbeProtocol::ProbeProtocol(const Engine& engine, const Build& build)
-    : engine_(engine),
-      unit_(build.offsets == "bytes"        ? Unit::kBytes
-            : build.offsets == "characters" ? Unit::kCharacters
-                                            : Unit::kCodeUnits),
-      only_match_(build.answers == "match") {}
+    : engine_(engine), unit_(unit_named(build.offsets)), only_match_(build.answers == "match") {}
 
 bool ProbeProtocol::can_send_subject(std::string_view subject, const Query& query) const {
   return can_send(subject) || (query.flags.has(kSurrogatesFlag) &&
                                has(engine_.dialect.flags, kSurrogatesFlag) && is_wtf8(subject));
-}
-
-size_t ProbeProtocol::units_in(std::string_view text) const {
-  if (unit_ == Unit::kBytes) return text.size();
-  size_t units = 0;
-  while (!text.empty()) units += take_wtf8(text) > 0xffff && unit_ == Unit::kCodeUnits ? 2 : 1;
-  return units;
 }
 
 std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Query& query) const {
@@ -132,7 +121,7 @@ std::optional<size_t> ProbeProtocol::start_in(std::string_view subject, const Qu
       unit_ != Unit::kBytes || (utf && engine_.description.adapter != "plugin");
   if (reads_characters && splits_character(subject, query.offset, query.flags.has(kSurrogatesFlag)))
     return std::nullopt;
-  return units_in(subject.substr(0, query.offset));
+  return Ruler(subject.substr(0, query.offset), unit_, true).size();
 }
 
 std::optional<size_t> ProbeProtocol::start_of(const Case& question) const {
@@ -274,22 +263,9 @@ void ProbeProtocol::read_failure(Reason reason, std::string_view field, const Re
   answer.fail(limit ? Reason::kLimit : reason, limit ? "" : words[1], *message);
 }
 
-// Converts spans from the probe's units to bytes. An offset past the end stays past the end, and
-// one inside a surrogate pair stays inside its character.
 void ProbeProtocol::to_bytes(std::string_view subject, std::vector<Span>& spans) const {
-  if (unit_ == Unit::kBytes || is_ascii(subject)) return;
-  std::vector<int64_t> starts;
-  for (std::string_view rest = subject; !rest.empty();) {
-    starts.push_back(std::ssize(subject) - std::ssize(rest));
-    if (take_wtf8(rest) > 0xffff && unit_ == Unit::kCodeUnits) starts.push_back(starts.back() + 2);
-  }
-  const auto in_bytes = [&](int64_t place) {
-    if (place < 0) return place;
-    return place < std::ssize(starts)
-               ? starts[static_cast<size_t>(place)]
-               : std::min<int64_t>(place - std::ssize(starts), INT32_MAX) + std::ssize(subject);
-  };
-  for (Span& span : spans) span = {in_bytes(span.start), in_bytes(span.end)};
+  const Ruler ruler(subject, unit_, true);
+  for (Span& span : spans) span = {ruler.in_bytes(span.start), ruler.in_bytes(span.end)};
 }
 
 }  // namespace harness

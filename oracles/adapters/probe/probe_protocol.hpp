@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "oracles/adapters/adapter.hpp"
+#include "support/units.hpp"
 
 namespace harness {
 
@@ -25,13 +26,10 @@ class ProbeProtocol {
   void read_reply(uint64_t id, std::string_view line, const Request& request, Reply& reply) const;
 
  private:
-  enum class Unit : uint8_t { kBytes, kCharacters, kCodeUnits };
-
   [[nodiscard]] bool can_send(std::string_view text) const {
     return unit_ == Unit::kBytes || is_utf8(text);
   }
   [[nodiscard]] bool can_send_subject(std::string_view subject, const Query& query) const;
-  [[nodiscard]] size_t units_in(std::string_view text) const;
   // The query's offset in the probe's units. Nothing if the subject cannot be sent with it.
   [[nodiscard]] std::optional<size_t> start_in(std::string_view subject, const Query& query) const;
   // A request carries one start offset, in the probe's units, taken from its first sendable
