@@ -6,16 +6,11 @@
 namespace harness {
 
 int selftest_command(const Options& options) {
-  std::vector<CheckResult> checks;
-  if (options.engine.empty()) {
-    checks = quick_checks();
-    std::ranges::move(pipeline_checks(), std::back_inserter(checks));
-  } else {
-    Project project(options);
-    checks = adapter_checks(project, options.engine);
-  }
+  uint64_t checks = 0;
   uint64_t failed = 0;
-  for (const auto& [what, fault, remark] : checks) {
+  const OnCheck print = [&](const CheckResult& check) {
+    const auto& [what, fault, remark] = check;
+    ++checks;
     failed += fault.empty() ? 0 : 1;
     const std::string detail = fault + remark;
     say(fmt::format("{:4}  {}{}\n",
@@ -23,8 +18,15 @@ int selftest_command(const Options& options) {
                     : remark.empty() ? "ok"
                                      : "note",
                     what, detail.empty() ? "" : ": " + visible(detail)));
+  };
+  if (options.engine.empty()) {
+    std::ranges::for_each(quick_checks(), print);
+    pipeline_checks(print);
+  } else {
+    Project project(options);
+    adapter_checks(project, options.engine, print);
   }
-  say(fmt::format("{}, {} failed\n", counted(checks.size(), "check"), failed));
+  say(fmt::format("{}, {} failed\n", counted(checks, "check"), failed));
   return failed == 0 ? 0 : 1;
 }
 

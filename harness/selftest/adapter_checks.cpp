@@ -20,14 +20,15 @@ std::vector<Text> files_to_search() {
 
 class AdapterChecks {
  public:
-  AdapterChecks(Project& project, const Engine& engine)
+  AdapterChecks(Project& project, const Engine& engine, const OnCheck& on_check)
       : project_(project),
+        on_check_(on_check),
         engine_(engine),
         syntax_(engine.dialect.syntax),
         tests_(project.catalog()),
         tester_(tests_, engine, project.workspace()) {}
 
-  std::vector<CheckResult> run() {
+  void run() {
     if (engine_.dialect.search) {
       relaying_hits();
       flags(tests_.search_flags);
@@ -35,10 +36,9 @@ class AdapterChecks {
       relaying();
       flags(tests_.flags);
     }
-    checked_.append_range(operation_checks(project_, engine_));
+    operation_checks(project_, engine_, on_check_);
     constructs();
     undeclared();
-    return std::move(checked_);
   }
 
  private:
@@ -47,7 +47,7 @@ class AdapterChecks {
               std::string expected, std::string_view remedy) {
     const auto answer = tester_.ask(syntax_, pattern, subject);
     if (!answer || answer->is(Reason::kUnsupported)) {
-      checked_.push_back({std::move(what), "", "it cannot be asked this"});
+      on_check_({std::move(what), "", "it cannot be asked this"});
       return;
     }
     if (expected.starts_with('(') && !engine_.build.gives_captures())
@@ -59,7 +59,7 @@ class AdapterChecks {
   }
 
   void record(std::string what, bool passed, std::string fault) {
-    checked_.push_back({std::move(what), passed ? "" : std::move(fault)});
+    on_check_({std::move(what), passed ? "" : std::move(fault)});
   }
 
   void relaying() {
@@ -102,7 +102,7 @@ class AdapterChecks {
     const Reply reply = tester_.search(patterns, files_, {}, globs);
     if (std::ranges::all_of(reply,
                             [](const Answer& answer) { return answer.is(Reason::kUnsupported); }))
-      return checked_.push_back({std::move(what), "", reply.front().message});
+      return on_check_({std::move(what), "", reply.front().message});
     for (size_t i = 0; i < files_.size(); ++i) {
       const auto listed = expected.find(files_[i].name);
       Lines lines;
@@ -195,7 +195,7 @@ class AdapterChecks {
         const auto fault = tester_.fault_of(syntax_, info.construct, spelling);
         if (fault == "") ++passed;
         if (fault && !fault->empty())
-          checked_.push_back({fmt::format("the construct {}", info.name), *fault});
+          on_check_({fmt::format("the construct {}", info.name), *fault});
       }
     }
     record(counted(passed, "declared spelling"), passed > 0, "none of them works");
@@ -214,26 +214,26 @@ class AdapterChecks {
     for (const std::string& flag : found.flags) {
       if (!tester_.has_flag(flag)) extra.push_back("the flag " + flag);
     }
-    checked_.push_back(
-        {"all that it accepts is declared", "",
-         extra.empty() ? ""
-                       : fmt::format("it also has {}; `harness engines --describe {}` drafts them",
-                                     join(extra, ", "), engine_.name)});
+    on_check_({"all that it accepts is declared", "",
+               extra.empty()
+                   ? ""
+                   : fmt::format("it also has {}; `harness engines --describe {}` drafts them",
+                                 join(extra, ", "), engine_.name)});
   }
 
   Project& project_;
+  const OnCheck& on_check_;
   const Engine& engine_;
   const Syntax& syntax_;
   CapabilityTests tests_;
   EngineTester tester_;
   const std::vector<Text> files_ = files_to_search();
-  std::vector<CheckResult> checked_;
 };
 
 }  // namespace
 
-std::vector<CheckResult> adapter_checks(Project& project, const std::string& label) {
-  return AdapterChecks(project, project.engine(label)).run();
+void adapter_checks(Project& project, const std::string& label, const OnCheck& on_check) {
+  AdapterChecks(project, project.engine(label), on_check).run();
 }
 
 }  // namespace harness

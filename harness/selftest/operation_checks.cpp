@@ -76,12 +76,12 @@ const std::vector<OperationCheck>& checks_of_searches() {
 
 }  // namespace
 
-std::vector<CheckResult> operation_checks(Project& project, const Engine& engine) {
+void operation_checks(Project& project, const Engine& engine, const OnCheck& on_check) {
   const Dialect& dialect = engine.dialect;
   const Dialect notation = project.catalog().dialect("pcre2");
   Side side(engine, project.workspace());
   const DialectPair alone(dialect, dialect, {}, nullptr, {});
-  std::vector<CheckResult> checked;
+  CheckResult checked;  // rows with the same options make one check
   for (const OperationCheck& check :
        dialect.search ? checks_of_searches() : checks_of_operations()) {
     if (!std::ranges::all_of(
@@ -91,7 +91,10 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
     const std::string what =
         (operation_named(check.options[0]) != nullptr ? "the operation " : "the flag ") +
         join(check.options, ", ");
-    if (checked.empty() || checked.back().what != what) checked.push_back({what, ""});
+    if (checked.what != what) {
+      if (!checked.what.empty()) on_check(checked);
+      checked = {what};
+    }
     Case question{query_with(check.options),
                   {{check.subject, std::string(dialect.search ? kPlainFileName : "")}}};
     Query& query = question.query;
@@ -105,7 +108,7 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
     }
     const auto replacement = print(query.replacement, dialect.replacement_for(query.flags));
     if (!replacement)
-      checked.back().remark =
+      checked.remark =
           "its dialect has no `replacement` table, so no template will refer to a group";
     const bool needs_groups = check.expected.contains(")(");
     if (patterns.size() != check.patterns.size() || !replacement ||
@@ -114,13 +117,13 @@ std::vector<CheckResult> operation_checks(Project& project, const Engine& engine
     const Answer& given = side.ask(question, patterns, Patience::kLong).front();
     const std::string answer = show(given);
     if (answer != check.expected && (answer != "match" || !check.expected.starts_with('(')))
-      checked.back().fault = fmt::format(
+      checked.fault = fmt::format(
           "`{}` on {} answers {}, not {}; see docs/{}operations.md, or stop offering it",
           join(patterns, "`, `"), in_quotes(check.subject),
           given.message.empty() ? answer : answer + " (" + visible(given.message) + ")",
           check.expected, dialect.search ? "search-" : "");
   }
-  return checked;
+  if (!checked.what.empty()) on_check(checked);
 }
 
 }  // namespace harness

@@ -147,7 +147,7 @@ void require_quick_checks() {
   }
 }
 
-std::vector<CheckResult> pipeline_checks() {
+void pipeline_checks(const OnCheck& on_check) {
   const Scratch scratch;
   const auto find_and_record = [&] {
     const SuiteReport found = run_project(scratch.path(), kPlantedProject, 1);
@@ -171,8 +171,8 @@ std::vector<CheckResult> pipeline_checks() {
                                }),
            "its entry covered none of another seed's hits");
   };
-  return {attempt("a planted wrong answer is found and shrunk", find_and_record),
-          attempt("once accepted, it is known under another seed", recognise)};
+  on_check(attempt("a planted wrong answer is found and shrunk", find_and_record));
+  on_check(attempt("once accepted, it is known under another seed", recognise));
 }
 
 }  // namespace harness
