@@ -209,6 +209,16 @@ std::string describe_cause(const Finding& finding) {
     std::erase_if(features, [](const Feature& feature) {
       return feature.name == "file name" || feature.name == kFiles.name;
     });
+  // A tool that refuses an option refuses any pattern with it, so the pattern shrinks to nothing.
+  const Feature empty{"empty pattern"};
+  if (evidence.kind == (of_reference ? Kind::kAccepted : Kind::kRefused) &&
+      !evidence.stored.text.name.empty() && has(features, empty) &&
+      std::ranges::contains(features, Sort::kFlag, &Feature::sort)) {
+    std::erase(features, empty);
+    return fmt::format("The {} refuses the search when {}, even with an empty pattern.",
+                       of_reference ? "reference" : "engine",
+                       join(conditions_of(features, true), ", and "));
+  }
   const Strings conditions = conditions_of(features, is_refusal(evidence.kind));
   return fmt::format(
       "The {} {} {}.{}", of_reference ? "reference" : "engine",

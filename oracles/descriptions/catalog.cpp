@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "model/operations/search.hpp"
 #include "oracles/adapters/history/player.hpp"
 #include "oracles/adapters/indexed/service.hpp"
 #include "oracles/adapters/indexed/templates.hpp"
@@ -22,6 +23,19 @@ Path cache_folder() {
   if (const char* cache = std::getenv("XDG_CACHE_HOME")) return Path(cache) / "harness";
   const char* home = std::getenv("HOME");
   return Path(home != nullptr ? home : ".") / ".cache/harness";
+}
+
+// A dialect may list a flag that the command has no arguments for. The tool would never hear of it,
+// and would be blamed for ignoring it.
+void drop_flags_without_arguments(const CommandLine& line, Dialect& dialect) {
+  // These change only what the tool is given, or come with other keys of its description.
+  const std::array need_none{
+      kSeveralPatternsFlag, kFirstLineFlag, kNoPatterns, kStdin,        kUtf16,  kBigEndian,
+      kSpans.name,          kContext.name,  kFiles.name, kBoolean.name, kPerFile};
+  std::erase_if(dialect.flags, [&](const std::string& flag) {
+    return !line.options.contains(flag) && !line.options_off.contains(flag) &&
+           !has(need_none, flag);
+  });
 }
 
 // PATH stands for {path}, or for the program if the command has no such placeholder.
@@ -172,7 +186,10 @@ Engine Catalog::engine(const std::string& label, const std::string& version) con
     throw found.back().error("topics", fmt::format("no rule has the topic `{}`; {}", topic,
                                                    suggest(topic, topics.names())));
   }
-  if (description.adapter == "command") engine.dialect.search = true;
+  if (description.adapter == "command") {
+    engine.dialect.search = true;
+    drop_flags_without_arguments(description.command_line, engine.dialect);
+  }
   if (label != engine.name && !revision_in(label))
     override_path(label.substr(engine.name.size() + 1), description);
   engine.values = {{"home", home_}, {"cache", cache_folder()}, {"path", description.path}};

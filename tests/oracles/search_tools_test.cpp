@@ -241,5 +241,36 @@ query = [
   EXPECT_TRUE(says(folder.harness(command).errors, "set.toml:2: say in `globs`"));
 }
 
+TEST(CommandOptions, ADialectsFlagIsAskedOnlyIfItHasArguments) {
+  const Folder folder;
+  folder.write("harness.toml", R"([dialect.folding]
+extends = "grep"
+flags = ["ignore-case", "word", "several-patterns"]
+
+[engine.mine]
+adapter = "command"
+dialect = "folding"
+command = ["grep", "-rnHE", "{options}", "{patterns}", "."]
+pattern = ["-e", "{pattern}"]
+options = { word = ["-w"] }
+)");
+  const toml::table table = read_toml(folder.path() / "harness.toml");
+  Fields file(table);
+  Catalog own(catalog().home());
+  own.add(file);
+  EXPECT_EQ(own.engine("mine").dialect.flags, (Strings{"word", "several-patterns"}));
+}
+
+TEST(CommandOptions, ARefusedOneIsNamedAsTheCause) {
+  const Folder folder;
+  folder.write("harness.toml",
+               "[engine.mine]\nextends = 'grep'\noptions = { word = ['--no-such-option'] }\n");
+  const Ran ran = folder.report({"shrink", "--engine", "mine", "--reference", "grep", "--flags",
+                                 "word", "--pattern", "ab", "--subject", "ab\n"});
+  ASSERT_EQ(ran.status, 1) << ran;
+  EXPECT_EQ(ran.findings()[0]["cause"],
+            "The engine refuses the search when `word` is on, even with an empty pattern.");
+}
+
 }  // namespace
 }  // namespace harness::test
