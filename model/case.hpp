@@ -146,6 +146,13 @@ struct StoredCase {
   std::string formula{};
 
   bool operator==(const StoredCase&) const = default;
+  // What the engine, or else the reference, is given.
+  [[nodiscard]] const Strings& patterns_for(bool is_reference) const {
+    return is_reference && !reference_patterns.empty() ? reference_patterns : patterns;
+  }
+  [[nodiscard]] const std::string& replacement_for(bool is_reference) const {
+    return is_reference && !reference_replacement.empty() ? reference_replacement : replacement;
+  }
   // A key that identifies the case: its query and its text.
   [[nodiscard]] std::string key() const;
   // A key that identifies the query alone, without its text.

@@ -126,10 +126,7 @@ std::string exported_text(Project& project) {
   for (const Exported& one : chosen) {
     try {
       const Engine side = side_of(catalog, one, false);
-      text +=
-          layout
-              ? layout->render({one.entry, side, one.entry.cases.front().evidence.stored.patterns})
-              : shell_section(project, one);
+      text += layout ? layout->render({one.entry, side, false}) : shell_section(project, one);
     } catch (const Inexpressible& why) {
       const std::string message =
           fmt::format("{} is left out: {}", visible(one.entry.id), why.what());

@@ -90,23 +90,17 @@ std::string search_commands(const Engine& side, const Request& given) {
   return script + tool_line(side, side.description.command, request);
 }
 
-const Strings& patterns_for(const StoredCase& stored, bool is_reference) {
-  return is_reference && !stored.reference_patterns.empty() ? stored.reference_patterns
-                                                            : stored.patterns;
-}
-
 // One step as a side is given it. The exact bytes of its patterns are its `reference_patterns`.
 Case call_for(const StoredCase& step, const Dialect& dialect, bool is_reference) {
   Query query = query_of(step);
-  query.reference_patterns = patterns_for(step, is_reference);
+  query.reference_patterns = step.patterns_for(is_reference);
   for (const std::string& pattern : query.reference_patterns)
     query.patterns.push_back(parse(pattern, dialect.syntax));
 
   query.native = is_reference ? "" : step.native;
 
-  const bool respelt = is_reference && !step.reference_replacement.empty();
-  query.replacement = parse(respelt ? step.reference_replacement : step.replacement,
-                            dialect.replacement_for(query.flags));
+  query.replacement =
+      parse(step.replacement_for(is_reference), dialect.replacement_for(query.flags));
   return {std::move(query), {step.text}};
 }
 
@@ -192,8 +186,7 @@ std::string reproducer(const Catalog& catalog, const Entry& entry, const Engine&
   const bool takes_requests = description.adapter == "probe" || description.adapter == "plugin";
   if (!description.reproducer.empty()) {
     try {
-      return Template(catalog, description.reproducer)
-          .render({entry, side, patterns_for(stored, is_reference)});
+      return Template(catalog, description.reproducer).render({entry, side, is_reference});
     } catch (const Inexpressible&) {
       if (!takes_requests) throw;
     }

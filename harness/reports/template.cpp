@@ -62,8 +62,7 @@ bool names_a_property(const std::string& pattern, const Syntax& syntax) {
 
 }  // namespace
 
-Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
-    : dialect(&side.dialect) {
+Facts::Facts(const Entry& entry, const Engine& side, bool is_reference) : dialect(&side.dialect) {
   const Evidence& evidence = entry.cases.front().evidence;
   const StoredCase& stored = evidence.stored;
   const std::string& right = evidence.right_answer();
@@ -73,7 +72,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
     const bool escaped = flag == "fixed" && !has(dialect->flags, flag);
     if (!escaped && !has(dialect->always, flag)) essential.push_back(flag);
   }
-  const bool respelt = side.name != entry.engine.name && !stored.reference_replacement.empty();
+  const Strings& patterns = stored.patterns_for(is_reference);
   values = {{"id", entry.id},
             {"engine", entry.engine.name},
             {"reference", entry.reference.name},
@@ -87,7 +86,7 @@ Facts::Facts(const Entry& entry, const Engine& side, const Strings& patterns)
             {"file", stored.text.name},
             {"query", stored.native},
             {"globs", stored.globs.empty() ? "" : toml_strings(stored.globs)},
-            {"replacement", respelt ? stored.reference_replacement : stored.replacement},
+            {"replacement", stored.replacement_for(is_reference)},
             {"limit", stored.limit > 0 ? std::to_string(stored.limit) : ""},
             {"why", entry.why},
             {"known", entry.known},

@@ -14,7 +14,7 @@ namespace harness {
 
 // One side's view of an entry's shrunk case.
 struct Facts {
-  Facts(const Entry& entry, const Engine& side, const Strings& patterns);
+  Facts(const Entry& entry, const Engine& side, bool is_reference);
 
   Values values;  // a non-empty value also counts as a true condition
   std::map<std::string, Strings> lists;
