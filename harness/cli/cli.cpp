@@ -88,7 +88,7 @@ class Definitions {
     CLI::App& sub = command("bisect", "Name the commit that brought in, or fixed, each finding",
                             bisect_command);
     sub.add_option("REPORT", options_.report, "A JSON report")->required();
-    sub.add_option("ID", options_.ids, "Only these findings");
+    sub.add_option("ID", options_.ids, "Only these findings; by default, all but the known ones");
     sub.add_option("--good", options_.good, "A commit without them; HEAD by default, with --bad")
         ->type_name("REV")
         ->check(not_blank());

@@ -119,6 +119,16 @@ class Bisector {
   CommitAnswers answers_;
 };
 
+// A known finding is no news, and most are older than either end. Gives how many there were.
+size_t drop_known(Report& report) {
+  size_t dropped = 0;
+  for (SuiteReport& suite : report.suites)
+    dropped += std::erase_if(
+        suite.findings, [](const Finding& finding) { return finding.status == Status::kKnown; });
+  std::erase_if(report.suites, [](const SuiteReport& suite) { return suite.findings.empty(); });
+  return dropped;
+}
+
 void prepare_bisection_file(const Project& project) {
   const Options& options = project.options();
   if (resolved(options.json) == resolved(options.report))
@@ -137,7 +147,8 @@ int bisect_command(const Options& options) {
         "bisect needs --good REV, a commit from before the findings came in, or --bad REV, one "
         "from before they were fixed");
   }
-  const Report report = read_selected(options);
+  Report report = read_selected(options);
+  const size_t known = options.ids.empty() ? drop_known(report) : 0;
   Project project(options);
   if (!options.json.empty()) prepare_bisection_file(project);
   const Repository& repository = project.repository();
@@ -157,6 +168,8 @@ int bisect_command(const Options& options) {
   }
   if (!options.json.empty()) replace_file(options.json, bisections_as_json(results, repository));
   say(bisections_as_text(results, repository));
+  if (known > 0)
+    say(fmt::format("{} left out; give its id to trace one\n", counted(known, "known finding")));
   const auto traced = [](const Bisection& one) { return one.change.has_value(); };
   return std::ranges::all_of(results, traced) ? 0 : 1;
 }

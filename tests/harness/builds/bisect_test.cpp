@@ -52,6 +52,17 @@ TEST(Bisect, GroupsFindingsByCommitAndSaysWhichWayTheyWent) {
   EXPECT_TRUE(says(fixed.out, "it never changes"));
   EXPECT_TRUE(says(project.sh("harness bisect r.json dot --good " + both).out, "already shows"));
 
+  Json with_known = Json::parse(project.read("r.json"));
+  for (Json& finding : with_known["suites"][0]["findings"]) {
+    if (finding["id"] == "dollar") finding["status"] = "known";
+  }
+  project.write("known.json", with_known.dump());
+  const Ran news = project.sh("harness bisect known.json --bad " + bad);
+  EXPECT_EQ(news.status, 0) << news;
+  EXPECT_TRUE(says(news.out, "1 of 1 finding traced, to 1 change\n1 known finding left out"));
+  EXPECT_TRUE(
+      says(project.sh("harness bisect known.json dollar --good " + good).out, "broke dollar"));
+
   // Against an older build of itself, the engine differs where it has been fixed.
   report_both_bugs(project, "--engine tiny --reference tiny@git:HEAD~1");
   EXPECT_TRUE(says(project.read("r.json"), "tiny@git:" + bad));
