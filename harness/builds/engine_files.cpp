@@ -189,7 +189,8 @@ Engine moved_to(Engine engine, const Path& root, const Path& tree, const Path& c
   const Moves moves{
       {description.folder, folder}, {normal_folder(description.folder), folder}, {root, tree}};
   for (Strings* command :
-       {&description.command, &description.build, &description.command_line.index}) {
+       {&description.command, &description.build, &description.command_line.index,
+        &description.upkeep.update, &description.command_line.files}) {
     for (std::string& argument : *command) argument = with_moves(argument, moves);
   }
   for (auto& [name, value] : description.environment) value = with_moves(value, moves);

@@ -1,5 +1,6 @@
 // NAME@git:REV, and the base of a run.
 #include "harness/builds/cached_build.hpp"
+#include "harness/builds/engine_files.hpp"
 #include "tests/helpers/git_project.hpp"
 
 namespace harness::test {
@@ -263,6 +264,23 @@ TEST(Base, InAShallowCloneIsWhatTheCloneHas) {
   project.must("git clone -q --depth 1 \"file://$PWD\" shallow");
   EXPECT_FALSE(has_dot_bug(ask_dot(project, "HEAD", "cd shallow &&")));
   EXPECT_TRUE(fails_with(ask_dot(project, first, "cd shallow &&"), "git fetch --unshallow"));
+}
+
+TEST(CommitBuild, UpdatesAnIndexWithTheCommitsOwnIndexer) {
+  const Folder folder;
+  folder.write("harness.toml", R"([engine.mine]
+adapter = "command"
+command = ["./search", "{patterns}"]
+index = ["./indexer", "{root}"]
+history = {}
+)");
+  const toml::table table = read_toml(folder.path() / "harness.toml");
+  Fields file(table);
+  Catalog own(catalog().home());
+  own.add(file);
+  const Engine old = moved_to(own.engine("mine"), folder.path(), "/old", "/cache");
+  ASSERT_EQ(old.description.upkeep.update.size(), 2);
+  EXPECT_EQ(Path(old.description.upkeep.update[0]).lexically_normal(), "/old/indexer");
 }
 
 }  // namespace
