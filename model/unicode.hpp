@@ -31,7 +31,6 @@ class Unicode {
   [[nodiscard]] const auto& expansions() const { return expansions_; }
   [[nodiscard]] const std::u32string& axis() const { return axis_; }
   [[nodiscard]] const std::u32string& odd_folders() const { return odd_folders_; }
-  [[nodiscard]] const std::string& version() const { return version_; }
 
  private:
   struct Age {
