@@ -162,6 +162,8 @@ Alphabet draw_alphabet(Dice& dice, const DialectPair& dialects, const Query& que
     if (flag.find("line") == std::string::npos && flag.find("dot") == std::string::npos) continue;
     const char32_t line_end = dice.one_in(4) ? '\r' : '\n';
     alphabet.text += line_end;
+    if (flag.ends_with("-any"))
+      alphabet.text += dice.pick(alphabet.wide ? U"\v\f\x85\u2028"sv : U"\v\f\x85"sv);
     if (dice.one_in(3) && !is_forbidden(dialects, line_end)) own += line_end;
   }
   return alphabet;

@@ -38,6 +38,12 @@ char32_t draw_character(Dice& dice, const DialectPair& dialects, bool wide);
 // A run of the alphabet's pattern characters.
 std::u32string draw_word(Dice& dice, const Alphabet& alphabet, uint32_t length);
 
+// Whether the anchor looks for the edge of a word, and not of a line or the text.
+constexpr bool is_word_anchor(Construct anchor) {
+  return positive(anchor) == Construct::kBoundary || anchor == Construct::kWordStart ||
+         anchor == Construct::kWordEnd;
+}
+
 // Another case of the character, or the character itself.
 char32_t other_case(Dice& dice, const Unicode& unicode, char32_t character, bool wide);
 

@@ -22,7 +22,9 @@ Node PatternMaker::set(Construct construct) {
   } else if (construct == kOwnAtom || construct == kOwnGroup) {
     uint32_t seen = 0;
     for (const auto& [own_name, own] : dialects_.engine.syntax.own) {
-      if (own.group == (construct == kOwnGroup) && dice_.one_in(++seen)) node.text = own_name;
+      if (own.group == (construct == kOwnGroup) &&
+          dialects_.reference.syntax.own.contains(own_name) && dice_.one_in(++seen))
+        node.text = own_name;
     }
   }
   return node;

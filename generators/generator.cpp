@@ -189,11 +189,18 @@ Case Generator::from_grammar(Outline& outline) const {
       pattern =
           make(Construct::kSequence, maker.build(Construct::kFlagSetting, 1), std::move(pattern));
     maker.finish(pattern);
-    if (dialects_.same_dialect && !dialects_.self && pattern.children.size() < 10 && !bulk &&
-        dice.one_in(spelling                          ? 2
-                    : may_be_extended(query, pattern) ? 3
-                                                      : 24))
-      pattern = misspell(dice, dialects_, pattern);
+    const bool extended = !bulk && may_be_extended(query, pattern);
+    if (extended && !dice.one_in(3)) {
+      maker.add_blanks(pattern);
+      tidy(pattern, dialects_.wrapper);
+    }
+    if (dialects_.same_dialect && !dialects_.self && pattern.children.size() < 10 && !bulk) {
+      if (dice.one_in(spelling ? 2 : extended ? 5 : 24)) {
+        pattern = misspell(dice, dialects_, pattern);
+      } else if (dice.one_in(extended ? 3 : spelling ? 8 : 128)) {
+        pattern = split_a_token(dice, dialects_, pattern);
+      }
+    }
     query.patterns.push_back(std::move(pattern));
   }
   return complete(dice, std::move(query), alphabet);

@@ -17,7 +17,7 @@ namespace harness {
 
 // Increase this whenever a seed starts to give different cases, so that an older report can be
 // flagged as one that will not replay.
-constexpr int kGeneratorVersion = 5;
+constexpr int kGeneratorVersion = 6;
 
 // The dialects and corpora must outlive a Generator, and it must outlive each rc::Gen it returns.
 class Generator {

@@ -9,7 +9,7 @@ constexpr std::array<std::string_view, 6> kIgnorable{" ", " ", "\t", "(?#)", "#\
 
 // Some token of the dialect, with its slot filled by a short run of anything.
 std::string loose_token(Dice& dice, const Syntax& syntax) {
-  constexpr std::string_view kFiller = "0123456789 0123abcdefnx,-+^";
+  constexpr std::string_view kFiller = "0123456789 0123abcdefAFnx,-+^";
   const auto& spellings = dice.pick(syntax.spellings);
   if (spellings.empty()) return {'\\', static_cast<char>(dice.between('!', '~'))};
   const Spelling& spelling = dice.pick(spellings);
@@ -38,6 +38,18 @@ void repeat_argument(Dice& dice, std::u32string& text, size_t at) {
 }
 
 }  // namespace
+
+Node split_a_token(Dice& dice, const DialectPair& dialects, const Node& pattern) {
+  const Syntax& syntax = dialects.engine.syntax;
+  std::string text = print(pattern, syntax);
+  const auto is_among = [](std::string_view marks, char byte) { return marks.contains(byte); };
+  size_t chosen = text.size();
+  for (size_t at = 1, seen = 0; at < text.size(); ++at) {
+    const bool inside = is_among("([{<?*+,:^-", text[at - 1]) || is_among("{}]>?+,:-", text[at]);
+    if (inside && dice.one_in(++seen)) chosen = at;
+  }
+  return parse(text.insert(chosen, dice.pick(kIgnorable)), syntax);
+}
 
 Node misspell(Dice& dice, const DialectPair& dialects, const Node& pattern) {
   const Syntax& syntax = dialects.engine.syntax;

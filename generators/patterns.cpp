@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "generators/flag_targets.hpp"
 #include "model/pattern/class_algebra.hpp"
 
 namespace harness {
@@ -57,6 +58,19 @@ size_t weight(Construct construct) {
   }
 }
 
+// A dialect's own constructs are drawn as one, which gets likelier the more of them there are.
+size_t own_weight(const DialectPair& dialects, bool group) {
+  const auto shared = [&](const auto& own) {
+    return own.second.group == group && dialects.reference.syntax.own.contains(own.first);
+  };
+  return static_cast<size_t>(std::ranges::count_if(dialects.engine.syntax.own, shared) + 1) / 2;
+}
+
+bool allows_shared_names(const DialectPair& dialects, const Query& query) {
+  return dialects.same_dialect &&
+         (query.flags.has("dupnames") || dialects.engine.topics.contains("duplicate-names"));
+}
+
 bool is_leaf(Construct construct) {
   return shape(construct) != Shape::kList && shape(construct) < Shape::kGroup;
 }
@@ -74,7 +88,11 @@ std::vector<Construct> weighted_constructs(const DialectPair& dialects) {
     const bool nameless = positive(info.construct) == kProperty && dialects.properties.empty();
     const bool letterless = make(info.construct).sets_flags() && dialects.inline_flags.empty();
     if (dialects.has(info.construct) && !nameless && !letterless) {
-      weighted.insert(weighted.end(), weight(info.construct), info.construct);
+      const bool own = info.construct == kOwnAtom || info.construct == kOwnGroup;
+      weighted.insert(
+          weighted.end(),
+          own ? own_weight(dialects, info.construct == kOwnGroup) : weight(info.construct),
+          info.construct);
     }
   }
   return weighted;
@@ -85,27 +103,25 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
                            const Alphabet& alphabet)
     : dice_(dice),
       dialects_(dialects),
+      weighted_(weighted),
       alphabet_(alphabet),
       extended_(dialects.on(query, "extended")),
-      dense_(dice.one_in(2)) {
+      dense_(dice.one_in(2)),
+      shares_names_(dice.one_in(2) && allows_shared_names(dialects, query)) {
   if (dialects.has(kRepeat) && dice.one_in(2)) wrappers_.add(kRepeat);
   if (dialects.has(kAlternation) && dice.one_in(4)) wrappers_.add(kAlternation);
-  bool algebra = false;
-  for (uint32_t left = weighted.empty() ? 0 : dice.between(2, 8); left > 0; --left) {
-    const Construct construct = dice.pick(weighted);
-    algebra |= is_class_algebra(construct);
-    if (shape(construct) == Shape::kCharacter) {
-      escapes_.add(construct);
-      continue;
-    }
-    if (fits_in_class(construct)) members_.add(construct);
-    if (shape(construct) != Shape::kMember) {
-      (is_leaf(construct) ? leaves_ : wrappers_).add(construct);
-    } else if (dialects.has(kClass)) {
-      leaves_.add(kClass);
+  uint32_t left = weighted.empty() ? 0 : dice.between(2, 8);
+  for (const std::string& flag : query.flags.names()) {
+    if (left == 0 || dice.one_in(2)) continue;
+    const std::span<const Construct> changed = constructs_changed_by(flag);
+    if (changed.empty()) continue;
+    if (const Construct construct = dice.pick(changed); dialects.has(construct)) {
+      add_to_palette(construct);
+      --left;
     }
   }
-  if (algebra) add_class_algebra();
+  for (; left > 0; --left) add_to_palette(dice.pick(weighted));
+  if (algebra_) add_class_algebra();
   // What these constructs do wrong often shows only in a group that they should have restored.
   const bool keeps_state =
       std::ranges::any_of(std::span(wrappers_.items).first(wrappers_.size), [](Construct outer) {
@@ -123,6 +139,18 @@ PatternMaker::PatternMaker(Dice& dice, const DialectPair& dialects,
   if (dense_ && dialects.has(bracket)) leaves_.add(bracket);
 }
 
+void PatternMaker::add_to_palette(Construct construct) {
+  algebra_ |= is_class_algebra(construct);
+  if (shape(construct) == Shape::kCharacter) return escapes_.add(construct);
+  if (shape(construct) == Shape::kAssertion) anchors_.add(construct);
+  if (fits_in_class(construct)) members_.add(construct);
+  if (shape(construct) != Shape::kMember) {
+    (is_leaf(construct) ? leaves_ : wrappers_).add(construct);
+  } else if (dialects_.has(kClass)) {
+    leaves_.add(kClass);
+  }
+}
+
 Construct PatternMaker::draw(bool leaf) {
   const Palette& palette = leaf ? leaves_ : wrappers_;
   return palette.items[dice_.below(palette.size)];
@@ -131,6 +159,9 @@ Construct PatternMaker::draw(bool leaf) {
 Node PatternMaker::part(uint32_t size) {
   if (size <= 1) return atom();
   if (size > 3 && wrappers_.size > 1 && dice_.one_in(12)) return tower(std::min(size, 7U) - 1);
+  if (size > 2 && dice_.one_in(12)) return loop_and_successor(size);
+  if (size > 2 && anchors_.size > 0 && dice_.one_in(6))
+    return inner_anchor(anchors_.items[dice_.below(anchors_.size)], size);
   if (wrappers_.size == 0 || dice_.below(size + 3) >= (dense_ ? 6 : 4)) return sequence(size);
   return build(draw(false), size);
 }
@@ -194,11 +225,12 @@ Node PatternMaker::build(Construct construct, uint32_t size) {
     }
     default: break;
   }
+  if (construct == kVerb) return verb();
   Node node = spelt(construct);
   has_references_ |= node.is(Shape::kReference);
   if (construct == kFlagSetting) node.text = flag_letters();
   if (construct == kComment) node.text = dice_.pick(kComments);
-  if (construct == kVerb) node.text = dice_.pick(kVerbs);
+
   return node;
 }
 
@@ -241,7 +273,6 @@ Node PatternMaker::sequence(uint32_t size) {
     // at.
     const bool echo = !items.children.empty() && dice_.one_in(8);
     items.children.push_back(echo ? variation(items.children.back()) : part(share));
-    if (extended_ && dice_.one_in(4)) items.children.push_back(literal(' '));
   }
   return items;
 }
@@ -327,6 +358,19 @@ Node PatternMaker::condition_around(Construct construct, Node branch, uint32_t s
   Node node = spelt(construct);
   node.children.push_back(std::move(branches));
   return node;
+}
+
+Node PatternMaker::verb() {
+  const auto called = [](std::string_view text) {
+    return Node{.construct = kVerb, .text = std::string(text)};
+  };
+  if (!dialects_.same_dialect || !dice_.one_in(3)) return called(dice_.pick(kVerbs));
+  // Two names are enough for a verb to meet its own mark, and another's.
+  constexpr std::array<std::string_view, 8> kNamed{"MARK:m", "MARK:n", "SKIP:m",  "SKIP:m",
+                                                   "SKIP:m", "THEN:m", "PRUNE:m", "COMMIT:m"};
+  Node named = called(dice_.pick(kNamed));
+  if (named.text != "SKIP:m" || dice_.one_in(4)) return named;
+  return make(kSequence, called("MARK:m"), single(), std::move(named));
 }
 
 std::string PatternMaker::flag_letters() {

@@ -34,10 +34,14 @@ class PatternMaker {
   Node perhaps_retried(Node pattern);
   // Changes, adds or removes something at one place.
   void mutate(Node& root);
+  // Adds blanks and comments for `extended` to skip: beside atoms, before quantifiers and in
+  // classes.
+  void add_blanks(Node& node);
   // Restores precedence, and points each new reference at a group.
   void finish(Node& root);
 
  private:
+  void add_to_palette(Construct construct);
   Construct draw(bool leaf);
   Node atom();
   Node word(std::u32string_view characters);
@@ -67,16 +71,32 @@ class PatternMaker {
   Node look_alike(Node model);
   // Branches that are all variations of one short sequence.
   Node kindred_branches(uint32_t size);
+  // A construct of the palette around the node.
+  Node enclosed(Node node);
+  // A character, a set or a class, whatever the palette holds.
+  Node single();
+  Node some_repetition(Node body);
+  Node skippable();
+  // A loop over one character, and then something that may or may not overlap it, as in `\d+\W`.
+  Node loop_and_successor(uint32_t size);
+  Node separator(Construct anchor);
+  // An anchor with a part on each side, as in `a\n^b`.
+  Node inner_anchor(Construct anchor, uint32_t size);
+  Node verb();
   std::string flag_letters();
   Node spelt(Construct construct);
+  void add_groups(Node& root);
   void resolve_references(Node& root);
   int guard_recursion(Node& node, const Node& root, std::vector<const Node*> entered, int spared);
 
   Dice& dice_;
   const DialectPair& dialects_;
+  const std::vector<Construct>& weighted_;
   const Alphabet& alphabet_;
   bool extended_;
-  bool dense_;  // more constructs and fewer plain characters
+  bool dense_;         // more constructs and fewer plain characters
+  bool shares_names_;  // all named groups have one name
+  bool algebra_ = false;
   bool has_references_ = false;
   uint32_t class_depth_ = 0;
 
@@ -89,7 +109,12 @@ class PatternMaker {
   Palette wrappers_;
   Palette members_;
   Palette escapes_;
+  Palette anchors_;
 };
+
+// Puts a blank or a comment inside a token, as in `{1, 2}` or `( ?:`. Only for two sides of one
+// dialect.
+Node split_a_token(Dice& dice, const DialectPair& dialects, const Node& pattern);
 
 // Edits the printed pattern by a character or a token, to get one that is nearly valid, or valid in
 // a spelling that we do not know. Only for two sides of one dialect.

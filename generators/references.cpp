@@ -40,18 +40,30 @@ int PatternMaker::guard_recursion(Node& node, const Node& root, std::vector<cons
   return found;
 }
 
+// A second group lets two call each other, or share a name while only one of them is set.
+void PatternMaker::add_groups(Node& root) {
+  Node groups = make(kCapture, part(dice_.between(1, 3)));
+  if (shares_names_ || dice_.one_in(4)) {
+    Node second = make(kCapture, part(dice_.between(1, 3)));
+    const bool either = dialects_.has(kAlternation) && dice_.one_in(2);
+    groups = make(either ? kAlternation : kSequence, std::move(groups), std::move(second));
+  }
+  // A group that is only to be called is written `(...){0}`.
+  if (dialects_.has(kRepeat) && dice_.one_in(4) &&
+      any_node(root, [](const Node& node) { return node.calls(); }))
+    groups = repeat(kRepeat, std::move(groups), 0, 0);
+  root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(groups))
+                         : make(kSequence, std::move(groups), std::move(root));
+  tidy(root, dialects_.wrapper);
+}
+
 void PatternMaker::resolve_references(Node& root) {
   const auto dangles = [](const Node& node) {
     return (node.refers_by_number() && node.value == 0) ||
            (node.refers_by_name() && node.text.empty());
   };
   const auto captures = [](const Node& node) { return node.captures(); };
-  if (has_references_ && any_node(root, dangles) && !any_node(root, captures)) {
-    Node group = make(kCapture, part(dice_.between(1, 3)));
-    root = dice_.one_in(4) ? make(kSequence, std::move(root), std::move(group))
-                           : make(kSequence, std::move(group), std::move(root));
-    tidy(root, dialects_.wrapper);
-  }
+  if (has_references_ && any_node(root, dangles) && !any_node(root, captures)) add_groups(root);
   if (!has_references_ && !any_node(root, [](const Node& node) { return node.is(kNamedCapture); }))
     return;
 
@@ -63,6 +75,10 @@ void PatternMaker::resolve_references(Node& root) {
     if (!group.is(kNamedCapture)) group.spelling = 0;
     group.construct = kNamedCapture;
     if (!group.text.empty()) return;
+    if (shares_names_) {
+      group.text = kGroupNames.front();
+      return;
+    }
     group.text = kGroupNames[dice_.skewed(kGroupNames.size())];
     if (!dialects_.same_dialect || !dice_.one_in(4)) group.text += std::to_string(group.value);
   };
@@ -77,6 +93,7 @@ void PatternMaker::resolve_references(Node& root) {
     if (node.refers_by_name()) {
       name_group(group);
       node.text = group.text;
+      if (shares_names_) name_group(*dice_.pick(groups));
     } else {
       node.value = group.value;
     }

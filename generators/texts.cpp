@@ -30,6 +30,16 @@ std::u32string_view borderline(Construct set) {
   }
 }
 
+// One for each of Unicode's rules on where a grapheme cluster goes on: a mark, a spacing mark, a
+// prepended sign, Hangul, joined emoji, and flags, which come in pairs.
+constexpr std::array<std::u32string_view, 7> kClusters{U"e\u0301",
+                                                       U"\u0915\u093f",
+                                                       U"\u0600a",
+                                                       U"\u1100\u1161\u11a8",
+                                                       U"\U0001f469\u200d\U0001f469",
+                                                       U"\U0001f1e9\U0001f1ea",
+                                                       U"\U0001f1e9\U0001f1ea\U0001f1e9"};
+
 // The sizes of vector registers, small counters and buffers.
 constexpr std::array<uint32_t, 12> kBoundaries{8,   16,  16,  32,   32,   64,
                                                128, 256, 256, 1024, 1024, 4096};
@@ -125,8 +135,8 @@ class TextMaker {
         witness(out);
         drop_last(out, dice_.below(alphabet_.words.empty() ? 3 : 6));
         return witness(out);
-      case 4:
-      case 5: return near_miss(out);
+      case 4: return near_miss(out);
+      case 5: return witness_but_for_one_node(out);
       case 6: return noise(out, dice_.below(3));
       default: return noise(out, dice_.between(2, 6));
     }
@@ -137,7 +147,10 @@ class TextMaker {
       for (const char32_t character : dice_.pick(alphabet_.words)) alphabet_.write(out, character);
       --length;
     }
-    for (; length > 0; --length) alphabet_.write(out, dice_.pick(alphabet_.text));
+    for (; length > 0; --length) {
+      alphabet_.write(out, dice_.pick(alphabet_.text));
+      if (out.back() == '\r' && dice_.one_in(2)) out += '\n';
+    }
   }
 
   bool exponential() {
@@ -168,6 +181,74 @@ class TextMaker {
     out.replace(at, kind % 2 == 1 ? size : 0, added);
   }
 
+  // A text that fits the pattern, except that one node gets something that it just fails to match.
+  // An edit at a random place seldom draws the very character that a flag or a range decides on.
+  void witness_but_for_one_node(std::string& out) {
+    if (steps_ == 0) return near_miss(out);
+    wrong_step_ = 1 + dice_.below(steps_);
+    std::string text;
+    fresh_witness(text);
+    wrong_step_ = 0;
+    out += text;
+  }
+
+  // Counts a node that could be given the wrong text, and says whether this one is.
+  bool goes_wrong() { return ++steps_ == wrong_step_; }
+
+  void write_other(char32_t character, std::string& out) {
+    char32_t other = other_case(dice_, *dialects_.unicode, character, alphabet_.wide);
+    if (other == character || dice_.one_in(3)) other = beside(character, dice_.one_in(2));
+    alphabet_.write(out, other);
+  }
+
+  // The next or the previous code point, if both sides can be given it.
+  [[nodiscard]] char32_t beside(char32_t character, bool above) const {
+    const char32_t next = above ? character + 1 : character - 1;
+    const bool fits = character > 0 && next <= (alphabet_.wide ? 0x10ffff : 0xff) &&
+                      (next < 0x80 || category(next)[0] != 'C') &&
+                      !dialects_.unicode->newer_than(next, dialects_.unicode_limit);
+    return fits ? next : character;
+  }
+
+  void non_member(const Node& set, std::string& out) {
+    if (set.is(kClass) && !set.children.empty() && dice_.one_in(2)) {
+      const Node& part = dice_.pick(set.children);
+      if (part.is(Shape::kCharacter)) return write_other(part.value, out);
+      const bool above = dice_.one_in(2);
+      if (part.is(kRange))
+        return alphabet_.write(out, beside(part.children[above ? 1 : 0].value, above));
+    }
+    // What a negated class names, in either case, is the likeliest to be let through.
+    if (set.is(kNotClass) && !set.children.empty()) {
+      const bool folding = std::exchange(folding_, true);
+      emit(dice_.pick(set.children), out);
+      folding_ = folding;
+      return;
+    }
+    const std::u32string_view choices =
+        dice_.one_in(2) ? borderline(set.construct) : alphabet_.text;
+    if (!write_first(choices, set, false, out)) write_first(kSpares, set, false, out);
+  }
+
+  // From a random place among the choices, writes the first that is in the set, or that is not.
+  bool write_first(std::u32string_view choices, const Node& set, bool inside, std::string& out) {
+    for (size_t i = 0, first = dice_.below(choices.size()); i < choices.size(); ++i) {
+      const char32_t character = choices[(first + i) % choices.size()];
+      const bool fits = alphabet_.wide || character <= 0xff || is_stray(character);
+      if (!fits || contains(set, character) != inside) continue;
+      alphabet_.write(out, character);
+      return true;
+    }
+    return false;
+  }
+
+  void write_at_anchor(Construct anchor, std::string& out) {
+    constexpr std::array<std::string_view, 5> kLineEnds{"\n", "\n", "\n", "\r\n", "\r"};
+    if (!is_word_anchor(anchor)) return void(out += dice_.pick(kLineEnds));
+    const char32_t character = dice_.one_in(2) ? U' ' : dice_.pick(borderline(kWord));
+    alphabet_.write(out, alphabet_.wide || character <= 0xff ? character : U'_');
+  }
+
   // Appends a text that should match. Walking the pattern is slow, so each is usually used twice.
   void witness(std::string& out) {
     if (std::exchange(stale_, !stale_) || pump_ > 0) {
@@ -181,6 +262,7 @@ class TextMaker {
   void fresh_witness(std::string& out) {
     root_ = &dice_.pick(query_.patterns);
     calls_ = 3;
+    steps_ = 0;
     captured_.fill({});
     emit(*root_, out);
   }
@@ -194,30 +276,67 @@ class TextMaker {
       const bool several = part.is(kSequence) && !part.empty() && !set.is(kClassString);
       return emit(several ? dice_.pick(part.children) : part, out);
     }
+    if ((set.is(kGrapheme) || set.is(kLineBreak)) && dice_.one_in(3)) {
+      const bool cluster = set.is(kGrapheme) && alphabet_.wide && !dice_.one_in(8);
+      return void(out += cluster ? encode(dice_.pick(kClusters)) : "\r\n");
+    }
     if (dice_.one_in(5)) {
       const char32_t character = dice_.pick(borderline(set.construct));
       if (alphabet_.wide || character <= 0xff) return alphabet_.write(out, character);
     }
-    const std::u32string& own = alphabet_.text;
-    for (size_t i = 0, first = dice_.below(own.size()); i < own.size(); ++i) {
-      const char32_t character = own[(first + i) % own.size()];
-      if (contains(set, character)) return alphabet_.write(out, character);
-    }
+    if (write_first(alphabet_.text, set, true, out)) return;
     for (const char32_t character : kSpares) {
       if ((alphabet_.wide || character < 0x80) && contains(set, character))
         return alphabet_.write(out, character);
     }
   }
 
-  void repetition(const Node& node, std::string& out) {
+  void repetition(const Node& node, const Node& body, std::string& out) {
     uint32_t count =
         node.value + (node.limit - node.value > 3 && node.limit != kUnbounded && dice_.one_in(2)
                           ? node.limit - node.value
                           : dice_.below(3));
     if (node.limit == kUnbounded && pump_ > 0) count = std::exchange(pump_, 0);
     if (count > node.limit && !dice_.one_in(4)) count = node.limit;
+    if ((node.value > 0 || node.limit != kUnbounded) && goes_wrong())
+      count = node.value > 0 && (node.limit == kUnbounded || dice_.one_in(2)) ? node.value - 1
+                                                                              : node.limit + 1;
     for (count = std::min(count, 5000U); count > 0 && out.size() < kLongestWitness; --count)
-      emit(node.body(), out);
+      emit(body, out);
+  }
+
+  std::string recased(std::string_view text) {
+    std::string out;
+    for (const char32_t character : decode(text)) {
+      const bool known = character < 0x80 || (alphabet_.wide && !is_stray(character));
+      append(out,
+             known ? other_case(dice_, *dialects_.unicode, character, alphabet_.wide) : character);
+    }
+    return out;
+  }
+
+  [[nodiscard]] bool is_skipped(const Node& node) const {
+    return extended_ && node.is(kLiteral) && holds(" \t\n", node.value);
+  }
+
+  void sequence(std::span<const Node> items, std::string& out) {
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (extended_ && items[i].is(kLiteral) && items[i].value == '#') {
+        while (i < items.size() && items[i] != literal('\n')) ++i;
+      } else if (extended_ && i + 1 < items.size() && items[i + 1].is(Shape::kRepeat) &&
+                 is_skipped(items[i + 1].body())) {
+        repetition(items[i + 1], items[i], out);  // as in `a +`
+        ++i;
+      } else {
+        emit(items[i], out);
+      }
+    }
+  }
+
+  void note_flags(const Node& node) {
+    if (!node.sets_flags()) return;
+    folding_ = true;
+    extended_ |= node.text.find('x') < node.text.find('-');
   }
 
   void reference(const Node& node, std::string& out) {
@@ -225,7 +344,9 @@ class TextMaker {
     if (group == nullptr) return;
     if (!node.calls()) {
       const auto [start, size] = captured_[group->value % captured_.size()];
-      if (start <= out.size() && out.size() < kLongestWitness) out += out.substr(start, size);
+      if (start > out.size() || out.size() >= kLongestWitness) return;
+      const std::string copy = out.substr(start, size);
+      out += goes_wrong() || (folding_ && dice_.one_in(2)) ? recased(copy) : copy;
     } else if (calls_ > 0) {
       --calls_;
       emit(*group, out);
@@ -236,10 +357,11 @@ class TextMaker {
     switch (node.shape()) {
       case Shape::kList:
         if (node.is(kAlternation)) return emit(dice_.pick(node.children), out);
-        for (const Node& child : node.children) emit(child, out);
-        return;
+        return sequence(node.children, out);
       case Shape::kCharacter:
-        if (extended_ && node.is(kLiteral) && node.value == ' ') return;
+        // A blank that is rightly skipped must not be matched either.
+        if (is_skipped(node)) return goes_wrong() ? alphabet_.write(out, node.value) : void();
+        if (goes_wrong()) return write_other(node.value, out);
         return alphabet_.write(
             out, folding_ && dice_.one_in(2)
                      ? other_case(dice_, *dialects_.unicode, node.value, alphabet_.wide)
@@ -248,8 +370,8 @@ class TextMaker {
         if (!node.is(kRange)) return member(node, out);
         return alphabet_.write(out, inside(node.children[0].value, node.children[1].value));
       case Shape::kSet:
-      case Shape::kClass: return member(node, out);
-      case Shape::kRepeat: return repetition(node, out);
+      case Shape::kClass: return goes_wrong() ? non_member(node, out) : member(node, out);
+      case Shape::kRepeat: return repetition(node, node.body(), out);
       case Shape::kReference: return reference(node, out);
       case Shape::kRaw:
         if (dice_.one_in(2))
@@ -258,14 +380,16 @@ class TextMaker {
                      : node.text.substr(node.text.size() > 1 && node.text[0] == '\\' ? 1 : 0);
         return;
       case Shape::kAssertion:
-      case Shape::kDirective: folding_ |= node.sets_flags(); return;
+        if (goes_wrong()) write_at_anchor(node.construct, out);
+        return;
+      case Shape::kDirective: return note_flags(node);
       case Shape::kLook:
         // What a lookaround looks at may or may not also be what its neighbours consume.
         if (dice_.one_in(2)) emit(node.body(), out);
         return;
       case Shape::kGroup:
       case Shape::kCondition: {
-        folding_ |= node.sets_flags();
+        note_flags(node);
         const size_t start = out.size();
         emit(node.body(), out);
         if (node.captures()) captured_[node.value % captured_.size()] = {start, out.size() - start};
@@ -288,6 +412,8 @@ class TextMaker {
   const Node* root_ = nullptr;
   uint32_t pump_ = 0;  // the count for the next endless repeat
   int calls_ = 0;
+  uint32_t steps_ = 0;  // in the last witness, the nodes that could have been given the wrong text
+  uint32_t wrong_step_ = 0;  // which of those is to be, from 1
   std::string last_witness_;
   bool stale_ = true;
   std::optional<bool> exponential_;

@@ -35,6 +35,16 @@ Node PatternMaker::look_alike(Node model) {
     }
     return model;
   }
+  if (model.is(Shape::kSet) && fits_in_class(model.construct)) {
+    // The same set in brackets, or one of its family: `\D` for `\d`, or another category.
+    if (kind < 4 && dialects_.has(kNotClass) && has(weighted_, model.construct))
+      return make(kind == 2 ? kClass : kNotClass, std::move(model));
+    for (const ConstructInfo& info : kConstructs) {
+      if (positive(info.construct) == positive(model.construct) && has(weighted_, info.construct) &&
+          dice_.one_in(2))
+        return set(info.construct);
+    }
+  }
   if (!model.is(Shape::kCharacter) || !dialects_.has(kClass)) return atom();
   const char32_t value = model.value;
   const char32_t other = other_case(dice_, *dialects_.unicode, value, alphabet_.wide);
@@ -77,14 +87,17 @@ void PatternMaker::mutate(Node& root) {
     node = repetition(node.construct, std::move(node.body()));
   } else if (kind == 5) {
     node = Node();
-  } else if (wrappers_.size > 0) {
-    const Construct construct = draw(false);
-    if (construct == kAlternation) {
-      node = make(kAlternation, std::move(node), atom());
-    } else if (shape(construct) != Shape::kCondition) {
-      node = around(construct, std::move(node));
-    }
+  } else {
+    node = enclosed(std::move(node));
   }
+}
+
+Node PatternMaker::enclosed(Node node) {
+  if (wrappers_.size == 0) return node;
+  const Construct construct = draw(false);
+  if (construct == kAlternation) return make(kAlternation, std::move(node), atom());
+  return shape(construct) == Shape::kCondition ? std::move(node)
+                                               : around(construct, std::move(node));
 }
 
 }  // namespace harness

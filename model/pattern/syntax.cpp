@@ -112,6 +112,16 @@ bool write_slot(const Syntax& syntax, Slot slot, const Node& node, bool in_class
   }
 }
 
+// A verb or a property may have an argument, as in `(*MARK:m)` and `\p{sc:Greek}`. A verb is in
+// capitals, which tells it from a group such as `(*atomic:a)`.
+size_t name_size(const Node& node, std::string_view text) {
+  const size_t size = std::min(text.find_first_not_of(kNameCharacters), text.size());
+  const bool takes_argument = positive(node.construct) == Construct::kProperty ||
+                              (node.is(Construct::kVerb) && text[0] >= 'A' && text[0] <= 'Z');
+  if (!takes_argument || !text.substr(size).starts_with(':')) return size;
+  return text.find_first_not_of(kNameCharacters, size + 1);
+}
+
 // This may accept too much: the parser keeps a token only if writing it gives the same bytes.
 size_t read_slot(const Syntax& syntax, Slot slot, std::string_view text, Node& node) {
   if (const auto format = number_format(slot)) {
@@ -122,9 +132,7 @@ size_t read_slot(const Syntax& syntax, Slot slot, std::string_view text, Node& n
   if (slot == Slot::kNone || text.empty()) return 0;
   switch (slot) {
     case Slot::kName:
-    case Slot::kCategory:
-      node.text = text.substr(0, text.find_first_not_of(kNameCharacters));
-      break;
+    case Slot::kCategory: node.text = text.substr(0, name_size(node, text)); break;
     case Slot::kInitial: node.text = text.substr(0, 1); break;
     case Slot::kNote: node.text = text.substr(0, text.find(')')); break;
     case Slot::kFlags: return read_flags(syntax, text, node.text);

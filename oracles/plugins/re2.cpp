@@ -1,8 +1,10 @@
 // RE2, in its default Perl-like syntax.
+#include <re2/filtered_re2.h>
 #include <re2/re2.h>
 #include <re2/set.h>
 
 #include <algorithm>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -33,6 +35,38 @@ std::string version_of(const std::string& file) {
   return marker == std::string::npos ? "0" : file.substr(marker + kMarker.size());
 }
 
+// FilteredRE2 names strings, in lower case, and says from those that a text holds whether the
+// pattern can match it.
+class AtomFilter {
+ public:
+  explicit AtomFilter(const RE2& regex) {
+    int id = 0;
+    filter_.Add(regex.pattern(), regex.options(), &id);
+    std::vector<std::string> atoms;
+    filter_.Compile(&atoms);
+    RE2::Options options(RE2::Quiet);
+    options.set_encoding(regex.options().encoding());
+    options.set_literal(true);
+    options.set_case_sensitive(false);
+    for (const std::string& atom : atoms) atoms_.emplace_back(atom, options);
+  }
+
+  [[nodiscard]] bool passes(std::string_view subject) const {
+    std::vector<int> found;
+    for (size_t i = 0; i < atoms_.size(); ++i) {
+      if (!atoms_[i].ok() || RE2::PartialMatch({subject.data(), subject.size()}, atoms_[i]))
+        found.push_back(static_cast<int>(i));
+    }
+    std::vector<int> patterns;
+    filter_.AllPotentials(found, &patterns);
+    return !patterns.empty();
+  }
+
+ private:
+  re2::FilteredRE2 filter_{/*min_atom_len=*/1};
+  std::deque<RE2> atoms_;
+};
+
 class Re2 {
  public:
   Re2(const char* const* /*arguments*/, harness_build& build) {
@@ -55,6 +89,7 @@ class Re2 {
     inline_flags_ = has(flags, kMultiline) ? "(?m)" : "";
     const RE2& regex = regex_.emplace(inline_flags_ + std::string(pattern), options);
     if (!regex.ok()) return refuse(regex, error);
+    filter_.reset();
     groups_.resize(regex.NumberOfCapturingGroups() + 1);
     if (!has(flags, kSet)) return HARNESS_COMPILED;
     set_.emplace(options, anchor_);
@@ -105,13 +140,15 @@ class Re2 {
 
  private:
   // The bounds must hold however short they are asked to be.
-  [[nodiscard]] bool may_match(std::string_view subject) const {
-    return std::ranges::all_of(std::array{1, 2, 3, 10}, [&](int length) {
-      std::string least;
-      std::string most;
-      return !regex_.value().PossibleMatchRange(&least, &most, length) ||
-             (least <= subject && subject <= most);
-    });
+  bool may_match(std::string_view subject) {
+    if (!filter_) filter_.emplace(regex_.value());
+    return filter_->passes(subject) &&
+           std::ranges::all_of(std::array{1, 2, 3, 10}, [&](int length) {
+             std::string least;
+             std::string most;
+             return !regex_.value().PossibleMatchRange(&least, &most, length) ||
+                    (least <= subject && subject <= most);
+           });
   }
 
   int match_set(Call& call) {
@@ -149,6 +186,7 @@ class Re2 {
   std::string file_ = library_of(&RE2::QuoteMeta);
   std::string version_ = version_of(file_);
   std::optional<RE2> regex_;
+  std::optional<AtomFilter> filter_;
   std::string inline_flags_;
   std::optional<RE2::Set> set_;
   std::optional<bool> set_compiled_;

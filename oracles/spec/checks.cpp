@@ -84,7 +84,10 @@ void check_directive(const Node& node, bool in_group, bool in_lookaround, const 
   if (node.is(kVerb) && in_lookaround && stances.start_optimisation == "undocumented")
     abstain("the manual does not say exactly what a verb does");
   constexpr std::array<std::string_view, 4> kVerbs{"COMMIT", "PRUNE", "SKIP", "THEN"};
-  if (node.is(kVerb) && !has(kVerbs, node.text)) abstain("a verb is not modelled");
+  if (!node.is(kVerb) || has(kVerbs, node.text)) return;
+  const std::string_view verb = std::string_view(node.text).substr(0, node.text.find(':'));
+  const bool named = node.text.size() > verb.size() + 1 && (verb == "MARK" || has(kVerbs, verb));
+  if (!named || stances.start_optimisation == "undocumented") abstain("a verb is not modelled");
 }
 
 void check_own_group(const Node& group) {

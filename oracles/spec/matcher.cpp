@@ -354,13 +354,25 @@ Matcher::Exit Matcher::own_group(const Term& term, size_t at, const Scope& scope
 
 // A verb acts when backtracking reaches it.
 Matcher::Exit Matcher::verb(const Term& term, size_t at, const Scope& scope, Next next) {
+  const std::string_view text = term.node->text;
+  const std::string_view verb = text.substr(0, text.find(':'));
+  const std::string_view mark = text.substr(verb.size());
+  if (verb == "MARK") marks_.emplace_back(mark, at);
   const Exit exit = next(at);
-  if (!exit.failed()) return exit;
+  if (verb == "MARK") marks_.pop_back();
+  if (!exit.failed() || verb == "MARK") return exit;
   if (stances_.start_optimisation == "undocumented")
     abstain("the manual does not say exactly what a verb does");
-  const std::string& verb = term.node->text;
   if (verb == "THEN") return {Exit::kCut, scope.branch};
   skip_to_ = at;
+  // pcre2pattern(3): (*SKIP:NAME) goes to the latest (*MARK:NAME) on the path, and is ignored if
+  // there is none. The names of other verbs do not count.
+  if (verb == "SKIP" && !mark.empty()) {
+    const auto latest = std::ranges::find_last(marks_, mark, &Mark::first);
+    if (latest.empty()) return exit;
+    if (scope.barrier != nullptr) abstain("the manual does not say exactly what a verb does");
+    skip_to_ = latest.front().second;
+  }
   return {verb == "COMMIT" ? Exit::kCommit
           : verb == "SKIP" ? Exit::kSkip
                            : Exit::kCut,

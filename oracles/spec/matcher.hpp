@@ -151,6 +151,8 @@ class Matcher {
   std::optional<std::set<size_t>> ends_;  // if set, every match is noted here and then fails
   size_t match_start_ = 0;                // which \K moves
   size_t skip_to_ = 0;
+  using Mark = std::pair<std::string_view, size_t>;
+  std::vector<Mark> marks_;  // the name and place of each (*MARK) on the path
   size_t depth_ = 0;
   bool too_deep_ = false;
 };

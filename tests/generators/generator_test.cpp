@@ -29,7 +29,7 @@ TEST(Generator, ASeedMeansWhatItDidInThisGeneratorVersion) {
         state = digest(dialects.store(drawn.only(i)).key(), state);
     }
   }
-  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "5 324e0fb5e1fce86c");
+  EXPECT_EQ(fmt::format("{} {:016x}", kGeneratorVersion, state), "6 9cc1c72b7bff5f67");
 }
 
 TEST(Generator, EveryConstructIsGeneratedCompiledAndMatched) {

@@ -103,6 +103,10 @@ TEST(Spec, CarriesOutVerbs) {
   expect_answers("pcre2-unoptimized", {{"(*COMMIT)a", "ba", "nomatch"},
                                        {"a+(*PRUNE)ab|c", "aabc", "(3,4)"},
                                        {"aa(*SKIP)b|a", "aaca", "(3,4)"},
+                                       {"a(*MARK:m)a+(*SKIP:m)b|.", "aaac", "(2,3)"},
+                                       {"a(*MARK:n)a+(*SKIP:m)b|.", "aaac", "(0,1)"},
+                                       {"a(?>(*MARK:m))a+(*SKIP:m)b|.", "aaac", "(0,1)"},
+                                       {"a+(*PRUNE:m)ab|c", "aabc", "(3,4)"},
                                        {"a+(*THEN)ab|a", "aab", "(0,1)"},
                                        {"(a(*ACCEPT)b)c", "a", "(0,1)(0,1)"},
                                        {"(?!a(*COMMIT)b)a", "ac", "(0,1)"}});
