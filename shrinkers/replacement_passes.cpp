@@ -2,6 +2,7 @@
 
 #include "model/pattern/class_algebra.hpp"
 #include "model/pattern/laws.hpp"
+#include "model/pattern/quirks.hpp"
 #include "shrinkers/edits.hpp"
 
 namespace harness {
@@ -110,6 +111,21 @@ Query with_short_names(Query query) {
   return query;
 }
 
+// Does what `extended` does. In the tree of `a +` the blank is repeated, so the `a` takes its
+// place.
+void skip_blanks(Node& pattern) {
+  walk(pattern, [](Node& list) {
+    for (size_t i = 1; list.is(kSequence) && i < list.children.size(); ++i) {
+      Node& operand = list.children[i - 1];
+      Node& next = list.children[i];
+      if (next.is(Shape::kRepeat) && next.body().is(kLiteral) && !operand.is(Shape::kRepeat) &&
+          width(without_blanks(next.body())).most == 0)
+        next.body() = std::exchange(operand, {});
+    }
+  });
+  pattern = without_blanks(std::move(pattern));
+}
+
 }  // namespace
 
 bool plain_spellings(const DifferingCase& current, const DialectPair& /*dialects*/,
@@ -166,7 +182,8 @@ bool spell_out_flags(const DifferingCase& current, const DialectPair& /*dialects
         node.construct = node.is(kRepeat) ? kLazyRepeat : kRepeat;
     });
   };
-  return offer_without("ungreedy", swap_greed) ||
+  return offer_without("ungreedy", swap_greed) || offer_without("extended", skip_blanks) ||
+         offer_without("extended-more", skip_blanks) ||
          offer_without("anchored", between(make(kStart), {})) ||
          offer_without("end-anchored", between({}, make(kEnd)));
 }

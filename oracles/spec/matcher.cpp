@@ -9,9 +9,22 @@ using enum Construct;
 // Each level takes a few stack frames, which are large in a build with sanitizers.
 constexpr size_t kDeepestMatch = 2500;
 
+// Runs what follows an atomic group or a lookaround, which cannot see the marks that were set in
+// it.
+template <typename Marks, typename Rest>
+static auto with_first_marks(Marks& marks, size_t count, const Rest& rest) {
+  if (marks.size() == count) return rest();
+  const Marks all = marks;
+  marks.resize(count);
+  const auto exit = rest();
+  marks = all;
+  return exit;
+}
+
 Captures Matcher::search(size_t from, bool not_empty_at_start) {
   search_start_ = from;
   visited_.clear();
+  marks_.clear();
   Captures best;
   for (size_t start = from; start <= subject_.size(); ++start) {
     const bool tried = subject_.may_start_at(start, start == from);
@@ -192,8 +205,9 @@ Matcher::Exit Matcher::atomic(const Term& term, size_t at, const Scope& scope, N
       find_term(term, [](const Term& part) { return part.is(kVerb); }) != nullptr)
     abstain("the manual does not say exactly what a verb does");
   Exit rest;
+  const size_t marks = marks_.size();
   const auto once = [&](size_t end) {
-    rest = next(end);
+    rest = with_first_marks(marks_, marks, [&] { return next(end); });
     return Exit{Exit::kCut, &rest};
   };
   const Exit exit = match(term.body(), at, scope, once);
@@ -206,8 +220,9 @@ Matcher::Exit Matcher::look(const Term& term, size_t at, const Scope& scope, boo
                             Next holds, Next fails) {
   const bool negative = is_negated(term.construct);
   Exit rest;
+  const size_t marks = marks_.size();
   const auto once = [&](size_t /*end*/) {
-    rest = negative ? fails(at) : holds(at);
+    rest = with_first_marks(marks_, marks, [&] { return negative ? fails(at) : holds(at); });
     return Exit{Exit::kCut, &rest};
   };
   Scope inner{once, &inner, negative || as_condition ? &inner : scope.barrier, scope.call};

@@ -130,7 +130,8 @@ subject = "x"
 known = "zero is taken for optional"
 covers = [{ needs = ["zero count"], allows = ["scaffolding"], avoided_by = "drop-zero-count" }]
 )x");
-  const Strings suite = planted("zero-count-is-optional") + generated(20000, 3) + kOwnLedger +
+  // In a run this short every hit is shrunk, so the report has all the forms that it meets.
+  const Strings suite = planted("zero-count-is-optional") + generated(2000, 3) + kOwnLedger +
                         Strings{"--operation", "match"};
   const Strings base{"--base", "planted@zero-count-is-optional", "--fail-on", "unlisted"};
   EXPECT_EQ(folder.report(suite + base).status, 0);

@@ -33,6 +33,8 @@ covers = [{ needs = ['any repeat'], allows = ['*'] }])"));
   const std::string old = "zero-count-is-optional";
   const std::string both = old + ",upper-bound-too-high";
   EXPECT_EQ(run(old, {"--base", "planted@" + old + ",none"}).status, 0);
+  // Written for this change, it applies as with no base, so it must list each form.
+  ASSERT_EQ(run(old, {"--accept", "old"}).status, 0);
   EXPECT_EQ(run(old, {"--base", "planted@none"}).status, 0);
   for (const Strings& more : {Strings(), Strings{"--shard", "2/2"}}) {
     const Ran regressed = run(both, Strings{"--base", "planted@" + old} + more);

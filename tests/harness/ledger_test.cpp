@@ -174,7 +174,7 @@ TEST(Ledger, APrintedEntryCanBePasted) {
   const size_t start = out.find("  [[entry]]");
   folder.write("ledger/pasted.toml",
                out.substr(start, out.find("\n\n", start) - start) + "\n  known = 'pasted'");
-  EXPECT_EQ(folder.report(suite + generated(2000, 3)).status, 0);
+  EXPECT_EQ(folder.report(suite + generated(2000, 11)).status, 0);
 }
 
 Entry numbered_entry(int number) {

@@ -66,7 +66,7 @@ TEST(Misbehaviour, WhatDoesNotRepeatIsFlakyAndKeepsItsKind) {
 TEST(Misbehaviour, AnEngineThatCrashesAndHangsIsStillExplored) {
   const Ran ran = Folder().report(
       planted("crash-on-keep-in-atomic,hang-on-grapheme-in-lookahead,lazy-after-class") +
-      generated(12000, 2));
+      generated(12000, 2) + Strings{"--operation", "match"});
   EXPECT_EQ(ran.suite().at("cases"), 12000);
   Strings found = gists(ran);
   std::ranges::sort(found);

@@ -49,6 +49,15 @@ class PlantedPair {
   PluginLibrary reference_;
 };
 
+TEST(Shrinker, ABlankBeforeAQuantifierGoesWithItsFlag) {
+  PlantedPair pair("lazy-in-atomic");
+  const Syntax& syntax = pair.dialects.engine.syntax;
+  const Case spaced{{{parse("(?>a *?)", syntax)}, Flags(Strings{"extended"})}, {{"a"}}};
+  const Query query = pair.shrunk(spaced).best.single.query;
+  EXPECT_EQ(query.flags.names(), Strings());
+  EXPECT_FALSE(print(query.patterns.front(), syntax).contains(' '));
+}
+
 TEST(Shrinker, AShrunkCaseStillDiffersAndIsNeverLarger) {
   PlantedPair pair(
       "dollar-only-at-end,zero-count-is-optional,last-empty-branch-dropped,unset-backreference-"
