@@ -1,7 +1,7 @@
 // How wide a term is, and which widths a dialect allows in a lookbehind.
 #include "model/pattern/charset.hpp"
 #include "model/pattern/quirks.hpp"
-#include "oracles/spec/result.hpp"
+#include "oracles/spec/following.hpp"
 #include "oracles/spec/term.hpp"
 
 namespace harness::spec {
@@ -9,19 +9,19 @@ namespace {
 
 using enum Construct;
 
-// `followed` holds the groups whose references are being measured, so that a recursion ends.
-Width measure(const Term& term, const Pattern& pattern, std::vector<uint32_t>& followed) {
+Width measure(const Term& term, const Pattern& pattern, Following<uint32_t>& followed) {
+  followed.step();
   if (term.is_single()) return {1, 1};
   if (term.is(Shape::kSet)) return {1, term.is(kLineBreak) ? 2 : kUnbounded};
   if (term.is(Shape::kLook) || term.is(kDefine) || term.is_own("non-atomic-lookahead"))
     return {0, 0};
   if (term.is_own("absent")) return {0, kUnbounded};
   if (term.is(Shape::kReference)) {
-    if (term.groups.size() > 1 || has(followed, term.groups[0]) || followed.size() > 4)
+    if (term.groups.size() > 1 || has(followed.open, term.groups[0]) || followed.open.size() > 4)
       return {0, kUnbounded};
-    followed.push_back(term.groups[0]);
+    followed.open.push_back(term.groups[0]);
     const Width width = measure(pattern.group(term.groups[0]), pattern, followed);
-    followed.pop_back();
+    followed.open.pop_back();
     return width;
   }
   const bool choice = term.is(kAlternation) || term.is(Shape::kCondition);
@@ -82,7 +82,7 @@ bool plainly_varies(const Term& term, const Pattern& pattern) {
 }  // namespace
 
 Width width_of(const Term& term, const Pattern& pattern) {
-  std::vector<uint32_t> followed;
+  Following<uint32_t> followed;
   return measure(term, pattern, followed);
 }
 

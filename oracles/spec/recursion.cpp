@@ -1,5 +1,5 @@
 // Recursions that cannot end, for the dialects that refuse them.
-#include "oracles/spec/result.hpp"
+#include "oracles/spec/following.hpp"
 #include "oracles/spec/term.hpp"
 
 namespace harness::spec {
@@ -14,8 +14,12 @@ enum class Path : uint8_t { kLeftmost, kEvery };
 // A reference, a condition, an own group or a `{0}` makes that hard to tell. If `surely`, they
 // count against it.
 bool recurses(const Term& term, Path path, bool surely, const Pattern& pattern,
-              std::vector<const Term*>& open) {
-  const auto inside = [&](const Term& part) { return recurses(part, path, surely, pattern, open); };
+              Following<const Term*>& followed) {
+  followed.step();
+  std::vector<const Term*>& open = followed.open;
+  const auto inside = [&](const Term& part) {
+    return recurses(part, path, surely, pattern, followed);
+  };
   if (term.is(Shape::kReference) && term.node->calls()) {
     const Term& group = pattern.group(term.groups[0]);
     if (has(open, &group)) return true;
@@ -50,10 +54,10 @@ bool recurses(const Term& term, Path path, bool surely, const Pattern& pattern,
 }  // namespace
 
 void check_recursion(const Term& call, const Pattern& pattern) {
-  std::vector<const Term*> open;
+  Following<const Term*> followed;
   const auto endless = [&](bool surely) {
-    return recurses(call, Path::kLeftmost, surely, pattern, open) ||
-           recurses(call, Path::kEvery, surely, pattern, open);
+    return recurses(call, Path::kLeftmost, surely, pattern, followed) ||
+           recurses(call, Path::kEvery, surely, pattern, followed);
   };
   const auto drops_call = [&](const Term& term) {
     return term.is(Shape::kRepeat) && term.limit == 0 &&

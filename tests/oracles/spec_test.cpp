@@ -291,6 +291,19 @@ TEST(Spec, IsTheReferenceOfAnEngineThatNamesNone) {
   EXPECT_EQ(run.findings().at(0).at("reference_answer"), "(0,1)");
 }
 
+TEST(Spec, AbstainsWhereReferencesTakeTooLongToFollow) {
+  constexpr int kGroups = 60;
+  std::string references;
+  for (int number = 1; number <= kGroups; ++number) references += fmt::format("(?{})", number);
+  std::string pattern;
+  for (int number = 1; number <= kGroups; ++number) pattern += "(" + references + ")";
+  const Engine engine = catalog().engine("pcre2");
+  const Query query{{parse(pattern + "(?<=\\1)", engine.dialect.syntax)}};
+  const auto specification = specification_of(engine, catalog().rules(), unicode());
+  EXPECT_TRUE(
+      says(as_answer(specification->answer(query, Text{"a"})).message, "too long to follow"));
+}
+
 TEST(Spec, AgreesWithARealEngineAndSeldomAbstains) {
   const Ran run =
       Folder().report({"--engine", "pcre2-unoptimized", "--reference", "spec", "--source",
