@@ -174,8 +174,11 @@ class Collector {
       rest.size() < size * 3 / 2 ? tell(feature) : note(feature);
     }
     size_t length = 0;
-    for (; !rest.empty(); ++length)
-      character(surrogates_ ? take_wtf8(rest) : take_character(rest), Sort::kInText);
+    for (char32_t last = 'a'; !rest.empty(); ++length) {
+      const char32_t next = surrogates_ ? take_wtf8(rest) : take_character(rest);
+      // Most of a long text is one character, over and over.
+      if (std::exchange(last, next) != next) character(next, Sort::kInText);
+    }
     for (const char32_t own : in_pattern) {
       for (const char32_t other : folding_ ? context_.unicode->fold_group(own) : U"")
         note("other case", (own >= 0x80 || other >= 0x80) && other != own && seen_.contains(other));

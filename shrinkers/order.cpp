@@ -6,6 +6,22 @@
 namespace harness {
 namespace {
 
+constexpr uint32_t computed_rank(char32_t character) {
+  const auto in = [&](char32_t first, char32_t last) {
+    return first <= character && character <= last;
+  };
+  const uint32_t band = in('a', 'z')          ? 0
+                        : in('A', 'Z')        ? 1
+                        : in('0', '9')        ? 2
+                        : in(' ', '~')        ? 3
+                        : character < 0x80    ? 4
+                        : is_stray(character) ? 6
+                                              : 5;
+  const size_t plain = kPlainCharacters.find(character);
+  return (band << 22U) +
+         (plain != std::u32string_view::npos ? static_cast<uint32_t>(plain) : 64 + character);
+}
+
 template <typename List>
 void add_word(const std::string& word, const List& known, Size& size) {
   size.push_back(static_cast<uint32_t>(std::ranges::find(known, word) - known.begin()));
@@ -48,19 +64,13 @@ void add_ranks(const Node& node, Size& size) {
 }  // namespace
 
 uint32_t rank_of(char32_t character) {
-  constexpr uint32_t kBand = 1U << 22U;
-  const size_t plain = kPlainCharacters.find(character);
-  const uint32_t within =
-      plain != std::u32string_view::npos ? static_cast<uint32_t>(plain) : 64 + character;
-  if (character >= 0x80) return (is_stray(character) ? 6 : 5) * kBand + within;
-  const auto ascii = static_cast<int>(character);
-  return (islower(ascii) != 0   ? 0
-          : isupper(ascii) != 0 ? 1
-          : isdigit(ascii) != 0 ? 2
-          : isprint(ascii) != 0 ? 3
-                                : 4) *
-             kBand +
-         within;
+  // Each character of each candidate is ranked, and a file may have a quarter of a million.
+  static constexpr auto kOfAscii = [] {
+    std::array<uint32_t, 0x80> ranks{};
+    for (char32_t each = 0; each < ranks.size(); ++each) ranks[each] = computed_rank(each);
+    return ranks;
+  }();
+  return character < kOfAscii.size() ? kOfAscii[character] : computed_rank(character);
 }
 
 bool has_wide_character(const Node& pattern) {

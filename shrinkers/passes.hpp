@@ -21,6 +21,7 @@ using Pass = bool(const DifferingCase& current, const DialectPair& dialects, con
 
 // text_passes.cpp. None of them changes the pattern's shape.
 Pass keep_differing_line;
+Pass drop_filler;
 Pass cut_text;  // never to nothing
 Pass empty_text;
 Pass plain_file;  // its name and its final line feed

@@ -30,6 +30,7 @@ struct Step {
 // pattern before the text changes, since on another text it might show a bug of its own.
 constexpr std::array kSteps{
     Step{keep_differing_line, May::kCutBoth},
+    Step{drop_filler, May::kCutBoth},
     Step{plain_file, May::kCutBoth},
     Step{drop_options, May::kCutBoth},
     Step{cut_other_files, May::kCutBoth},
@@ -55,7 +56,7 @@ constexpr std::array kSteps{
     Step{empty_text, May::kCutBoth},
 };
 
-constexpr size_t kCuts = 9;  // the first steps, which only take away
+constexpr size_t kCuts = 10;  // the first steps, which only take away
 
 // The most hanging candidates in one shrink, since each costs a deadline.
 constexpr size_t kMostHangs = 32;
@@ -281,7 +282,7 @@ bool make_runnable(Query& query, const DialectPair& dialects) {
   for (Node& pattern : query.patterns) {
     tidy(pattern, dialects.wrapper);
     // Next to raw text, a node may no longer be read as what it was.
-    if (!any_node(pattern, [](const Node& node) { return node.is(Construct::kRaw); })) continue;
+    if (!has_construct(pattern, Construct::kRaw)) continue;
     try {
       pattern = parse(print(pattern, dialects.engine.syntax), dialects.engine.syntax);
     } catch (const Error&) {

@@ -1,3 +1,4 @@
+#include <ranges>
 #include <utility>
 
 #include "shrinkers/edits.hpp"
@@ -66,6 +67,22 @@ bool keep_differing_line(const DifferingCase& current, const DialectPair& /*dial
   if (number > 1) texts.push_back({std::string(lines[number - 2]) + line, file});
   if (number < lines.size()) texts.push_back({line + std::string(lines[number]), file});
   return offer_texts(current.single, std::move(texts), offer);
+}
+
+// Every other pass is slow on a vast text, and most often its length is not needed.
+bool drop_filler(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {
+  constexpr size_t kVastText = 6000;
+  constexpr size_t kLongestRun = 2;
+  if (current.single.text().content.size() < kVastText) return false;
+  const Body body(current.single, dialects);
+  std::u32string characters;
+  for (const auto run : body.characters() | std::views::chunk_by(std::equal_to()))
+    characters.append_range(run | std::views::take(kLongestRun));
+  Text text = body.with(characters);
+  auto lines = lines_of(text.content);
+  lines.erase(std::ranges::unique(lines).begin(), lines.end());
+  text.content = lines | std::views::join | std::ranges::to<std::string>();
+  return offer({current.single.query, {std::move(text)}});
 }
 
 bool cut_text(const DifferingCase& current, const DialectPair& dialects, const Offer& offer) {

@@ -58,6 +58,19 @@ TEST(Shrinker, ABlankBeforeAQuantifierGoesWithItsFlag) {
   EXPECT_FALSE(print(query.patterns.front(), syntax).contains(' '));
 }
 
+TEST(Shrinker, AVastFileLosesItsFillerInOneStep) {
+  const DialectPair dialects = dialects_of("grep", "rg");
+  std::string content;
+  for (int i = 0; i < 1000; ++i) content += "~~~~~~~\n";
+  const Case vast = dialects.restore({.patterns = {"b"}, .text = {content + "aaaab\nb\n"}});
+  Strings offered;
+  drop_filler({vast, {}}, dialects, [&](const Case& candidate) {
+    offered.push_back(candidate.text().content);
+    return false;
+  });
+  EXPECT_EQ(offered, Strings{"~~\naab\nb\n"});
+}
+
 TEST(Shrinker, AShrunkCaseStillDiffersAndIsNeverLarger) {
   PlantedPair pair(
       "dollar-only-at-end,zero-count-is-optional,last-empty-branch-dropped,unset-backreference-"

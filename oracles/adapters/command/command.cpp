@@ -169,24 +169,31 @@ class CommandAdapter : public Adapter {
   void search_own(const Request& request, const Target& target, const TimeLimit& limit,
                   Reply& reply) const {
     const Query& query = request.question->query;
-    if (!is_searched_alone(query)) search(request, target, limit, reply);
-    for (size_t i = 0; i < reply.size(); ++i) {
-      if (is_searched_alone(query)) {
-        Text text = target.texts[i];
-        Target alone{{&text, 1}, target.root, target.index, names_in_order(query, text)};
-        if (query.flags.has(kStdin)) {
-          alone.input = target.root / std::exchange(text.name, line_.stdin_name);
-          // A recursive search may take in the current folder as well.
-          alone.root = stage_.scratch() / "empty";
-          std::filesystem::create_directories(alone.root);
-        }
-        Reply one(1);
-        search(request, alone, limit, one);
-        reply[i] = std::move(one[0]);
-      }
-      if (query.flags.has(kUtf16) && !is_utf8(target.texts[i].content))
+    if (is_searched_alone(query)) {
+      for (size_t i = 0; i < reply.size(); ++i) reply[i] = search_alone(request, target, i, limit);
+    } else {
+      search(request, target, limit, reply);
+    }
+    for (size_t i = 0; i < reply.size() && query.flags.has(kUtf16); ++i) {
+      if (!is_utf8(target.texts[i].content))
         reply[i].fail(Reason::kUnsupported, {}, "UTF-16 cannot hold a stray byte");
     }
+  }
+
+  [[nodiscard]] Answer search_alone(const Request& request, const Target& target, size_t number,
+                                    const TimeLimit& limit) const {
+    const Query& query = request.question->query;
+    Text text = target.texts[number];
+    Target alone{{&text, 1}, target.root, target.index, names_in_order(query, text)};
+    if (query.flags.has(kStdin)) {
+      alone.input = target.root / std::exchange(text.name, line_.stdin_name);
+      // A recursive search may take in the current folder as well.
+      alone.root = stage_.scratch() / "empty";
+      std::filesystem::create_directories(alone.root);
+    }
+    Reply one(1);
+    search(request, alone, limit, one);
+    return std::move(one[0]);
   }
 
   [[nodiscard]] Command command_for(const Request& request, const Target& target) const {

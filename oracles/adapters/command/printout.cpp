@@ -92,6 +92,7 @@ class PrintoutReader {
     const auto own = std::ranges::find(texts_, text->name, &Text::name);
     if (std::exchange(text_, text) != text) {
       lines_ = lines_of(text->content);
+      ruler_.reset();
       separated_ = false;
     }
     answer_ = own == texts_.end() ? &unasked_ : &reply_[own - texts_.begin()];
@@ -121,7 +122,9 @@ class PrintoutReader {
     if (records == nullptr) return true;
     if (line.ends_with('\n')) line.remove_suffix(1);
     const int64_t start = record.column.value_or(0) - static_cast<int64_t>(format_.first_column);
-    const Ruler ruler = column_ruler(line, format_);
+    // A long line may have many thousands of matches.
+    if (std::exchange(measured_, number) != number || !ruler_) ruler_ = column_ruler(line, format_);
+    const Ruler& ruler = *ruler_;
     if (record.column) record.column = 1 + ruler.in_bytes(start);
     if (query_.flags.has(kOnlyMatching) && format_.prints_lengths) {
       const auto length = to_number(printed.substr(0, 9));
@@ -172,6 +175,8 @@ class PrintoutReader {
   // Of the last record.
   const Text* text_ = nullptr;
   std::vector<std::string_view> lines_;
+  int64_t measured_ = 0;  // the line that `ruler_` is for
+  std::optional<Ruler> ruler_;
   Answer* answer_ = nullptr;
   Answer unasked_;
   bool separated_ = false;

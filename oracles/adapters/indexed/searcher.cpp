@@ -15,16 +15,21 @@ Answer as_printed(std::vector<Page::Mark> marks, std::string_view content, const
   const auto lines = lines_of(content);
   std::ranges::sort(marks);
   Printed printed;
-  for (const Page::Mark& mark : marks) {
-    const std::string_view line = split(line_at(lines, mark.line).value_or(""), "\n").front();
-    const Ruler ruler = column_ruler(line, engine.description.command_line);
-    const int64_t start = ruler.in_bytes(mark.start);
+  std::string_view line;
+  std::optional<Ruler> ruler;
+  for (size_t measured = SIZE_MAX; const Page::Mark& mark : marks) {
+    // A long line may have many thousands of matches.
+    if (std::exchange(measured, mark.line) != mark.line) {
+      line = split(line_at(lines, mark.line).value_or(""), "\n").front();
+      ruler = column_ruler(line, engine.description.command_line);
+    }
+    const int64_t start = ruler->in_bytes(mark.start);
     Printed::Record record{static_cast<int64_t>(mark.line)};
     if (query.flags.has(kColumn)) record.column = start + 1;
     if (query.flags.has(kOnlyMatching)) {
       if (start < 0 || start > std::ssize(line) || mark.end < mark.start)
         return {Reason::kInvalid, "span", fmt::format("a match lies outside line {}", mark.line)};
-      record.match = line.substr(start, ruler.in_bytes(mark.end) - start);
+      record.match = line.substr(start, ruler->in_bytes(mark.end) - start);
     }
     const bool is_first = printed.records.empty() || printed.records.back().line != record.line;
     // Line 0 is a hit on the file's name.
