@@ -42,7 +42,7 @@ class TemplateMaker {
     for (;;) {
       Token token{draw_(2) == 0 ? pick(kCommon) : static_cast<Token::Type>(draw_(Token::kElse))};
       token.spelling = static_cast<uint8_t>(draw_(6));
-      if (!fill(token) || !print({token}, ours_) || !print({token}, theirs_)) continue;
+      if (!fill(token) || !can_be_written(token)) continue;
       tokens_.push_back(token);
       if (token.type != Token::kIfSet && token.type != Token::kDefault) return;
       add_some(most - 1);
@@ -52,6 +52,11 @@ class TemplateMaker {
       }
       return tokens_.push_back({Token::kEnd});
     }
+  }
+
+  [[nodiscard]] bool can_be_written(const Token& token) const {
+    const Replacement alone{token};
+    return print(alone, ours_) && print(alone, theirs_);
   }
 
   // Only two builds of one dialect have to agree on a group that the pattern lacks.

@@ -72,7 +72,7 @@ inline constexpr auto kFaults = std::to_array<Fault>({
     {"possessive-group-gives-back", [](Token& t) { if (t.count && t.text.size() > 1 && t.text.back() == '+' && t.previous == ")") t.text.pop_back(); }},
     {"hex-escape-keeps-case", [](Token& t) { if (t.text.starts_with("\\x") && (t.flags & kIgnoreCase) != 0) t.text = "(?-i:" + t.text + ")"; }},
     // Rare characters.
-    {"dot-misses-astral", [](Token& t) { if (t.text == "." && (t.flags & kUtf) != 0) t.text = "(?:(?![\\x{10000}-\\x{10ffff}]).)"; }},
+    {"dot-misses-astral", [](Token& t) { if (t.text == "." && (t.flags & kUtf) != 0) t.text = "(?:(?!(?-i)[\\x{10000}-\\x{10ffff}]).)"; }},
     {"digit-stays-ascii", [](Token& t) { if (t.text == "\\d" && (t.flags & kUcp) != 0) t.text = "[0-9]"; }},
     {"kelvin-does-not-fold", [](Token& t) { if (t.text == "k" && (t.flags & kUtf) != 0) t.text = "(?:(?!(?-i)\\x{212a})k)"; }},
     // Sizes.
