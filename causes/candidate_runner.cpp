@@ -21,23 +21,25 @@ std::string key_of(const DialectPair& dialects, const Case& candidate) {
 
 }  // namespace
 
-std::vector<Differences> CandidateRunner::run(std::span<const Case> candidates) {
-  std::vector<Differences> outcomes = run_ignoring_rules(candidates);
+std::vector<Differences> CandidateRunner::run(std::span<const Case> candidates,
+                                              bool spare_reference) {
+  std::vector<Differences> outcomes = run_ignoring_rules(candidates, spare_reference);
   for (Differences& differences : outcomes)
     std::erase_if(differences, [](const Difference& difference) { return difference.fits_rule; });
   return outcomes;
 }
 
-std::vector<Differences> CandidateRunner::run_ignoring_rules(std::span<const Case> candidates) {
+std::vector<Differences> CandidateRunner::run_ignoring_rules(std::span<const Case> candidates,
+                                                             bool spare_reference) {
   std::vector<Differences> outcomes(candidates.size());
   std::vector<Case> unknown;
   std::vector<std::pair<size_t, std::string>> places;
   for (size_t i = 0; i < candidates.size(); ++i) {
-    std::string key = key_of(dialects_, candidates[i]);
+    std::string key = key_of(dialects_, candidates[i]) + (spare_reference ? '1' : '0');
     if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
       outcomes[i] = known->second;
     } else {
-      unknown.push_back(candidates[i]);
+      unknown.emplace_back(candidates[i]).spares_reference = spare_reference;
       places.emplace_back(i, std::move(key));
     }
   }

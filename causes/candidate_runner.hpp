@@ -20,10 +20,12 @@ class CandidateRunner {
     return run_({&question, 1}, patience).front();
   }
 
-  // After Ctrl-C nothing differs, so a shrinker keeps its best so far.
-  std::vector<Differences> run(std::span<const Case> candidates);
+  // After Ctrl-C nothing differs, so a shrinker keeps its best so far. With `spare_reference`, a
+  // difference in which the engine is right may go unseen.
+  std::vector<Differences> run(std::span<const Case> candidates, bool spare_reference = false);
   // The same, with the differences that only a rule excuses.
-  std::vector<Differences> run_ignoring_rules(std::span<const Case> candidates);
+  std::vector<Differences> run_ignoring_rules(std::span<const Case> candidates,
+                                              bool spare_reference = false);
   // Runs the case with a longer deadline, and returns its first difference.
   std::optional<Difference> difference_within(Patience patience, const Case& single);
   // The first crash since the last call that did not come again when its case was run again.

@@ -81,12 +81,9 @@ Strings mistakes_in(const Query& query) {
 }
 
 bool is_mistake(std::string_view words) {
-  const auto is_construct = [](std::string_view word) {
-    return std::ranges::find(kConstructs, word, &ConstructInfo::name) != kConstructs.end();
-  };
   const auto parts = split(words, kAs);
-  return parts.size() == 2 && is_construct(parts[0]) &&
-         (is_construct(parts[1]) || parts[1] == kNothing || parts[1] == kCaseSensitive);
+  return parts.size() == 2 && construct_named(parts[0]) &&
+         (construct_named(parts[1]) || parts[1] == kNothing || parts[1] == kCaseSensitive);
 }
 
 bool mistake_applies(const Cover& cover, const Features& features) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "causes/experiments.hpp"
+#include "causes/grouping.hpp"
 #include "causes/repeats.hpp"
 
 namespace harness {
@@ -13,13 +14,21 @@ constexpr uint64_t kSearchBudget = 800;
 // A candidate that does not hang may still come close to the deadline.
 constexpr uint64_t kHangBudget = 200;
 
-// The difference on its own text. Of a corpus's file, only the line that differs is taken.
-DifferingCase as_generated(const RawDifference& raw) {
+// A bug that shows on no shorter line than this may need the length.
+constexpr size_t kLongLine = 200;
+
+// The difference on the line of a file that has it, or on its whole text if it has no line.
+DifferingCase on_its_line(const RawDifference& raw) {
   DifferingCase found = raw.alone();
   std::string& content = found.single.text().content;
-  if (raw.question.corpus != nullptr)
+  if (raw.difference.line > 0 || raw.question.corpus != nullptr)
     content = std::string(line_at(lines_of(content), raw.difference.line).value_or(""));
   return found;
+}
+
+// The difference on its own text. Of a corpus's file, only the line that differs is taken.
+DifferingCase as_generated(const RawDifference& raw) {
+  return raw.question.corpus != nullptr ? on_its_line(raw) : raw.alone();
 }
 
 }  // namespace
@@ -41,8 +50,7 @@ Triage::Triage(const DialectPair& dialects, RunCases run, size_t batch_size, con
       batch_size_(batch_size),
       known_(known),
       out_of_time_(std::move(out_of_time)),
-      candidates_(dialects, std::move(run)),
-      evaluate_([this](std::span<const Case> candidates) { return candidates_.run(candidates); }) {}
+      candidates_(dialects, std::move(run)) {}
 
 std::vector<Resolution> Triage::examine(const RawDifference& raw, Inquiry inquiry) {
   inquiry_ = std::move(inquiry);
@@ -111,11 +119,20 @@ Resolution Triage::resolve(const RawDifference& raw) {
 // A rare bug may resemble a common one, so the sample of wrong answers that fail is still shrunk.
 std::optional<Repeat> Triage::as_repeat(const RawDifference& raw) const {
   const bool fails = !raw.difference.in_base || inquiry_.old_fails;
-  if (inquiry_.common.empty() || raw.question.corpus != nullptr ||
+  if (inquiry_.common.empty() || is_paging_fault(raw.difference.kind) ||
       (inquiry_.sampled && fails && !is_refusal(raw.difference.kind)))
     return std::nullopt;
-  return repeated_form(inquiry_.common, unshrunk_form(dialects_, raw.alone()))
-      .transform([](size_t form) { return Repeat{form}; });
+  const auto repeated_on = [&](const DifferingCase& found) {
+    return repeated_form(inquiry_.common, unshrunk_form(dialects_, found), dialects_.search())
+        .transform([](size_t form) { return Repeat{form}; });
+  };
+  if (raw.difference.line == 0 || raw.question.corpus != nullptr)
+    return repeated_on(as_generated(raw));
+  // A case's long line comes last, so it is examined only if no other shows this kind of
+  // difference.
+  const DifferingCase line = on_its_line(raw);
+  if (line.single.text().content.size() > kLongLine) return std::nullopt;
+  return repeated_on(line).or_else([&] { return repeated_on(raw.alone()); });
 }
 
 // A paging fault needs many files, so its query is kept as it is.
@@ -139,7 +156,7 @@ Resolution Triage::shrink_and_judge(const DifferingCase& failure) {
   options.recognised = [&](const DifferingCase& best) {
     return verdict_on(best, Stage::kShrinking, known_, inquiry_.provable).kind == Verdict::kProved;
   };
-  const Evaluate evaluate = evaluation_from(failure.single.text());
+  const Evaluate evaluate = evaluation_from(failure);
   const Shrunk shrunk = shrink(failure, dialects_, evaluate, options);
   for (const RawDifference& other : shrunk.met)
     note_other_families(other.question, {other.difference}, failure.difference.kind, met_);
@@ -149,7 +166,15 @@ Resolution Triage::shrink_and_judge(const DifferingCase& failure) {
   Form form = unshrunk_form(dialects_, shrunk.best);
   form.evaluations = shrunk.evaluations;
   form.shrunk = shrunk.finished;
-  if (form.shrunk) {
+  form.cover.of_reference = shrunk.best.difference.wrong == Wrong::kReference;
+  const auto common = std::ranges::find_if(inquiry_.common, [&](const Form& other) {
+    return other.cover.family == form.cover.family && is_form_of(other.cover, form);
+  });
+  if (form.shrunk && common != inquiry_.common.end()) {
+    // One more form of a common finding is not worth experiments of its own.
+    form.cover = common->cover;
+    drop_mistake(form.cover);
+  } else if (form.shrunk) {
     const auto [place, fresh] = covers_.try_emplace(form.evidence.stored.key());
     if (fresh) place->second = find_cover(shrunk.best, dialects_, evaluate, known_.specify());
     form.cover = place->second;
@@ -181,15 +206,18 @@ Evaluate Triage::noting_others(Kind kind) {
   };
 }
 
-// A file of under three bytes has no trigram, and an index handles it specially, so the shrinker
-// would often land on another bug there. Only an engine with an index takes searches in batches.
-Evaluate Triage::evaluation_from(const Text& first) {
-  if (!dialects_.search() || batch_size_ == 1 || first.content.size() < 3) return evaluate_;
-  return [this](std::span<const Case> candidates) {
-    std::vector<Differences> outcomes = candidates_.run(candidates);
+Evaluate Triage::evaluation_from(const DifferingCase& first) {
+  // The blame stays on its side, so a candidate that the engine gets right is of no use.
+  const bool spare = dialects_.search() && blames_engine(first.difference.wrong);
+  // A file of under three bytes has no trigram, and an index handles it specially, so the shrinker
+  // would often land on another bug there. Only an engine with an index takes searches in batches.
+  const size_t shortest =
+      dialects_.search() && batch_size_ > 1 && first.single.text().content.size() >= 3 ? 3 : 0;
+  return [this, spare, shortest](std::span<const Case> candidates) {
+    std::vector<Differences> outcomes = candidates_.run(candidates, spare);
     for (size_t i = 0; i < outcomes.size(); ++i) {
       std::erase_if(outcomes[i], [&](const Difference& difference) {
-        return candidates[i].own_texts[difference.text].content.size() < 3;
+        return candidates[i].own_texts[difference.text].content.size() < shortest;
       });
     }
     return outcomes;

@@ -62,10 +62,10 @@ class Triage {
   std::optional<Resolution> resolve_hang(const RawDifference& raw);
   std::optional<Resolution> shrink_hang(const DifferingCase& failure);
   std::optional<Difference> lasting(Patience patience, const Case& single);
-  // As `evaluate_`, but each difference of another family than this one is added to `met_`.
+  // Runs candidates, and adds each difference of another family than this one to `met_`.
   Evaluate noting_others(Kind kind);
-  // Like `evaluate_`, but for an engine with an index it keeps a file from getting too short.
-  Evaluate evaluation_from(const Text& first);
+  // Runs the candidates of one shrink.
+  Evaluate evaluation_from(const DifferingCase& first);
   [[nodiscard]] ShrinkOptions options_for(Kind kind) const;
 
   const DialectPair& dialects_;
@@ -73,7 +73,6 @@ class Triage {
   const KnownBugs& known_;
   std::function<bool()> out_of_time_;
   CandidateRunner candidates_;
-  Evaluate evaluate_;
   Inquiry inquiry_;
   std::vector<RawDifference> met_;  // differences of other families, seen on the way
   std::optional<DifferingCase> isolated_;

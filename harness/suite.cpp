@@ -193,9 +193,9 @@ const Strings& source_names() {
   return kNames;
 }
 
-std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec) {
+std::vector<const Corpus*> corpora_of(Project& project, const Strings& folders) {
   std::vector<const Corpus*> corpora;
-  for (const std::string& folder : spec.corpora) corpora.push_back(&project.corpus(folder));
+  for (const std::string& folder : folders) corpora.push_back(&project.corpus(folder));
   if (corpora.empty())
     corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
   return corpora;
@@ -234,7 +234,7 @@ void Suite::load_sources(Project& project) {
   if (has(spec.sources, "history") && dialects().search() && sides.engine.dialect.events.empty())
     notes.emplace_back("no files were edited: the engine's description has no `history`");
   const bool queries = uses("queries") && dialects().search() && !dialects().self;
-  if (uses("corpus") || queries) corpora = corpora_of(project, spec);
+  if (uses("corpus") || queries) corpora = corpora_of(project, spec.corpora);
   for (const Corpus* corpus : corpora) {
     if (corpus->left_out > 0)
       notes.push_back(fmt::format("{} left out of {}, as unreadable or too large",

@@ -24,7 +24,7 @@ constexpr std::string_view kExhaustive = "exhaustive";
 const Strings& source_names();
 
 // The suite's own corpora, or else the bundled one.
-std::vector<const Corpus*> corpora_of(Project& project, const SuiteSpec& spec);
+std::vector<const Corpus*> corpora_of(Project& project, const Strings& folders);
 
 // Cases that are listed, not generated, and so run whole.
 struct FixedSource {

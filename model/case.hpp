@@ -111,6 +111,8 @@ struct Case {
   // If there are any, the case is asked after these, in a fresh process.
   std::vector<Case> earlier{};
   std::optional<Event> event{};  // set only in a step of a history, which then has no query
+  // If a search tool answers as the specification does, the reference need not be started.
+  bool spares_reference = false;
 
   bool operator==(const Case&) const = default;
   [[nodiscard]] std::span<const Text> texts() const {

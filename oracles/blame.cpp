@@ -93,6 +93,12 @@ Standings judge_line(const Sides& sides, const Query& query, std::string_view li
                            difference.reference)};
 }
 
+bool is_as_specified(const Engine& side, const Query& query, const Text& text,
+                     const Answer& answer) {
+  return (answer.decided() || answer.is(Reason::kRefused)) &&
+         standing_of(side, query, text, answer, Kind::kMiss) == Standing::kRight;
+}
+
 std::string_view why_by_design(const Standings& standings, const DialectPair& dialects,
                                const Query& query, const Text& text, const Difference& difference) {
   // Two refusals that differ in the class of their error are both right, and still differ.

@@ -21,6 +21,10 @@ Standings judge_answers(const Sides& sides, const Query& query, const Text& text
 Standings judge_line(const Sides& sides, const Query& query, std::string_view line,
                      const Difference& difference);
 
+// Whether the specification is sure of the answer, and this is it.
+bool is_as_specified(const Engine& side, const Query& query, const Text& text,
+                     const Answer& answer);
+
 inline bool raised_error(const Difference& difference) {
   return difference.engine.is(Reason::kError) || difference.reference.is(Reason::kError);
 }

@@ -1,12 +1,10 @@
 #include "oracles/pair.hpp"
 
 #include "model/cost.hpp"
-#include "model/history.hpp"
 #include "model/operations/search.hpp"
 #include "model/pattern/laws.hpp"
 #include "oracles/adapters/command/pack.hpp"
 #include "oracles/adapters/spec/spec_adapter.hpp"
-#include "oracles/adapters/terms.hpp"
 #include "oracles/blame.hpp"
 #include "support/error.hpp"
 
@@ -15,6 +13,8 @@ namespace {
 
 constexpr std::string_view kFailed = "a side crashed, hung or gave up";
 constexpr std::string_view kCostly = "one side gave up on a costly case";
+// On more text than this, the specification is slower than starting a search tool.
+constexpr size_t kMostSpecifiedBytes = 4096;
 
 Version oldest_unicode(const Engine& engine, const Engine& reference) {
   const Version ours = parse_version(engine.build.unicode);
@@ -93,60 +93,12 @@ Case trivial_case(const DialectPair& dialects) {
   return dialects.restore({.patterns = {"b"}, .text = {"abc\n"}});
 }
 
-void Side::finish_part(size_t first, size_t count, Patience patience) {
-  const auto requests = std::span(requests_).subspan(first, count);
-  const auto replies = std::span(replies_).subspan(first, count);
-  by_terms_ ? finish_by_terms(*adapter_, requests, replies, patience)
-            : adapter_->finish(requests, replies, patience);
-}
-
-void Side::finish(Patience patience) {
-  finish_part(0, size_, patience);
-  // A crash or a hang is the answer for every text of a request, so checking the first is enough.
-  for (size_t i = 0; i < size_; ++i) {
-    crashes_ += replies_[i].front().is(Reason::kCrash) ? 1 : 0;
-    hangs_ += replies_[i].front().is(Reason::kHang) ? 1 : 0;
-  }
-}
-
-std::span<Request> Side::prepare(std::span<const Case> cases) {
-  size_ = cases.size();
-  requests_.resize(std::max(requests_.size(), size_));
-  replies_.resize(requests_.size());
-  for (size_t i = 0; i < size_; ++i) {
-    requests_[i].question = &cases[i];
-    replies_[i].resize(cases[i].texts().size());
-  }
-  return {requests_.data(), size_};
-}
-
-const Reply& Side::ask(const Case& question, Strings patterns, Patience patience) {
-  prepare({&question, 1}).front().patterns = std::move(patterns);
-  start();
-  finish(patience);
-  return reply(0);
-}
-
-void Side::redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
-                           Patience patience) {
-  const Case& question = *requests_[number].question;
-  // The adapter has played a history already.
-  if (is_history(question)) return;
-  std::vector<Case> calls = question.earlier;
-  calls.push_back({question.query, question.own_texts});
-  calls = merge_calls(calls);
-  Side fresh(engine_, {scratch_});
-  for (Request& request : fresh.prepare(calls)) request.patterns = spell(request.question->query);
-  fresh.start();
-  fresh.finish(patience);
-  replies_[number].assign_range(
-      std::span(fresh.reply(calls.size() - 1)).last(question.own_texts.size()));
-}
-
 Pair::Pair(const Sides& sides, const Workspace& workspace)
     : sides_(sides),
       engine_(sides.engine, workspace, Edits::kPlayed),
-      reference_(sides.reference, workspace, Edits::kSkipped, sides.dialects.search()) {
+      reference_(sides.reference, workspace, Edits::kSkipped, sides.dialects.search()),
+      may_spare_(sides.reference.description.adapter == "command" && !sides.dialects.self &&
+                 reference_.batch_size() == 1) {
   if (sides.base) base_.emplace(*sides.base, workspace, Edits::kPlayed);
   const bool captures =
       sides.engine.build.gives_captures() && sides.reference.build.gives_captures();
@@ -183,10 +135,7 @@ std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) 
                        sides_.reference.description.command_line.packs && can_pack(cases[i].query);
     theirs[i].again.clear();
   }
-  engine_.start();
-  reference_.start();
-  engine_.finish(patience);
-  reference_.finish(patience);
+  ask_both(cases);
   comparisons_.resize(std::max(comparisons_.size(), cases.size()));
   for (size_t i = 0; i < cases.size(); ++i) {
     if (!cases[i].earlier.empty()) {
@@ -211,6 +160,33 @@ std::span<Comparison> Pair::run(std::span<const Case> cases, Patience patience) 
     for (Difference& difference : comparisons_[i].differences) blame(cases[i], difference);
   }
   return {comparisons_.data(), cases.size()};
+}
+
+void Pair::ask_both(std::span<const Case> cases) {
+  engine_.start();
+  if (!may_spare_ || std::ranges::none_of(cases, &Case::spares_reference)) {
+    reference_.start();
+    engine_.finish(patience_);
+    return reference_.finish(patience_);
+  }
+  engine_.finish(patience_);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    is_settled(cases[i], engine_.reply(i)) ? reference_.adopt(i, engine_.reply(i))
+                                           : reference_.redo(i, patience_);
+  }
+}
+
+// Whether the specification shows the engine to be right, whatever the reference would answer.
+bool Pair::is_settled(const Case& question, const Reply& reply) const {
+  size_t bytes = 0;
+  for (const Text& text : question.own_texts) bytes += text.content.size();
+  if (!question.spares_reference || question.corpus != nullptr || !question.earlier.empty() ||
+      bytes > kMostSpecifiedBytes)
+    return false;
+  return std::ranges::equal(reply, question.own_texts, [&](const Answer& answer, const Text& text) {
+    return answer.pace == Pace::kPrompt &&
+           is_as_specified(sides_.engine, question.query, text, answer);
+  });
 }
 
 void Pair::judge(const Case& question, size_t number, Comparison& comparison) const {

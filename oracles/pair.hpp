@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "model/dialect/dialect_pair.hpp"
-#include "oracles/adapters/adapter.hpp"
-#include "oracles/adapters/history/player.hpp"
 #include "oracles/compare.hpp"
+#include "oracles/side.hpp"
 
 namespace harness {
 
@@ -27,54 +26,6 @@ struct Sides {
 
 // A search that every engine can answer at once.
 Case trivial_case(const DialectPair& dialects);
-
-// One adapter with its buffers, which are reused from batch to batch.
-class Side {
- public:
-  // With `by_terms`, it is asked the terms of a formula in place of the formula.
-  Side(const Engine& engine, const Workspace& workspace, Edits edits = Edits::kSkipped,
-       bool by_terms = false)
-      : engine_(engine),
-        scratch_(workspace.scratch),
-        adapter_(with_histories(engine, workspace, edits)),
-        by_terms_(by_terms) {}
-
-  [[nodiscard]] size_t batch_size() const { return adapter_->batch_size(); }
-  // Gives the requests, for their patterns to be filled in.
-  std::span<Request> prepare(std::span<const Case> cases);
-  void start() { adapter_->start({requests_.data(), size_}); }
-  void finish(Patience patience);
-  // How many requests have crashed the engine so far, and how many it has not answered in time.
-  [[nodiscard]] uint64_t crashes() const { return crashes_; }
-  [[nodiscard]] uint64_t hangs() const { return hangs_; }
-  [[nodiscard]] const Reply& reply(size_t number) const { return replies_[number]; }
-  [[nodiscard]] const PagingResult* paging_result(size_t number) const {
-    return adapter_->paging_result(number);
-  }
-  // Runs one request of the batch again.
-  void redo(size_t number, Patience patience) {
-    adapter_->start({&requests_[number], 1});
-    finish_part(number, 1, patience);
-  }
-  // Prepares, starts and finishes one case.
-  const Reply& ask(const Case& question, Strings patterns, Patience patience);
-  // Answers one request of the batch again, in a fresh process and after its earlier calls.
-  void redo_with_steps(size_t number, const std::function<Strings(const Query&)>& spell,
-                       Patience patience);
-
- private:
-  void finish_part(size_t first, size_t count, Patience patience);
-
-  const Engine& engine_;
-  Path scratch_;
-  std::unique_ptr<Adapter> adapter_;
-  bool by_terms_;
-  std::vector<Request> requests_;
-  std::vector<Reply> replies_;
-  size_t size_ = 0;
-  uint64_t crashes_ = 0;
-  uint64_t hangs_ = 0;
-};
 
 class Pair {
  public:
@@ -113,6 +64,8 @@ class Pair {
   [[nodiscard]] Strings for_engine(const Query& query) const;
   [[nodiscard]] Strings for_reference(const Query& query) const;
   [[nodiscard]] Strictness strictness(const Query& query) const;
+  void ask_both(std::span<const Case> cases);
+  [[nodiscard]] bool is_settled(const Case& question, const Reply& reply) const;
   void judge_cut(const Case& question, size_t text, const Answer& ours, const Answer& theirs,
                  Comparison& comparison) const;
   void blame(const Case& question, Difference& difference) const;
@@ -130,6 +83,7 @@ class Pair {
   Side reference_;
   std::optional<Side> base_;
   Strictness promised_;
+  bool may_spare_;  // each request costs the reference a process
   std::vector<Comparison> comparisons_;
   Patience patience_ = Patience::kShort;  // of the last run
 };

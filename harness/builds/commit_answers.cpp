@@ -54,7 +54,7 @@ std::vector<std::optional<CommitAnswer>> CommitAnswers::ask(const std::string& l
   std::vector<const Corpus*> corpora;
   for (const Finding& finding : suite_.findings) {
     cases.push_back({finding.form().evidence});
-    if (is_paging_fault(finding.form().evidence.kind)) corpora = corpora_of(project_, spec);
+    if (is_paging_fault(finding.form().evidence.kind)) corpora = corpora_of(project_, spec.corpora);
   }
   Pair pair(suite.sides, project_.workspace());
   const std::vector<Replayed> replayed = replay(pair, cases, corpora);

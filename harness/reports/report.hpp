@@ -120,6 +120,8 @@ std::string describe_completeness(const Tally& tally);
 std::string show_case(const StoredCase& stored);
 // The steps that come before it, on one line.
 std::string show_steps(const StoredCase& stored);
+// The opinions in words, such as "with pcre2: boost, perl; with neither: tre".
+std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions);
 // A row for each construct that came up: its name, and the cases generated, compiled and matched.
 std::string construct_rows(const Tally& tally, std::string_view format);
 

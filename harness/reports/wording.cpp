@@ -3,7 +3,6 @@
 
 #include "harness/operations.hpp"
 #include "harness/reports/report.hpp"
-#include "harness/run/opinions.hpp"
 #include "model/history.hpp"
 #include "model/operations/search.hpp"
 #include "support/runs.hpp"
@@ -217,6 +216,23 @@ std::string construct_rows(const Tally& tally, std::string_view format) {
           fmt::format(fmt::runtime(format), info.name, row.generated, row.compiled, row.matched);
   }
   return rows;
+}
+
+std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
+  // Two builds of one engine are labelled "engine" and "reference", as their answers are.
+  const bool alike = suite.engine.name() == suite.reference.name();
+  Strings camps;
+  for (const auto& [side, label] : {std::pair<std::string, std::string>(
+                                        "reference", alike ? "reference" : suite.reference.name()),
+                                    {"engine", alike ? "engine" : suite.engine.name()},
+                                    {"neither", "neither"}}) {
+    Strings names;
+    for (const Opinion& opinion : opinions) {
+      if (opinion.sides_with == side) names.push_back(opinion.engine);
+    }
+    if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
+  }
+  return visible(join(camps, "; "));
 }
 
 }  // namespace harness

@@ -3,18 +3,17 @@
 #include <unistd.h>
 
 #include "causes/grouping.hpp"
-#include "causes/repeats.hpp"
 #include "causes/verdict.hpp"
 #include "harness/run/confirm.hpp"
+#include "harness/run/earlier_calls.hpp"
 #include "harness/run/guide.hpp"
-#include "harness/run/history.hpp"
 #include "harness/run/neighbours.hpp"
 #include "harness/run/opinions.hpp"
 #include "harness/run/plan_entries.hpp"
 #include "harness/run/provenance.hpp"
+#include "harness/run/replay_command.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/search/query_report.hpp"
-#include "model/history.hpp"
 #include "oracles/blame.hpp"
 
 namespace harness {
@@ -84,45 +83,6 @@ class ProgressLine {
   Clock::time_point next_ = after(Seconds(0.5));
 };
 
-std::string replay_of(const Finding& finding, const SuiteReport& report, const Options& options) {
-  const Form& form = finding.form();
-  const StoredCase& stored = form.evidence.stored;
-  // Such a case may pass by itself. Its report holds its steps, and its run asks all that came
-  // first.
-  const bool needs_history = form.evidence.flaky || !stored.earlier.empty();
-  if (needs_history && !is_history(stored) && options.json.empty() && form.source == "generated")
-    return fmt::format("{} --generate {} --jobs 1", report.seeded_replay, form.number + 1);
-  const bool from_report = needs_history && !options.json.empty() && finding.entry.empty();
-  if (std::string command = numbered_replay(report, form); !command.empty() && !from_report)
-    return command;
-  if (form.source == "given") {
-    std::string command = "harness shrink" + report.replay.substr(report.replay.find(' '));
-    for (const std::string& pattern : options.patterns)
-      command += " --pattern " + shell_word(pattern);
-    if (!options.flags.empty()) command += " --flags " + shell_word(join(options.flags, ","));
-    if (!options.operations.empty()) command += " --operation " + options.operations.front();
-    if (options.replacement) command += " --replacement " + shell_word(*options.replacement);
-    if (options.limit > 0) command += fmt::format(" --limit {}", options.limit);
-    if (options.offset > 0) command += fmt::format(" --offset {}", options.offset);
-    if (!options.formula.empty()) command += " --formula " + shell_word(options.formula);
-    if (!options.folder.empty()) command += " --folder " + shell_word(options.folder);
-    if (!options.tree.empty()) return command + " --tree " + shell_word(options.tree);
-    return command + (options.subject ? " --subject " + shell_word(*options.subject)
-                                      : " --subject-file " + shell_word(options.subject_file));
-  }
-  if (!options.report.empty() || form.source == "fuzz" || from_report) {
-    return fmt::format("harness replay {} {}{}",
-                       shell_word(options.report.empty() ? options.json : options.report),
-                       shell_word(finding.id),
-                       options.config.empty() ? "" : " --config " + shell_word(options.config));
-  }
-  const std::string& pattern = stored.patterns.front();
-  const bool selects = pattern.find_first_not_of(' ') != std::string::npos && !has(pattern, '\0') &&
-                       pattern.size() < 200 && !pattern.starts_with('-');
-  return report.replay + " --source regressions" +
-         (selects ? " --only " + shell_word(pattern) : "");
-}
-
 std::vector<Form> forms_of(const RunResults& gathered) {
   std::vector<Form> forms;
   forms.reserve(gathered.forms.size());
@@ -147,7 +107,8 @@ void set_findings(std::vector<Form> forms, std::vector<Finding> of_entries, cons
   report.findings = group_by_cause(std::move(forms), report.engine.name(), report.reference.name(),
                                    report.old_fails);
   std::ranges::move(of_entries, std::back_inserter(report.findings));
-  for (Finding& finding : report.findings) finding.replay = replay_of(finding, report, options);
+  for (Finding& finding : report.findings)
+    finding.replay = replay_command(finding, report, options);
 }
 
 // The report so far. Its forms are not confirmed or folded, so a resumed run gets them unchanged.
@@ -249,7 +210,7 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
     return is_paging_fault(entry.cases.front().evidence.kind);
   };
   if (std::ranges::any_of(entries, on_corpus))
-    plan.ledger_corpora = corpora_of(project, suite.spec);
+    plan.ledger_corpora = corpora_of(project, suite.spec.corpora);
   RunResults start = starting_results(std::move(entries), earlier);
   plan_entries(plan, start.entries);
   ProgressLine progress(suite.spec.name);
@@ -269,17 +230,19 @@ SuiteRun run_suite(Project& project, const Suite& suite, std::vector<Entry> entr
     report.notes.push_back("resumed after " + counted(earlier->tally.cases.generated, "case"));
   if (!gathered.odds.empty()) report.notes.push_back(describe(gathered.odds));
   if (gathered.counts_repeats)
-    report.notes.push_back(fmt::format(
-        "after the first {} cases, a difference that resembled a common finding was counted as its "
-        "hit without being shrunk",
-        kOpeningCases));
+    report.notes.emplace_back(
+        "a difference that resembled a common finding was counted as its hit without being shrunk");
+  if (plan.against_the_clock() && !interrupted() &&
+      !gathered.tally.sources.contains(plan.phases.back().name))
+    report.notes.emplace_back(
+        "the ledger and the fixed sources took all of --time, so no case was generated");
   if (suite.guide) report.notes.push_back(suite.guide->summary());
 
   std::vector<Form> forms = forms_of(gathered);
   try {
     throw_if_interrupted();
     confirm(suite, project.workspace(), forms);
-    recover_histories(plan, forms);
+    find_earlier_calls(plan, forms);
   } catch (const Interrupted&) {
     report.notes.emplace_back("interrupted, so findings were not confirmed in a fresh process");
   }

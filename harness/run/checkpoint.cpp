@@ -14,19 +14,6 @@ Error cannot_resume(const Path& file, const std::string& why) {
                file.string(), why);
 }
 
-// Drops the progress of a checkpoint without fingerprints, since its build is unknown.
-SuiteReport findings_only(SuiteReport suite) {
-  suite.seconds = 0;
-  suite.tally = {};
-  suite.progress->done.clear();
-  std::ranges::fill(suite.progress->entry_hits, 0);
-  // Hits are counted afresh, but a form with none would be dropped.
-  for (Finding& finding : suite.findings) {
-    for (Form& form : finding.forms) form.hits = 1;
-  }
-  return suite;
-}
-
 }  // namespace
 
 Checkpoint::Checkpoint(const Options& options)
@@ -55,7 +42,7 @@ std::optional<SuiteReport> Checkpoint::earlier(const SuiteReport& suite) const {
   if (const std::string why = mismatch(suite, *found); !why.empty())
     throw cannot_resume(file_, why);
   const Fingerprints& then = found->progress->builds;
-  if (then.empty()) return findings_only(*found);
+
   if (const std::string why = build_change(then, builds_.at(suite.name)); !why.empty()) {
     throw Error(
         "cannot resume from {0}: {1}, so its cases were answered by another build; remove it or "

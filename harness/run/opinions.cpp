@@ -121,21 +121,4 @@ void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>&
   }
 }
 
-std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions) {
-  // Two builds of one engine are labelled "engine" and "reference", as their answers are.
-  const bool alike = suite.engine.name() == suite.reference.name();
-  Strings camps;
-  for (const auto& [side, label] : {std::pair<std::string, std::string>(
-                                        "reference", alike ? "reference" : suite.reference.name()),
-                                    {"engine", alike ? "engine" : suite.engine.name()},
-                                    {"neither", "neither"}}) {
-    Strings names;
-    for (const Opinion& opinion : opinions) {
-      if (opinion.sides_with == side) names.push_back(opinion.engine);
-    }
-    if (!names.empty()) camps.push_back(fmt::format("with {}: {}", label, join(names, ", ")));
-  }
-  return visible(join(camps, "; "));
-}
-
 }  // namespace harness

@@ -13,7 +13,4 @@ namespace harness {
 // Asks every other installed engine that can answer a finding's case which side it takes.
 void gather_opinions(Project& project, const Suite& suite, std::vector<Finding>& findings);
 
-// The opinions in words, such as "with pcre2: boost, perl; with neither: tre".
-std::string show_opinions(const SuiteReport& suite, const std::vector<Opinion>& opinions);
-
 }  // namespace harness

@@ -69,7 +69,7 @@ Pool::Worker::Worker() {
 
 Pool::Pool(size_t jobs, Setup setup) : setup_(std::move(setup)), workers_(jobs) {}
 
-void Pool::end_workers() {
+Pool::~Pool() {
   for (const Worker& worker : workers_) {
     if (worker.pid == 0) continue;
     ::shutdown(worker.channel.get(), SHUT_RDWR);
@@ -82,10 +82,6 @@ void Pool::end_workers() {
       if (Clock::now() > deadline) ::kill(-worker.pid, SIGKILL);
       ::usleep(200);
     }
-  }
-  for (Worker& worker : workers_) {
-    worker.pid = 0;
-    worker.channel = {};
   }
 }
 

@@ -50,10 +50,7 @@ class Pool {
   Pool(size_t jobs, Setup setup);
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
-  ~Pool() { end_workers(); }
-
-  // The next task starts a new worker, which inherits what the supervisor has by then.
-  void end_workers();
+  ~Pool();
 
   [[nodiscard]] std::optional<size_t> idle() const;
   [[nodiscard]] bool busy() const;

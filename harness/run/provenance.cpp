@@ -106,14 +106,11 @@ std::string corpus_change(const SuiteReport& then, Project& project) {
   if (then.corpus_digest.empty()) return "";
   std::vector<const Corpus*> corpora;
   try {
-    for (const std::string& folder :
-         project.options().corpora.empty() ? then.corpora : project.options().corpora)
-      corpora.push_back(&project.corpus(folder));
+    const Strings& given = project.options().corpora;
+    corpora = corpora_of(project, given.empty() ? then.corpora : given);
   } catch (const Error&) {
     return "the report's corpus is not here";
   }
-  if (corpora.empty())
-    corpora.push_back(&project.corpus(project.catalog().home() / "seeds/corpus"));
   return corpus_digest_of(corpora) == then.corpus_digest
              ? ""
              : "the corpus has changed since the report was made";

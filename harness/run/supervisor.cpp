@@ -40,7 +40,7 @@ Supervisor::Supervisor(const Plan& plan, RunResults start,
       gathered_(std::move(start)),
       assignments_(jobs_for(plan.options)),
       pool_(assignments_.size(), [this](WorkerState& state) -> Pool::Perform {
-        return [worker = std::make_shared<Worker>(plan_, common_, state)](const std::string& task) {
+        return [worker = std::make_shared<Worker>(plan_, state)](const std::string& task) {
           return write_result(worker->perform(read_task(task)));
         };
       }) {}
@@ -56,7 +56,9 @@ void Supervisor::run_phase(size_t phase) {
   if (generated) slow_case_filter_.emplace(plan_.suite.dialects(), *plan_.suite.generator);
   task_size_ = 1;
   const Phase& all = plan_.phases[phase];
-  run_cases(phase, may_count_repeats(all) ? run_opening(phase) : all.begin, all.end);
+  if (!may_count_repeats(all)) return run_cases(phase, all.begin, all.end);
+  if (plan_.against_the_clock()) next_review_ = 0;
+  run_cases(phase, plan_.against_the_clock() ? 0 : run_opening(phase), all.end);
 }
 
 // --accept needs every form. And a form that proves flaky may yet be credited to a flaky entry, so
@@ -65,9 +67,9 @@ bool Supervisor::may_count_repeats(const Phase& phase) const {
   const auto is_unshrinkable = [](const KnownBug& bug) {
     return bug.cases.front().is_unshrinkable();
   };
-  return phase.role == Phase::Role::kGenerated && phase.begin == 0 && phase.end > kOpeningCases &&
-         !plan_.suite.guide && !plan_.suite.dialects().search() && plan_.options.accept.empty() &&
-         std::ranges::none_of(plan_.known.all(), is_unshrinkable);
+  return phase.role == Phase::Role::kGenerated && phase.begin == 0 &&
+         phase.end > opening_cases(plan_.suite.dialects().search()) && !plan_.suite.guide &&
+         plan_.options.accept.empty() && std::ranges::none_of(plan_.known.all(), is_unshrinkable);
 }
 
 // Runs the opening cases, finds their common forms, and returns the number of the next case.
@@ -85,10 +87,19 @@ uint64_t Supervisor::run_opening(size_t phase) {
     return forms_before(end, all);
   };
   if (forms_after(0, kTrialCases).empty()) return kTrialCases;
-  common_ = common_forms(forms_after(kTrialCases, kOpeningCases), plan_.options.fails_on_old());
-  gathered_.counts_repeats = !common_.empty();
-  if (!common_.empty()) pool_.end_workers();
-  return kOpeningCases;
+  const uint64_t end = opening_cases(plan_.suite.dialects().search());
+  common_ = common_forms(forms_after(kTrialCases, end), end, plan_.options.fails_on_old());
+  return end;
+}
+
+// A form that was common once stays so, since the workers know each by its place in the list.
+void Supervisor::review_common_forms(uint64_t cases) {
+  if (cases < next_review_) return;
+  next_review_ = cases + cases / 4 + 1;
+  for (Form& form : common_forms(forms_before(UINT64_MAX, gathered_.forms), cases,
+                                 plan_.options.fails_on_old())) {
+    if (!std::ranges::contains(common_, form.key(), &Form::key)) common_.push_back(std::move(form));
+  }
 }
 
 void Supervisor::run_cases(size_t phase, uint64_t begin, uint64_t end) {
@@ -124,11 +135,16 @@ void Supervisor::run_cases(size_t phase, uint64_t begin, uint64_t end) {
 }
 
 void Supervisor::assign(size_t worker, Task task) {
-  assignments_[worker] = {task, Clock::now()};
+  const size_t told = pool_.alive(worker) ? assignments_[worker].told : 0;
+  assignments_[worker] = {task, Clock::now(), common_.size()};
+  task.common.assign_range(std::span(common_).subspan(told));
   task.hangs = hangs_;
   if (slow_case_filter_) task.odds = slow_case_filter_->odds();
   task.of_other_shards = of_other_shards_ != nullptr;
   task.examines_hangs = plan_.examines_hangs && !task.of_other_shards && has_time_for_hangs();
+  // The whole timeout serves to catch a hang that never comes again, which a red run can do
+  // without.
+  task.waits_for_hangs = task.examines_hangs && !failed_by_hang_;
   pool_.state(worker).begin = task.begin;
   pool_.state(worker).end = task.end;
   pool_.assign(worker, write_task(task));
@@ -137,13 +153,8 @@ void Supervisor::assign(size_t worker, Task task) {
 // A hang takes seconds to shrink, and an engine can have dozens. So under --time, once one hang has
 // failed the run, hangs get only an eighth of the time.
 bool Supervisor::has_time_for_hangs() const {
-  return !plan_.against_the_clock() ||
-         8 * on_hangs_ < (Clock::now() - started_) * assignments_.size() ||
-         std::ranges::none_of(
-             gathered_.forms,
-             [](const auto& item) {
-               return is_hang(item.second) && !item.second.evidence.in_base;
-             });
+  return !plan_.against_the_clock() || !failed_by_hang_ ||
+         8 * on_hangs_ < (Clock::now() - started_) * assignments_.size();
 }
 
 void Supervisor::redo(const Pool::Event& event) {
@@ -181,6 +192,7 @@ void Supervisor::collect(size_t worker, TaskResult result) {
 
   for (const auto& [entry, hits] : result.known) gathered_.entries[entry].hits += hits;
   for (auto& [common, count] : result.repeats) {
+    gathered_.counts_repeats = true;
     Form& form = result.forms.emplace_back(common_[common]);
     form.hits = count.hits;
     form.cases = std::move(count.cases);
@@ -197,8 +209,10 @@ void Supervisor::collect(size_t worker, TaskResult result) {
     // Workers hear of a hang at once, since each repeat would cost a deadline. The counts may then
     // vary with their timing.
     if (is_hang(form) && form.shrunk && !has(hangs_, form.cover)) hangs_.push_back(form.cover);
+    failed_by_hang_ |= is_hang(form) && !form.evidence.in_base;
     add_form(gathered_.forms, std::move(form));
   }
+  review_common_forms(gathered_.tally.sources[plan_.phases[task.phase].name].cases);
 }
 
 }  // namespace harness

@@ -1,6 +1,6 @@
 // Runs one suite's plan on a pool of workers, and gathers what they find. It never runs an engine.
-// Each case is judged from the ledger and the opening cases alone, so the findings are the same for
-// any number of jobs or shards.
+// Unless the run is against the clock, each case is judged from the ledger and the opening cases
+// alone, so the findings are the same for any number of jobs or shards.
 #pragma once
 
 #include <deque>
@@ -36,6 +36,7 @@ class Supervisor {
   void run_phase(size_t phase);
   [[nodiscard]] bool may_count_repeats(const Phase& phase) const;
   uint64_t run_opening(size_t phase);
+  void review_common_forms(uint64_t cases);
   void run_cases(size_t phase, uint64_t begin, uint64_t end);
   void assign(size_t worker, Task task);
   [[nodiscard]] bool has_time_for_hangs() const;
@@ -45,12 +46,14 @@ class Supervisor {
   struct Assignment {
     Task task;
     Clock::time_point started;
+    size_t told = 0;  // how many of the common forms the worker has
   };
 
   const Plan& plan_;
   std::function<void(const RunResults&)> observe_;
   RunResults gathered_;
   std::vector<Cover> hangs_;
+  bool failed_by_hang_ = false;
   Clock::time_point started_ = Clock::now();
   Seconds on_hangs_{};
   std::optional<SlowCaseFilter> slow_case_filter_;
@@ -58,6 +61,8 @@ class Supervisor {
   // While set, the cases being run are those of other shards, and their forms go here.
   std::map<std::string, Form>* of_other_shards_ = nullptr;
   std::vector<Form> common_;
+  // Against the clock, the number of cases after which to look for more common forms.
+  uint64_t next_review_ = UINT64_MAX;
 
   std::deque<Task> again_;
   std::map<uint64_t, std::shared_ptr<StuckWorker>> stuck_;  // by their first running case

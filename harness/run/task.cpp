@@ -17,13 +17,13 @@ void from_json(const Json& json, RepeatCount& count) { count = {json[0], json[1]
 std::string write_task(const Task& task) {
   return dump(Json::array({task.phase, task.begin, task.end, task.again, task.careful, task.death,
                            task.exploring, task.hangs, task.examines_hangs, task.odds,
-                           task.of_other_shards}));
+                           task.of_other_shards, task.common, task.waits_for_hangs}));
 }
 
 Task read_task(const std::string& text) {
   const Json json = Json::parse(text);
-  return {json[0], json[1], json[2], json[3], json[4], json[5],
-          json[6], json[7], json[8], json[9], json[10]};
+  return {json[0], json[1], json[2], json[3],  json[4],  json[5], json[6],
+          json[7], json[8], json[9], json[10], json[11], json[12]};
 }
 
 std::string write_result(const TaskResult& result) {

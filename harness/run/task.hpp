@@ -64,6 +64,8 @@ struct Task {
   bool examines_hangs = true;  // otherwise they are only counted
   Odds odds{};
   bool of_other_shards = false;  // run the cases that this shard does not own, and no others
+  std::vector<Form> common{};    // the common forms that the worker has not been told of
+  bool waits_for_hangs = true;   // otherwise exploring has only the short deadline
 };
 
 struct RepeatCount {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "causes/repeats.hpp"
 #include "harness/run/plan_entries.hpp"
 #include "model/history.hpp"
 
@@ -31,6 +32,7 @@ Worker::Checker& Worker::checker(bool careful) {
 TaskResult Worker::perform(const Task& task) {
   avoided_ = plan_.avoided;
   avoided_.insert(avoided_.end(), task.hangs.begin(), task.hangs.end());
+  common_.append_range(task.common);
   const Phase& phase = plan_.phases[task.phase];
   timed_ = phase.timed;
   const Pair& pair = checker(task.careful).pair;
@@ -131,6 +133,7 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   const Phase& phase = plan_.phases[task.phase];
   const bool generated = phase.role == Phase::Role::kGenerated;
   if (generated && plan_.suite.guide) return follow(task, begin, end);
+  const bool search = plan_.suite.dialects().search();
   cases_.clear();
   numbers_.clear();
   const Shard& shard = plan_.options.shard;
@@ -140,6 +143,9 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
     Case question =
         generated ? plan_.suite.generator->at(plan_.seed, number) : phase.fixed->cases[number];
     if (!wanted(question) || is_filtered_out(task, number, question)) continue;
+    // The opening and the sample still ask the reference, which holds the specification to it.
+    question.spares_reference =
+        generated && search && number >= opening_cases(search) && !is_sampled(task, number);
     cases_.push_back(std::move(question));
     numbers_.push_back(number);
   }
@@ -148,7 +154,7 @@ void Worker::explore(const Task& task, uint64_t begin, uint64_t end) {
   state_.exploring.store(cases_.size(), std::memory_order_relaxed);
   const auto comparisons =
       checker(task.careful)
-          .pair.run(cases_, task.examines_hangs ? Patience::kExploring : Patience::kShort);
+          .pair.run(cases_, task.waits_for_hangs ? Patience::kExploring : Patience::kShort);
   state_.exploring.store(0, std::memory_order_relaxed);
   if (generated && plan_.against_the_clock())
     note_slow_cases(task, comparisons, Clock::now() - started);

@@ -16,8 +16,7 @@ namespace harness {
 
 class Worker {
  public:
-  Worker(const Plan& plan, std::span<const Form> common, WorkerState& state)
-      : plan_(plan), common_(common), state_(state) {}
+  Worker(const Plan& plan, WorkerState& state) : plan_(plan), state_(state) {}
 
   TaskResult perform(const Task& task);
 
@@ -40,6 +39,7 @@ class Worker {
   void explore(const Task& task, uint64_t begin, uint64_t end);
   void follow(const Task& task, uint64_t begin, uint64_t end);
   [[nodiscard]] bool wanted(const Case& question);
+  [[nodiscard]] bool is_sampled(const Task& task, uint64_t number) const;
   // Whether the text and the query have all that a known difference of this kind needs.
   [[nodiscard]] bool expects(Kind kind, const Query& query, const Text& text) const;
   [[nodiscard]] bool is_filtered_out(const Task& task, uint64_t number, const Case& question) const;
@@ -62,7 +62,7 @@ class Worker {
               uint64_t hits);
 
   const Plan& plan_;
-  std::span<const Form> common_;
+  std::vector<Form> common_;
   std::vector<Cover> avoided_;  // the plan's, and the hangs that this run has found
   WorkerState& state_;
   std::unique_ptr<Checker> fast_;

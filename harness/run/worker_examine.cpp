@@ -35,7 +35,13 @@ void Worker::examine(const Task& task, uint64_t number, const Case& question,
       examine_history(task, number, question, *alike.front());
     return;
   }
-  if (comparison.under_rule && question.corpus == nullptr) {
+  // Cutting down a case that a rule fits is what keeps a green run sound. A red one needs only a
+  // sample.
+  const auto fails = [&](const Form& form) {
+    return !form.evidence.in_base || plan_.options.fails_on_old();
+  };
+  if (comparison.under_rule && question.corpus == nullptr &&
+      (std::ranges::none_of(common_, fails) || is_sampled(task, number))) {
     Triage& triage = checker(task.careful).triage;
     if (const auto smaller = triage.escape_rules({question, *comparison.under_rule}))
       record(task, number, triage.examine(*smaller, inquiry_for(task, number)), 1);
@@ -64,9 +70,13 @@ void Worker::examine_history(const Task& task, uint64_t number, const Case& hist
   record(task, number, {chosen.histories.examine({history, seen})}, 1);
 }
 
-Inquiry Worker::inquiry_for(const Task& task, uint64_t number) const {
+bool Worker::is_sampled(const Task& task, uint64_t number) const {
   const bool only_case = plan_.phases[task.phase].end - plan_.phases[task.phase].begin == 1;
-  return {.sampled = only_case || digest(std::to_string(number)) % kSampleOdds == 0,
+  return only_case || digest(std::to_string(number)) % kSampleOdds == 0;
+}
+
+Inquiry Worker::inquiry_for(const Task& task, uint64_t number) const {
+  return {.sampled = is_sampled(task, number),
           .old_fails = plan_.options.fails_on_old(),
           .common = common_};
 }
@@ -81,15 +91,23 @@ void Worker::examine_unlisted(const Task& task, uint64_t number, const Case& que
   }
   const auto started = Clock::now();
   // A wrong answer on one text proves nothing of the next. But once the case has given a finding,
-  // the rest are only counted, unless their forms are wanted for the ledger.
+  // the rest are only counted, unless their forms are wanted for the ledger. A common finding
+  // accounts only for its own kind.
   const bool by_text = is_wrong_answer(alike.front()->kind) && question.corpus == nullptr;
   for (Alike rest = alike; !rest.empty();) {
     std::vector<Resolution> resolutions =
         checker(task.careful)
             .triage.examine(raw_difference_of(question, rest), inquiry_for(task, number));
-    const bool found = std::holds_alternative<Form>(resolutions.front()) ||
-                       std::holds_alternative<Repeat>(resolutions.front());
-    const size_t hits = !by_text || (found && plan_.options.accept.empty()) ? rest.size() : 1;
+    size_t hits = 1;
+    if (!by_text ||
+        (std::holds_alternative<Form>(resolutions.front()) && plan_.options.accept.empty())) {
+      hits = rest.size();
+    } else if (std::holds_alternative<Repeat>(resolutions.front())) {
+      const auto is_same_kind = [kind = rest.front()->kind](const Difference* other) {
+        return other->kind == kind;
+      };
+      hits = rest.size() - std::ranges::stable_partition(rest, is_same_kind).size();
+    }
     record(task, number, std::move(resolutions), hits);
     rest.erase(rest.begin(), rest.begin() + static_cast<ptrdiff_t>(hits));
   }

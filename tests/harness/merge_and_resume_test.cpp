@@ -82,6 +82,20 @@ TEST(CommonBug, IsCountedAlikeByShardsAndHidesNoRareOne) {
   EXPECT_EQ(Json::diff(steady(whole), steady(merged)), Json::array());
 }
 
+TEST(CommonBug, IsLearnedAsARunAgainstTheClockGoes) {
+  const Ran ran = Folder().report(planted("last-empty-branch-dropped,lazy-in-atomic") +
+                                  generated(4000) + Strings{"--time", "600", "--jobs", "2"});
+  ASSERT_EQ(ran.status, 1) << ran;
+  EXPECT_TRUE(says(ran.out, kCountsRepeats));
+  EXPECT_TRUE(says(ran.out, "(?>"));
+}
+
+TEST(TimeLimit, SaysWhenTheFixedSourcesLeftNoneForGeneratedCases) {
+  const Ran ran = Folder().report({"--engine", "pcre2", "--reference", "pcre2", "--source",
+                                   "axes,grammar", "--time", "0.000001"});
+  EXPECT_TRUE(says(ran.out, "took all of --time, so no case was generated"));
+}
+
 TEST(CommonBug, IsProvedAtEachHitUnlessItFailsTheRun) {
   const Folder folder;
   const Strings ledger{"--regressions", "ledger"};

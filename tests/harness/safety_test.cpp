@@ -173,18 +173,6 @@ TEST(Resuming, IsRefusedForAnotherBuildOfTheSameVersion) {
   EXPECT_TRUE(says(folder.report(Checkpointed::arguments()).out, "resumed after 30 cases"));
 }
 
-TEST(Resuming, WithoutFingerprintsKeepsTheFindingsAndRunsEveryCase) {
-  const Checkpointed folder;
-  Json saved = Json::parse(folder.read("saved"));
-  saved["suites"][0]["progress"].erase("builds");
-  ASSERT_FALSE(saved["suites"][0]["findings"].empty());
-  folder.write("saved", dump(saved, 1));
-  const Ran ran = folder.report(Checkpointed::arguments());
-  EXPECT_TRUE(says(ran.out, "resumed after 0 cases"));
-  EXPECT_EQ(ran.suite()["cases"], saved["suites"][0]["cases"]);
-  EXPECT_EQ(ran.findings().size(), saved["suites"][0]["findings"].size());
-}
-
 // The build command leaves two processes in sessions of their own, each with only one of the marks.
 // Then it runs `ending`, in which $PPID is harness.
 Ran run_that_leaves_processes(const Folder& folder, const std::string& ending) {

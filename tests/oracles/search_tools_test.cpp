@@ -52,6 +52,31 @@ TEST(AwkwardTree, ToolsThatPrintColonsAreReadToo) {
   }
 }
 
+TEST(SparedReference, IsStartedUnlessTheSpecificationShowsTheEngineRight) {
+  const Folder folder;
+  const auto wrap = [&](const std::string& name, const std::string& script) {
+    folder.write(name, "#!/bin/sh\n" + script + " \"$@\"\n");
+    std::filesystem::permissions(folder.path() / name, std::filesystem::perms::owner_all);
+    return name + "@" + (folder.path() / name).string();
+  };
+  // The planted fault is that case is always ignored.
+  Live live(wrap("grep", "exec grep -i"),
+            wrap("rg", "printf x >>'" + (folder.path() / "starts").string() + "'; exec rg"));
+  const auto starts_and_differences = [&](const std::string& pattern, const std::string& text,
+                                          bool spare) {
+    Case question = live.pair.dialects().restore({.patterns = {pattern}, .text = {text}});
+    question.spares_reference = spare;
+    folder.write("starts", "");
+    const size_t differences = live.pair.run(question, Patience::kLong).differences.size();
+    return fmt::format("{} {}", folder.read("starts").size(), differences);
+  };
+  EXPECT_EQ(starts_and_differences("a", "a\nb\n", true), "0 0");
+  EXPECT_EQ(starts_and_differences("a", "a\nb\n", false), "1 0");
+  EXPECT_EQ(starts_and_differences("a", "a\nA\n", true), "1 1");
+  // The specification abstains on a repeated anchor.
+  EXPECT_EQ(starts_and_differences("a$*", "a\n", true), "1 0");
+}
+
 TEST(ToolOutput, ARecordMayFollowALineThatDoesNotExistButNotOneThatDoes) {
   const std::vector<Text> files{{"b:2:\n", "a"}, {"one\ntwo\n", "b"}};
   const auto lines_in_b = [&](std::string output) {

@@ -7,6 +7,6 @@ namespace harness {
 
 // For the smallest flaky forms, looks for earlier calls that bring the difference back, and makes
 // those the form's steps.
-void recover_histories(const Plan& plan, std::vector<Form>& forms);
+void find_earlier_calls(const Plan& plan, std::vector<Form>& forms);
 
 }  // namespace harness

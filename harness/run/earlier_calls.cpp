@@ -1,4 +1,4 @@
-#include "harness/run/history.hpp"
+#include "harness/run/earlier_calls.hpp"
 
 #include "causes/triage.hpp"
 #include "shrinkers/steps.hpp"
@@ -8,12 +8,12 @@ namespace harness {
 namespace {
 
 constexpr size_t kMostForms = 6;
-constexpr uint64_t kLongestHistory = 2048;
-constexpr Seconds kTimeForHistories{20};
+constexpr uint64_t kMostEarlierCalls = 2048;
+constexpr Seconds kTimeForEarlierCalls{20};
 
-class Historian {
+class EarlierCallFinder {
  public:
-  Historian(const Plan& plan, const Form& form, const std::function<bool()>& out_of_time)
+  EarlierCallFinder(const Plan& plan, const Form& form, const std::function<bool()>& out_of_time)
       : plan_(plan),
         form_(form),
         pair_(plan.suite.sides, plan.workspace),
@@ -54,7 +54,7 @@ class Historian {
       return phase->fixed != nullptr ? phase->fixed->cases[number]
                                      : plan_.suite.generator->at(plan_.seed, number);
     };
-    for (const uint64_t length : {uint64_t{16}, kLongestHistory}) {
+    for (const uint64_t length : {uint64_t{16}, kMostEarlierCalls}) {
       Case steps = case_at(form_.number);
       for (uint64_t number = form_.number - std::min(length, form_.number); number < form_.number;
            ++number)
@@ -102,7 +102,7 @@ class Historian {
 
 }  // namespace
 
-void recover_histories(const Plan& plan, std::vector<Form>& forms) {
+void find_earlier_calls(const Plan& plan, std::vector<Form>& forms) {
   // A search tool is started anew for each query.
   if (plan.suite.dialects().search()) return;
   std::vector<Form*> flaky;
@@ -111,11 +111,12 @@ void recover_histories(const Plan& plan, std::vector<Form>& forms) {
   }
   std::ranges::stable_sort(flaky, {}, &Form::size);
   flaky.resize(std::min(flaky.size(), kMostForms));
-  const std::function<bool()> out_of_time = [end = after(kTimeForHistories)] {
+  const std::function<bool()> out_of_time = [end = after(kTimeForEarlierCalls)] {
     return interrupted() || Clock::now() > end;
   };
   for (Form* form : flaky) {
-    const auto found = out_of_time() ? std::nullopt : Historian(plan, *form, out_of_time).recover();
+    const auto found =
+        out_of_time() ? std::nullopt : EarlierCallFinder(plan, *form, out_of_time).recover();
     if (!found) continue;
     Form recovered = unshrunk_form(plan.suite.dialects(), *found);
     form->evidence = std::move(recovered.evidence);
