@@ -36,8 +36,7 @@ Standing standing_of(const Engine& side, const Query& query, const Text& text, c
   const bool only_compiles = is_refusal(kind) && !answer.is(Reason::kError);
   const spec::Result result = only_compiles ? side.specification->read(query, text)
                                             : side.specification->answer(query, text);
-  const Strictness strictness{side.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan, false,
-                              query.operation};
+  const Strictness strictness = strictness_of(side, query);
   const auto agrees = [&](const spec::Result& right) {
     const Answer expected = as_answer(right);
     return only_compiles ? expected.is(Reason::kRefused) == answer.is(Reason::kRefused)
@@ -91,6 +90,10 @@ Standings judge_line(const Sides& sides, const Query& query, std::string_view li
   return {standing_on_line(sides.engine, query, line, difference.line, difference.engine),
           standing_on_line(sides.reference, as_reference_reads(sides, query), line, difference.line,
                            difference.reference)};
+}
+
+Strictness strictness_of(const Engine& side, const Query& query) {
+  return {side.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan, false, query.operation};
 }
 
 bool is_as_specified(const Engine& side, const Query& query, const Text& text,

@@ -21,6 +21,9 @@ Standings judge_answers(const Sides& sides, const Query& query, const Text& text
 Standings judge_line(const Sides& sides, const Query& query, std::string_view line,
                      const Difference& difference);
 
+// How closely this engine's answers can be compared with those of another dialect.
+Strictness strictness_of(const Engine& side, const Query& query);
+
 // Whether the specification is sure of the answer, and this is it.
 bool is_as_specified(const Engine& side, const Query& query, const Text& text,
                      const Answer& answer);

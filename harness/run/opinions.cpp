@@ -1,5 +1,7 @@
 #include "harness/run/opinions.hpp"
 
+#include "oracles/blame.hpp"
+
 namespace harness {
 namespace {
 
@@ -73,8 +75,7 @@ void ask(Project& project, const Suite& suite, const Engine& other,
     dialects.spell_for_engine(single->query, patterns);
     const Answer answer = side.ask(*single, patterns, Patience::kShort).front();
     if (!answer.decided() && !answer.is(Reason::kRefused)) continue;
-    const Strictness strictness{other.build.gives_captures() ? Keeps::kCaptures : Keeps::kSpan,
-                                false, single->query.operation};
+    const Strictness strictness = strictness_of(other, single->query);
     const auto against_engine = compare(answer, difference.engine, strictness);
     const auto against_reference = compare(answer, difference.reference, strictness);
     // An engine that may differ here by design has no opinion worth hearing.
