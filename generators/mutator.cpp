@@ -8,6 +8,7 @@ namespace {
 
 // Coverage rewards size, and large cases are slow to run and to shrink.
 constexpr size_t kMostMutantNodes = 40;
+constexpr size_t kMostMutantTokens = 16;
 constexpr size_t kLongestMutantText = 200;
 // A pattern like `(a*)*b` takes years over a longer text, by design.
 constexpr size_t kLongestRiskyText = 12;
@@ -57,6 +58,35 @@ void Mutator::edit_pattern(Dice& dice, Query& query) const {
     for (uint32_t left = 1 + dice.skewed(3); left > 0; --left) maker.mutate(pattern);
   }
   maker.finish(pattern);
+}
+
+void Mutator::graft(Dice& dice, Query& query, Node part) const {
+  Node& pattern = query.patterns[dice.below(query.patterns.size())];
+  Node& place = some_part(dice, pattern);
+  switch (dice.below(4)) {
+    case 0: place = std::move(part); break;
+    case 1: place = make(Construct::kSequence, std::move(part), std::move(place)); break;
+    case 2: place = make(Construct::kSequence, std::move(place), std::move(part)); break;
+    default: place = make(Construct::kAlternation, std::move(place), std::move(part));
+  }
+  tidy(pattern, dialects_.wrapper);
+}
+
+// Drops a token, puts in those of a newly drawn template, or does both.
+void Mutator::edit_template(Dice& dice, Query& query) const {
+  Replacement tokens = query.replacement;
+  const uint32_t kind = tokens.empty() ? 1 : dice.below(3);
+  if (kind != 1) tokens.erase(tokens.begin() + dice.below(tokens.size()));
+  if (kind != 0) {
+    // This may also add the groups that the new tokens refer to.
+    Case drawn{std::move(query)};
+    kReplace.generate(drawn, dialects_, [&](uint32_t bound) { return dice.below(bound); });
+    query = std::move(drawn.query);
+    tokens.insert_range(tokens.begin() + dice.below(tokens.size() + 1), query.replacement);
+  }
+  const ReplacementSyntax& syntax = dialects_.engine.replacement_for(query.flags);
+  if (const auto written = print(tokens, syntax); written && tokens.size() <= kMostMutantTokens)
+    query.replacement = parse(*written, syntax);
 }
 
 void Mutator::edit_flags(Dice& dice, Query& query) const {
@@ -120,24 +150,36 @@ std::optional<Case> Mutator::settled(Dice& dice, Case changed, const Case& origi
 
 Case Mutator::mutate(Dice& dice, const Case& original) const {
   const uint32_t kind = dice.below(16);
-  if (kind < 2) return fresh(dice);
   Case changed = original;
   Query& query = changed.query;
-  if (kind < 4 || query.flags.has("fixed")) {
+  if (query.operation == &kReplace && dice.one_in(3)) {
+    edit_template(dice, query);
+    return changed;
+  }
+  if (kind < 1 || query.flags.has("fixed")) {
     edit_texts(dice, changed);
     return changed;
   }
-  if (kind < 6) {
+  if (kind < 4) {
     changed = generator_.mutations_of(std::move(changed))(random_from(dice), 10).value();
     return nodes_in(changed.query) > kMostMutantNodes ? fresh(dice) : changed;
   }
-  if (kind < 9) {
+  if (kind < 6) {
     edit_flags(dice, query);
-  } else if (kind < 11 && dialects_.same_dialect && !dialects_.self) {
+  } else if (kind < 7 && !parts_.empty()) {
+    graft(dice, query, dice.pick(parts_));
+  } else if (kind < 8 && dialects_.same_dialect && !dialects_.self) {
     query.patterns[0] = misspell(dice, dialects_, query.patterns[0]);
   } else {
     edit_pattern(dice, query);
   }
+  auto result = settled(dice, std::move(changed), original);
+  return result ? std::move(*result) : fresh(dice);
+}
+
+Case Mutator::with_pattern(Dice& dice, const Case& original, Node pattern) const {
+  Case changed = original;
+  changed.query.patterns.front() = std::move(pattern);
   auto result = settled(dice, std::move(changed), original);
   return result ? std::move(*result) : fresh(dice);
 }
@@ -153,15 +195,7 @@ Case Mutator::cross(Dice& dice, const Case& original, const Case& donor) const {
       dialects_.wide(original.query) != dialects_.wide(donor.query))
     return mutate(dice, original);
   Case changed = original;
-  Node& pattern = changed.query.patterns[dice.below(changed.query.patterns.size())];
-  Node& place = some_part(dice, pattern);
-  switch (dice.below(4)) {
-    case 0: place = std::move(part); break;
-    case 1: place = make(Construct::kSequence, std::move(part), std::move(place)); break;
-    case 2: place = make(Construct::kSequence, std::move(place), std::move(part)); break;
-    default: place = make(Construct::kAlternation, std::move(place), std::move(part));
-  }
-  tidy(pattern, dialects_.wrapper);
+  graft(dice, changed.query, std::move(part));
   if (donor.query.flags.has("invalid-utf") == original.query.flags.has("invalid-utf")) {
     for (Text& text : changed.own_texts)
       text.content += dice.one_in(2) ? dice.pick(donor.own_texts).content : "";

@@ -44,6 +44,8 @@ bool is_coherent(const Node& pattern, bool wide) {
   });
 }
 
+}  // namespace
+
 bool can_ask(const Query& query, const DialectPair& dialects) {
   if (!dialects.missing_flag(query).empty() || !dialects.admits_template(query)) return false;
   if (!dialects.self && dialects.same_dialect && dialects.same_spelling && !dialects.search())
@@ -56,8 +58,6 @@ bool can_ask(const Query& query, const DialectPair& dialects) {
   Query rewritten = query;
   return rewrite(rewritten, query.law, dialects);
 }
-
-}  // namespace
 
 std::string serialise(const Case& question, const DialectPair& dialects) {
   const Query& query = question.query;

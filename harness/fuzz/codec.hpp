@@ -11,6 +11,9 @@
 
 namespace harness {
 
+// Whether both sides can be given a query that mutation has made.
+bool can_ask(const Query& query, const DialectPair& dialects);
+
 std::string serialise(const Case& question, const DialectPair& dialects);
 
 // Accepts any bytes, and returns nothing unless they are a case that both sides can run. A kept

@@ -25,7 +25,8 @@ int fuzz_command(const Options& options) {
     std::ranges::replace(place, '/', '_');
     const Path corpus = folder / ("corpus-" + place);
     require_writable(corpus / "case");
-    suite.fixed.clear();
+    // The axes take a moment, but written queries would need a whole corpus.
+    if (suite.dialects().search()) suite.fixed.clear();
     suite.guide = make_fuzz_guide(suite, corpus, project.workspace().scratch, seed);
   });
 }

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <set>
+#include <unordered_map>
 #include <utility>
 
+#include "generators/axes.hpp"
 #include "generators/mutator.hpp"
 #include "harness/fuzz/behaviour.hpp"
 #include "harness/fuzz/codec.hpp"
@@ -13,6 +15,8 @@
 
 namespace harness {
 namespace {
+
+constexpr size_t kMostParsed = 20000;
 
 // The greatest number that follows `label` in libFuzzer's log.
 uint64_t greatest_after(const std::string& log, std::string_view label) {
@@ -25,11 +29,24 @@ uint64_t greatest_after(const std::string& log, std::string_view label) {
 
 uint64_t instrumented_edges(const std::string& log) { return greatest_after(log, " modules   ("); }
 
+// The patterns that every seeded run asks as they stand, which hold each kind of syntax once.
+std::vector<Node> parts_for(const Suite& suite) {
+  const AxisLists lists = axis_lists(suite.sides.engine.description.additions.axes);
+  std::vector<Node> parts;
+  for (const char* axis : {"groups", "anchors", "references", "classes"}) {
+    for (const std::string& pattern : lists.at(axis)) {
+      Node part = parse(pattern, suite.dialects().engine.syntax);
+      if (suite.dialects().admits(part)) parts.push_back(std::move(part));
+    }
+  }
+  return parts;
+}
+
 class FuzzGuide : public Guide {
  public:
   FuzzGuide(const Suite& suite, Path corpus, const Path& scratch, uint64_t seed)
       : dialects_(suite.dialects()),
-        mutator_(dialects_, *suite.generator),
+        mutator_(dialects_, *suite.generator, parts_for(suite)),
         corpus_(std::move(corpus)),
         shared_(scratch),
         seed_(seed) {}
@@ -97,16 +114,19 @@ class FuzzGuide : public Guide {
          [this] { return lead_ || !has_room(); }});
   }
 
-  // Parses an input, caching the result: the input just run is usually the next to be mutated.
-  const std::optional<Case>& read(std::string_view input) {
-    if (input != last_input_) last_case_ = deserialise(last_input_ = input, dialects_);
-    return last_case_;
+  // The case behind an input, or null. Parsing costs as much as running, so the latest mutant is
+  // kept as it was made, and each input of the corpus is parsed once.
+  const Case* read(std::string_view input) {
+    if (mutant_ && input == mutant_bytes_) return &*mutant_;
+    const auto [place, is_new] = parsed_.try_emplace(std::string(input));
+    if (is_new) place->second = deserialise(input, dialects_);
+    return place->second ? &*place->second : nullptr;
   }
 
   void run(std::string_view input) {
     if (!black_box_) black_box_ = instrumented_edges(read_file(log())) == 0;
-    const std::optional<Case>& question = read(input);
-    if (!question || fatal_.contains(last_input_)) return;
+    const Case* question = read(input);
+    if (question == nullptr || fatal_.contains(input)) return;
     ++next_;
     if (!batch_->wanted(*question)) return;
     journal_->hold(input);
@@ -119,16 +139,39 @@ class FuzzGuide : public Guide {
     lead_.emplace(*question, comparison);
   }
 
-  std::string mutate(std::string_view input, std::string_view donor, unsigned lot) {
-    Dice dice{rc::Random(lot)};
-    const std::optional<Case>& original = read(input);
+  // A parser compares each character with those that mean something in its place, so traced
+  // comparisons lead to syntax that no description lists.
+  Case with_edited_bytes(Dice& dice, const Case& original) const {
+    const Syntax& syntax = dialects_.engine.syntax;
+    std::string bytes = LibFuzzer::edit_bytes(print(original.query.patterns.front(), syntax));
+    // An operand is put in as an integer, of which a character is the low byte.
+    std::erase_if(bytes, [](char byte) { return byte == 0; });
+    if (bytes.size() > kDeepestNesting || std::ranges::any_of(decode(bytes), is_stray))
+      return mutator_.mutate(dice, original);
+    return mutator_.with_pattern(dice, original, parse(bytes, syntax));
+  }
+
+  Case next_case(Dice& dice, std::string_view input, std::string_view donor) {
+    // Mutation stays near the corpus, and many bugs lie on edges that it has covered already.
+    const Case* original = dice.one_in(4) ? nullptr : read(input);
+    if (original == nullptr) return mutator_.fresh(dice);
     // libFuzzer asks for a crossover every other time, too often to pay, so half become mutations.
-    const std::optional<Case> other =
-        donor.empty() || dice.one_in(2) ? std::nullopt : deserialise(donor, dialects_);
-    return serialise(!original ? mutator_.fresh(dice)
-                     : other   ? mutator_.cross(dice, *original, *other)
-                               : mutator_.mutate(dice, *original),
-                     dialects_);
+    if (const Case* other = !donor.empty() && dice.one_in(2) ? read(donor) : nullptr)
+      return mutator_.cross(dice, *original, *other);
+    const bool takes_any_bytes = dialects_.same_dialect && !dialects_.self && !dialects_.search();
+    if (takes_any_bytes && dice.one_in(16)) return with_edited_bytes(dice, *original);
+    return mutator_.mutate(dice, *original);
+  }
+
+  std::string mutate(std::string_view input, std::string_view donor, unsigned lot) {
+    if (parsed_.size() > kMostParsed) parsed_.clear();
+    Dice dice{rc::Random(lot)};
+    Case mutant = next_case(dice, input, donor);
+    if (!can_ask(mutant.query, dialects_)) return "";
+    mutant_bytes_ = serialise(mutant, dialects_);
+    // The codec names a search tool's files, and leaves out its trees.
+    mutant_ = dialects_.search() ? deserialise(mutant_bytes_, dialects_) : std::move(mutant);
+    return mutant_bytes_;
   }
 
   const DialectPair& dialects_;
@@ -140,13 +183,14 @@ class FuzzGuide : public Guide {
   // The rest is used only in a worker.
   LibFuzzer* fuzzer_ = nullptr;
   std::optional<Journal> journal_;
-  std::set<std::string> fatal_;
+  std::set<std::string, std::less<>> fatal_;
   std::optional<bool> black_box_;
   const Batch* batch_ = nullptr;
   uint64_t next_ = 0;
   std::optional<std::pair<Case, Comparison>> lead_;
-  std::string last_input_;
-  std::optional<Case> last_case_;
+  std::unordered_map<std::string, std::optional<Case>> parsed_;
+  std::string mutant_bytes_;
+  std::optional<Case> mutant_;
 };
 
 }  // namespace

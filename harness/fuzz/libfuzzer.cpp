@@ -7,8 +7,10 @@
 #include <thread>
 #include <utility>
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*run)(const uint8_t*, size_t));
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
+// NOLINTEND(readability-identifier-naming)
 
 namespace harness {
 namespace {
@@ -75,6 +77,13 @@ void LibFuzzer::drive(Strings arguments) {
 }
 
 std::span<uint8_t> LibFuzzer::extra_counters() { return the_counters; }
+
+std::string LibFuzzer::edit_bytes(std::string bytes) {
+  const size_t size = bytes.size();
+  bytes.resize(size + 16);
+  bytes.resize(LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(bytes.data()), size, bytes.size()));
+  return bytes;
+}
 
 size_t LibFuzzer::mutate(std::string_view input, std::string_view donor, std::span<uint8_t> out,
                          unsigned seed) {

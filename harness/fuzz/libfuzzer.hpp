@@ -32,6 +32,9 @@ class LibFuzzer {
 
   // Counters that libFuzzer reads along with real coverage, and clears before each run.
   static std::span<uint8_t> extra_counters();
+  // One of libFuzzer's own edits, which may put in an operand of a comparison that it has traced.
+  // Only for use in `Target::mutate`.
+  static std::string edit_bytes(std::string bytes);
   static size_t mutate(std::string_view input, std::string_view donor, std::span<uint8_t> out,
                        unsigned seed);
 

@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
-"""`harness fuzz` beside seeded generation on one instrumented PCRE2, for equal CPU time.
+"""`harness fuzz` beside seeded generation on an old release: the fixing commits that each finds.
 
-Build the library with clang and -fsanitize-coverage=inline-8bit-counters,pc-table,inline-bool-flag.
-Both runs start from nothing, use one job, and are stopped by the CPU time of all their processes,
-so that other work on the machine matters little. edges.c counts the edges of both.
+LIST names commits, oldest first and one a line, and FOLDER/COMMIT/PROGRAM is the build of each.
+The first commit is the release under test. Seeded generation gets its optimised build, --plain,
+and `harness fuzz` its instrumented one, --covered. A finding counts for the commit that makes its
+difference go away, and not at all if the last commit still has it.
+
+Each run starts from nothing, uses one job, and is stopped by the processor time of all its
+processes, so that other work on the machine matters little.
 """
 
 import argparse
@@ -16,7 +20,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tools import BUILD, new
+from tools import BUILD, Suite, harness, new
 
 
 def cpu_seconds(pid: int) -> float:
@@ -30,67 +34,84 @@ def cpu_seconds(pid: int) -> float:
     return own + sum(cpu_seconds(int(child)) for child in children)
 
 
-def measure(command: list[str], counter: Path, seconds: float) -> tuple[int, int, int, int]:
-    """Gives the cases run, the edges reached, all the edges, and the findings."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        environment = {
-            **os.environ,
-            "LD_PRELOAD": str(counter),
-            "EDGES_FILE": str(folder / "edges"),
-        }
-        common = [
-            "--jobs",
-            "1",
-            "--time",
-            "1e6",
-            "--source",
-            "grammar,seeds,corpus",
-            "--json",
-            "report.json",
-        ]
-        with subprocess.Popen(
-            [BUILD / "harness", *command, *common],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-        ) as process:
-            while cpu_seconds(process.pid) < seconds:
-                if process.poll() is not None:
-                    raise SystemExit("harness ended early")
-                time.sleep(0.1)
-            process.send_signal(signal.SIGINT)
-        suite = json.loads((folder / "report.json").read_text())["suites"][0]
-        edges = (folder / "edges").read_bytes()
-        # One that was being shrunk at the signal may be a repeat.
-        causes = sum(finding["forms"][0]["shrunk"] for finding in new(suite))
-        return suite["cases"], sum(edges), len(edges), causes
+def explore(arguments: list[object], report: Path, seconds: float) -> Suite:
+    common = ["--jobs", 1, "--time", 1e6, "--regressions", "none", "--no-opinions", "--json", report]
+    with subprocess.Popen(
+        [BUILD / "harness", *map(str, arguments + common)],
+        cwd=report.parent,
+        stdout=subprocess.DEVNULL,
+    ) as process:
+        while cpu_seconds(process.pid) < seconds:
+            if process.poll() is not None:
+                raise SystemExit("harness ended early")
+            time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+    suites: list[Suite] = json.loads(report.read_text())["suites"]
+    return suites[0]
+
+
+def fixing_commits(options: argparse.Namespace, report: Path, ids: set[str]) -> set[str]:
+    commits: list[str] = options.list.read_text().split()
+
+    def still_differ(place: int, among: set[str]) -> set[str]:
+        build = f"{options.engine}@{options.folder / commits[place] / options.program}"
+        again = harness(
+            "replay", report, *among, "--engine", build, "--config", options.config, "--jobs", 1
+        )
+        return among & {finding["id"] for finding in new(again)}
+
+    def search(bad: int, good: int, among: set[str]) -> set[str]:
+        if not among or good == bad + 1:
+            return {commits[good]} if among else set()
+        middle = (bad + good) // 2
+        later = still_differ(middle, among)
+        return search(bad, middle, among - later) | search(middle, good, later)
+
+    last = len(commits) - 1
+    shown = ids and still_differ(0, ids)
+    return search(0, last, shown - still_differ(last, shown)) if shown else set()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", type=Path)
-    parser.add_argument("--seconds", type=float, default=60, help="of CPU, for each run")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    def path(name: str) -> Path:
+        return Path(name).resolve()
+
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("list", type=path)
+    parser.add_argument("folder", type=path)
+    parser.add_argument("--engine", required=True, help="the engine's name")
+    parser.add_argument("--config", type=path, required=True, help="which describes the engine")
+    parser.add_argument("--program", default="", help="the engine's file within a build")
+    parser.add_argument("--plain", type=path, required=True)
+    parser.add_argument("--covered", type=path, required=True)
+    parser.add_argument("--reference", default="spec")
+    parser.add_argument("--seconds", type=float, default=60, help="of processor time, for each run")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument(
         "--modes", nargs="+", choices=["seeded", "fuzz"], default=["seeded", "fuzz"]
     )
     options = parser.parse_args()
-    library = options.library.resolve()
-    pair = ["--engine", f"pcre2-jit@{library}", "--reference", f"pcre2@{library}"]
-    with tempfile.TemporaryDirectory() as folder:
-        counter = Path(folder) / "edges.so"
-        source = Path(__file__).with_name("edges.c")
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", counter], check=True)
-        for mode in options.modes:
-            command = ["fuzz", *pair] if mode == "fuzz" else pair
-            runs = [
-                measure([*command, "--seed", str(seed)], counter, options.seconds)
-                for seed in options.seeds
-            ]
-            cases, edges, total, causes = zip(*runs, strict=True)
-            print(f"{mode}: {statistics.median(cases):,.0f} cases", end="; ")
-            print(f"edges {edges} of {total[0]}; causes {causes}", flush=True)
+    for mode in options.modes:
+        command = ["fuzz"] if mode == "fuzz" else []
+        engine = f"{options.engine}@{options.covered if mode == 'fuzz' else options.plain}"
+        pair = ["--config", options.config, "--engine", engine, "--reference", options.reference]
+        found = []
+        for seed in options.seeds:
+            with tempfile.TemporaryDirectory() as folder:
+                report = Path(folder) / "report.json"
+                suite = explore([*command, *pair, "--seed", seed], report, options.seconds)
+                ids = {finding["id"] for finding in new(suite)}
+                found.append(fixing_commits(options, report, ids))
+            print(
+                f"  {mode}, seed {seed}: {suite['cases']:,} cases, {len(ids)} findings,",
+                f"{len(found[-1])} commits:",
+                *sorted(found[-1]),
+                flush=True,
+            )
+        mean = statistics.mean(map(len, found))
+        print(f"{mode}: {mean:.1f} commits a run, {len(set().union(*found))} in all", flush=True)
 
 
 if __name__ == "__main__":

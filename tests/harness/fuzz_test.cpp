@@ -8,7 +8,8 @@
 namespace harness::test {
 namespace {
 
-Strings fuzz_planted(const std::string& faults, const std::string& cases) {
+Strings fuzz_planted(const std::string& faults, const std::string& cases,
+                     const std::string& sources = "grammar,seeds,regressions") {
   return {"fuzz",
           "--config",
           HARNESS_SOURCE_DIR "/tests/tools/planted.toml",
@@ -19,7 +20,9 @@ Strings fuzz_planted(const std::string& faults, const std::string& cases) {
           "--generate",
           cases,
           "--jobs",
-          "2"};
+          "2",
+          "--source",
+          sources};
 }
 
 std::set<std::string> kinds_found(const Ran& ran) {
@@ -49,6 +52,37 @@ TEST(Fuzz, MutantsSurviveTheCodec) {
     }
     EXPECT_GT(pool.size(), 850U) << engine;
   }
+}
+
+TEST(Fuzz, MutationEditsATemplateAndGraftsOnParts) {
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+  const Syntax& syntax = dialects.engine.syntax;
+  const Generator generator(dialects, {Origin::kGrammar}, {}, {});
+  const Mutator mutator(dialects, generator, {parse("(?z)", syntax)});
+  Case original{{{parse("(a)", syntax)}}, {{"a"}}};
+  original.query.ask(kReplace);
+  original.query.replacement = parse("x$1y", dialects.engine.replacement);
+  Dice dice{rc::Random(1)};
+  int shorter = 0;
+  int longer = 0;
+  int grafted = 0;
+  for (int i = 0; i < 300; ++i) {
+    const Query query = mutator.mutate(dice, original).query;
+    const std::string written = dialects.engine.replacement_of(query);
+    shorter += written == "xy" ? 1 : 0;
+    longer += written.contains("x$1") && written.size() > 4 ? 1 : 0;
+    grafted += print(query.patterns.front(), syntax).contains("(?z)") ? 1 : 0;
+  }
+  EXPECT_GT(shorter, 3);
+  EXPECT_GT(longer, 3);
+  EXPECT_GT(grafted, 3);
+}
+
+TEST(Fuzz, RunsTheFixedSourcesToo) {
+  const Ran ran =
+      Folder().report(fuzz_planted("space-lacks-vertical-tab", "1", "grammar,characters"));
+  ASSERT_EQ(ran.status, 1) << ran;
+  EXPECT_EQ(ran.findings("new").at(0).at("forms").at(0).at("source"), "characters");
 }
 
 TEST(Fuzz, TheCodecRefusesWhatCannotBeAsked) {
@@ -112,7 +146,8 @@ TEST(Fuzz, ReadsCoverageAndAttachesASanitizersReport) {
       "'" HARNESS_SOURCE_DIR "/oracles/include' '" HARNESS_SOURCE_DIR
       "/tests/data/buggy_plugin.c' -o mine.so && ASAN_OPTIONS=detect_leaks=0:symbolize=0 "
       "LD_PRELOAD=$(clang-22 -print-file-name=libclang_rt.asan-$(uname -m).so) "
-      "harness fuzz --engine mine --seed 1 --generate 2000 --jobs 1 --no-opinions");
+      "harness fuzz --engine mine --seed 1 --generate 2000 --jobs 1 --no-opinions "
+      "--source grammar,seeds");
   EXPECT_EQ(ran.status, 1) << ran;
   EXPECT_TRUE(says(ran.out, "guided by coverage"));
   EXPECT_TRUE(says(ran.out, "pattern = \"b|\""));
