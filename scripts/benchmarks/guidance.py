@@ -35,7 +35,17 @@ def cpu_seconds(pid: int) -> float:
 
 
 def explore(arguments: list[object], report: Path, seconds: float) -> Suite:
-    common = ["--jobs", 1, "--time", 1e6, "--regressions", "none", "--no-opinions", "--json", report]
+    common = [
+        "--jobs",
+        1,
+        "--time",
+        1e6,
+        "--regressions",
+        "none",
+        "--no-opinions",
+        "--json",
+        report,
+    ]
     with subprocess.Popen(
         [BUILD / "harness", *map(str, arguments + common)],
         cwd=report.parent,
