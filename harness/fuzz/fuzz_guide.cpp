@@ -31,6 +31,8 @@ uint64_t instrumented_edges(const std::string& log) { return greatest_after(log,
 
 // The patterns that every seeded run asks as they stand, which hold each kind of syntax once.
 std::vector<Node> parts_for(const Suite& suite) {
+  // Many are malformed, and a law need not keep what such a pattern means.
+  if (suite.dialects().self) return {};
   const AxisLists lists = axis_lists(suite.sides.engine.description.additions.axes);
   std::vector<Node> parts;
   for (const char* axis : {"groups", "anchors", "references", "classes"}) {
