@@ -1,6 +1,7 @@
 #include "harness/run/opinions.hpp"
 
 #include "oracles/blame.hpp"
+#include "shrinkers/shrinker.hpp"
 
 namespace harness {
 namespace {
