@@ -172,7 +172,9 @@ void fold_into_entries(const std::map<std::string, std::vector<Cover>>& failing,
       const auto fits = [&](const Cover& cover) {
         return cover.family == form.cover.family && is_form_of(cover, form);
       };
+      // An entry that passes as old must not take in a regression.
       if (!form.fixed.empty() || form.evidence.is_unshrinkable() ||
+          (finding.tolerated && !form.evidence.in_base) ||
           std::ranges::none_of(covers->second, fits))
         return false;
       finding.forms.front().hits += form.hits;

@@ -31,8 +31,8 @@ bool belongs_to(const Finding& finding, const Form& form);
 std::vector<Cover> covers_of(const Finding& finding);
 std::vector<Evidence> cases_to_list(const Finding& finding);
 
-// Moves the hits of each form that a failing entry covers to that entry, so that it is not reported
-// twice. `failing` has the covers of those entries, by id.
+// Moves the hits of each form to the entry that covers it, if that entry must agree and does not,
+// so that it is not reported twice. `failing` has the covers of those entries, by id.
 void fold_into_entries(const std::map<std::string, std::vector<Cover>>& failing,
                        std::vector<Form>& forms, std::vector<Finding>& of_entries);
 

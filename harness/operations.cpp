@@ -58,11 +58,11 @@ Strings notes_on_operations(const Sides& sides) {
   if (const Strings ours = offered_only_by(sides.engine, sides.reference, sides.dialects);
       !ours.empty())
     notes.push_back(fmt::format(
-        "not asked, since the reference lacks it: {}; --reference spec has every operation",
+        "operations not asked, since the reference lacks them: {}; --reference spec has them all",
         join(ours, ", ")));
   if (const Strings theirs = offered_only_by(sides.reference, sides.engine, sides.dialects);
       !theirs.empty())
-    notes.push_back("not asked, since the engine lacks it: " + join(theirs, ", "));
+    notes.push_back("operations not asked, since the engine lacks them: " + join(theirs, ", "));
   return notes;
 }
 

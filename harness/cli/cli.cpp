@@ -18,7 +18,7 @@ class Definitions {
     app_.set_version_flag("--version", "harness " HARNESS_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer(
-        "Exit status: 0 if nothing is new, changed or gone; 1 if something is; 2 if the run could "
+        "Exit status: 0 if the run passes; 1 if a finding fails it; 2 if the run could "
         "not be made.");
     add_project(app_, options_);
     add_sides(app_, options_);

@@ -99,7 +99,12 @@ std::string to_text(const Report& report, const SuiteReport& suite, const TextSt
     text += "  " + asked + "\n";
   std::vector<std::pair<std::string, uint64_t>> skips(tally.skips.begin(), tally.skips.end());
   std::ranges::stable_sort(skips, std::greater(), &std::pair<std::string, uint64_t>::second);
-  if (!style.verbose && skips.size() > 3) skips.resize(3);
+  if (!style.verbose && skips.size() > 4) {
+    uint64_t others = 0;
+    for (const auto& [reason, number] : std::span(skips).subspan(3)) others += number;
+    skips.resize(3);
+    skips.emplace_back("for other reasons, which --verbose lists", others);
+  }
   for (const auto& [reason, number] : skips)
     text += fmt::format("  skipped {}: {}\n", number, visible(reason));
   for (const std::string& note : suite.notes) text += "  " + visible(note) + "\n";

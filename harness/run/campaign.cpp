@@ -95,8 +95,7 @@ std::vector<Finding> entry_findings(const RunResults& gathered, SuiteReport& rep
   for (const EntryResult& result : gathered.entries) {
     auto finding = finding_for(result, report.old_fails);
     if (!finding) continue;
-    if (result.entry.known.empty() && finding->fails())
-      report.failing_entries[finding->id] = result.entry.covers;
+    if (result.entry.known.empty()) report.failing_entries[finding->id] = result.entry.covers;
     findings.push_back(std::move(*finding));
   }
   return findings;
@@ -160,9 +159,12 @@ void note_entries(const std::vector<EntryResult>& entries, SuiteReport& report) 
           result.entry.place()));
     const auto silent = std::ranges::find_if(
         result.cases, [](const Replayed& now) { return !now.why_no_answer.empty(); });
-    if (silent != result.cases.end())
-      report.notes.push_back(fmt::format("the entry at {} got no answer: {}", result.entry.place(),
-                                         silent->why_no_answer));
+    if (silent == result.cases.end()) continue;
+    const std::string& why = silent->why_no_answer;
+    report.notes.push_back(fmt::format(
+        "the entry at {} {}", result.entry.place(),
+        why == kAsSpecified ? "lists a case that now differs by design, which you can delete"
+                            : "got no answer: " + why));
   }
 }
 

@@ -67,6 +67,18 @@ TEST(Verdict, WithABaseEveryHitOfARegressionFailsAndNoOldDifferenceDoes) {
 }
 
 // One bug is accepted, and then a second comes in the same construct, or in its sibling.
+TEST(Verdict, AnOldBugWhoseEntryMustAgreeIsOneFinding) {
+  const Folder folder;
+  const Strings suite = planted("dollar-only-at-end") + kOwnLedger + generated(300);
+  ASSERT_EQ(folder.report(suite + Strings{"--save"}).status, 1);
+  const Ran ran = folder.report(suite + Strings{"--base", "planted@dollar-only-at-end"});
+  EXPECT_EQ(ran.status, 0) << ran;
+  std::set<std::string> ids;
+  for (const Json& finding : ran.findings("old"))
+    EXPECT_TRUE(ids.insert(finding.at("id")).second) << ran;
+  EXPECT_FALSE(ids.empty());
+}
+
 TEST(Verdict, WithoutABaseAnAcceptedBugHidesNoSecondInItsConstruct) {
   struct Row {
     std::string token, first, second_token, second;

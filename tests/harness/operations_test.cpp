@@ -65,7 +65,7 @@ TEST(Operations, AProbeThatOffersNoneIsAskedNone) {
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_FALSE(ran.suite()["operations"].contains("replace"));
   EXPECT_TRUE(
-      says(ran.out, "since the engine lacks it: whole, prefix, region, names, replace, split"));
+      says(ran.out, "since the engine lacks them: whole, prefix, region, names, replace, split"));
   const Ran refused = project.harness(kMine + Strings{"--operation", "split"});
   EXPECT_EQ(refused.status, 2);
   EXPECT_TRUE(says(refused.errors, "`mine` does not offer the operation `split`"));
