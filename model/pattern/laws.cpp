@@ -236,6 +236,12 @@ bool apply_below(Node& node, const Law& law, Site site) {
   return law.apply(node, site) || changed;
 }
 
+size_t lookarounds_in(const Node& pattern) {
+  size_t count = 0;
+  walk(pattern, [&](const Node& node) { count += node.is(Shape::kLook) ? 1 : 0; });
+  return count;
+}
+
 // Whether the pattern's meaning depends on more than its tree shows, or on its exact shape.
 bool is_unsafe_to_rewrite(const Query& query, const Node& pattern, const Law& law,
                           const DialectPair& dialects) {
@@ -283,6 +289,10 @@ bool rewrite(Query& query, std::string_view law, const DialectPair& dialects) {
     return false;
   // Under `across-lines`, a match's end decides which lines are reported, so a law must keep it.
   if (chosen.keeps == Keeps::kStart && query.flags.has(kAcrossLinesFlag)) return false;
+  // A template names groups, and a partial match is found or not by the order of trying.
+  const bool partial = query.operation == &kPartialMatch;
+  if ((partial || query.operation == &kReplace) && kept_by(law, dialects) != Keeps::kCaptures)
+    return false;
   for (const Dialect* side : {&dialects.engine, &dialects.reference}) {
     if (side->broken_laws.contains(std::string(law))) return false;
   }
@@ -292,7 +302,10 @@ bool rewrite(Query& query, std::string_view law, const DialectPair& dialects) {
     if (is_unsafe_to_rewrite(query, pattern, chosen, dialects)) continue;
     const bool folding = dialects.on(query, "ignore-case") ||
                          any_node(pattern, [](const Node& node) { return node.sets_flags(); });
+    const size_t looks = lookarounds_in(pattern);
     changed = apply_below(pattern, chosen, {&dialects, true, false, false, folding}) || changed;
+    // pcre2partial(3): whether nothing at all is a partial match depends on a pattern's assertions.
+    if (partial && lookarounds_in(pattern) != looks) return false;
     tidy(pattern, dialects.wrapper);
     if (any_node(pattern, [&](const Node& node) { return is_misread(node, dialects); }))
       return false;

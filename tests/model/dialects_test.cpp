@@ -203,5 +203,19 @@ TEST(Laws, NoneIsAppliedWhereADialectReadsThePatternOtherwise) {
   }
 }
 
+TEST(Laws, AreNotAppliedWhereAnOperationShowsWhatTheyChange) {
+  const DialectPair dialects = dialects_of("pcre2", "pcre2");
+  const std::vector<std::pair<const Operation*, std::string>> rows{{&kReplace, "capture-atoms"},
+                                                                   {&kPartialMatch, "swap-greed"},
+                                                                   {&kPartialMatch, "dead-branch"}};
+  for (const auto& [operation, law] : rows) {
+    Query plain = case_of(dialects, "a+", {}, "").query;
+    Query asked = plain;
+    asked.ask(*operation);
+    EXPECT_TRUE(rewrite(plain, law, dialects)) << law;
+    EXPECT_FALSE(rewrite(asked, law, dialects)) << law;
+  }
+}
+
 }  // namespace
 }  // namespace harness::test
