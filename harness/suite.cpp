@@ -3,6 +3,7 @@
 #include <set>
 
 #include "generators/axes.hpp"
+#include "harness/builds/engine_files.hpp"
 #include "harness/operations.hpp"
 #include "harness/run/tally.hpp"
 #include "harness/search/query_set.hpp"
@@ -18,6 +19,7 @@ Sides sides_of(Project& project, const SuiteSpec& spec) {
   const Engine& engine = project.engine(spec.engine);
   Engine reference = spec.reference == kSpec ? spec_side(engine, HARNESS_VERSION)
                                              : project.engine(self ? spec.engine : spec.reference);
+  reference.needs_own_process = takes_library_of(reference, engine);
   return {engine, std::move(reference), project.catalog().rules(), project.unicode(spec.unicode),
           self};
 }
@@ -138,6 +140,8 @@ void add_build_notes(const Project& project, const Engine& side, Suite& suite) {
 void use_base(Project& project, const std::string& label, std::string_view origin, Suite& suite) {
   Engine base = project.engine(label);
   attach(project, suite.spec, base);
+  base.needs_own_process =
+      takes_library_of(base, suite.sides.engine) || takes_library_of(base, suite.sides.reference);
   base.paging_checks = suite.sides.engine.paging_checks;
   require_an_answer(base, suite.dialects(), project.workspace());
   const auto commit = revision_in(base.label);

@@ -1,5 +1,7 @@
 #include "harness/builds/engine_files.hpp"
 
+#include <dlfcn.h>
+
 #include "support/error.hpp"
 
 namespace harness {
@@ -125,6 +127,26 @@ std::set<Path> files_of(const Engine& engine) {
   }
   std::erase_if(files, [](const Path& file) { return !is_file(file); });
   return files;
+}
+
+bool takes_library_of(const Engine& later, const Engine& earlier) {
+  if (later.description.adapter != "plugin" || earlier.description.adapter != "plugin" ||
+      later.values.at("program") == earlier.values.at("program"))
+    return false;
+  const auto stem = [](const Path& file) {
+    return std::string(split(file.filename().string(), ".so").front());
+  };
+  Strings loaded = linked_libraries(earlier, earlier.values.at("program"));
+  loaded.push_back(earlier.build.file);
+  return std::ranges::any_of(
+      linked_libraries(later, later.values.at("program")), [&](const Path& own) {
+        // What harness itself links to, such as libstdc++, is the same in any of its processes.
+        if (::dlopen(own.filename().c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr) return false;
+        return std::ranges::any_of(loaded, [&](const Path& other) {
+          return stem(other) == stem(own) &&
+                 std::filesystem::weakly_canonical(other) != std::filesystem::weakly_canonical(own);
+        });
+      });
 }
 
 bool runs_from(const Engine& engine, const Repository& repository) {

@@ -17,6 +17,10 @@ std::set<Path> paths_to_build(const Engine& engine);
 // A prepared engine's program and library, what they link to, and each file that it is run with.
 std::set<Path> files_of(const Engine& engine);
 
+// Whether the plugin `later` would get a library of the plugin `earlier` in place of its own, if
+// one process loaded both. The loader keeps only one library of each name.
+bool takes_library_of(const Engine& later, const Engine& earlier);
+
 // Whether it is run with anything that is in the repository or in {cache}.
 bool runs_from(const Engine& engine, const Repository& repository);
 

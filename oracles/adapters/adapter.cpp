@@ -42,7 +42,8 @@ std::unique_ptr<Adapter> open_adapter(const Engine& engine, const Workspace& wor
   Command command = engine.command(description.command);
   if (description.adapter == "plugin") {
     // An environment, such as a preloaded sanitizer, can only be given to a new process.
-    if (workspace.heartbeat != nullptr && description.environment.empty())
+    if (workspace.heartbeat != nullptr && description.environment.empty() &&
+        !engine.needs_own_process)
       return open_plugin(engine, command.arguments, *workspace.heartbeat);
     command.arguments.insert(command.arguments.begin(), engine.values.at("home") + "/plugin-host");
   }

@@ -118,6 +118,7 @@ struct Engine {
   Seconds trivial_time{};          // how long a trivial search took; zero if not measured
   Seconds start_time{};            // how much longer the first one took, with start-up and indexing
   const Corpus* served = nullptr;  // what the server at `url` has indexed
+  bool needs_own_process = false;  // it is a plugin whose library has the name of another side's
 
   // `arguments` with the placeholders filled, in the engine's folder and environment.
   [[nodiscard]] Command command(const Strings& arguments, Values more = {}) const;

@@ -167,6 +167,27 @@ TEST(CommitBuild, NeverBorrowsAProbeThatIsTheWholeEngine) {
   EXPECT_FALSE(has_dot_bug(ask_dot(project, "HEAD")));
 }
 
+TEST(TwoBuildsOfAPlugin, EachGetsItsOwnLibraryOfTheSameName) {
+  const Folder folder;
+  const std::string plugin = read_file(HARNESS_SOURCE_DIR "/tests/data/buggy_plugin.c");
+  folder.write("plugin.c", "int letter(void);\n" +
+                               with_all_replaced(plugin, "subject, 'b'", "subject, letter()"));
+  folder.write("harness.toml", "[engine.tiny]\nadapter = 'plugin'\ncommand = ['{path}']\n");
+  const Ran built = folder.shell(
+      "for l in b c; do mkdir $l; echo \"int letter(void) { return '$l'; }\" >$l/letter.c; "
+      "cc -shared -fPIC $l/letter.c -o $l/libletter.so && cc -shared -fPIC -I '" HARNESS_SOURCE_DIR
+      "/oracles/include' plugin.c -L$l -lletter -Wl,-rpath,$PWD/$l -o $l/plugin.so; done");
+  ASSERT_EQ(built.status, 0) << built;
+  const Ran pair = folder.report({"shrink", "--engine", "tiny@c/plugin.so", "--reference",
+                                  "tiny@b/plugin.so", "--pattern", "b", "--subject", "abc"});
+  EXPECT_EQ(pair.findings("new").size(), 1) << pair;
+  folder.write("regressions/b.toml",
+               "[[entry]]\nengine = 'tiny'\nreference = 'pcre2'\npattern = 'b'\nsubject = 'abc'\n");
+  const Ran based = folder.report({"--engine", "tiny@c/plugin.so", "--reference", "pcre2", "--base",
+                                   "tiny@b/plugin.so", "--source", "regressions"});
+  EXPECT_EQ(based.findings("new").size(), 1) << based;
+}
+
 TEST(CommitBuild, BuildsAPluginAgainstTheCommitsOwnLibrary) {
   const GitProject project;
   project.write("letter.c", "int letter(void) { return 'b'; }\n");
