@@ -136,17 +136,20 @@ bool takes_library_of(const Engine& later, const Engine& earlier) {
   const auto stem = [](const Path& file) {
     return std::string(split(file.filename().string(), ".so").front());
   };
+  Strings needed = linked_libraries(later, later.values.at("program"));
+  // What harness itself links to, such as libstdc++, is the same in any of its processes.
+  std::erase_if(needed, [](const Path& file) {
+    return ::dlopen(file.filename().c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+  });
+  if (needed.empty()) return false;
   Strings loaded = linked_libraries(earlier, earlier.values.at("program"));
   loaded.push_back(earlier.build.file);
-  return std::ranges::any_of(
-      linked_libraries(later, later.values.at("program")), [&](const Path& own) {
-        // What harness itself links to, such as libstdc++, is the same in any of its processes.
-        if (::dlopen(own.filename().c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr) return false;
-        return std::ranges::any_of(loaded, [&](const Path& other) {
-          return stem(other) == stem(own) &&
-                 std::filesystem::weakly_canonical(other) != std::filesystem::weakly_canonical(own);
-        });
-      });
+  return std::ranges::any_of(needed, [&](const Path& own) {
+    return std::ranges::any_of(loaded, [&](const Path& other) {
+      return stem(other) == stem(own) &&
+             std::filesystem::weakly_canonical(other) != std::filesystem::weakly_canonical(own);
+    });
+  });
 }
 
 bool runs_from(const Engine& engine, const Repository& repository) {

@@ -302,7 +302,7 @@ bool rewrite(Query& query, std::string_view law, const DialectPair& dialects) {
     if (is_unsafe_to_rewrite(query, pattern, chosen, dialects)) continue;
     const bool folding = dialects.on(query, "ignore-case") ||
                          any_node(pattern, [](const Node& node) { return node.sets_flags(); });
-    const size_t looks = lookarounds_in(pattern);
+    const size_t looks = partial ? lookarounds_in(pattern) : 0;
     changed = apply_below(pattern, chosen, {&dialects, true, false, false, folding}) || changed;
     // pcre2partial(3): whether nothing at all is a partial match depends on a pattern's assertions.
     if (partial && lookarounds_in(pattern) != looks) return false;
